@@ -1,0 +1,1 @@
+"""Sample digits and pictures. Installed as ``capsule_core.assets``."""

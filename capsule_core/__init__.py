@@ -1,0 +1,27 @@
+"""A capsule network whose routing can be looked at.
+
+The names exported here are the stable interface. Everything in the submodules may change.
+"""
+
+from capsule_core.checkpoint import load_model
+from capsule_core.config import CapsNetConfig
+from capsule_core.errors import InputError
+from capsule_core.ink.strokes import render_strokes
+from capsule_core.losses import margin_loss, reconstruction_loss, total_loss
+from capsule_core.network import CapsNet, Trace
+from capsule_core.routing import Routing, route, squash
+
+__all__ = [
+    "CapsNet",
+    "CapsNetConfig",
+    "InputError",
+    "Routing",
+    "Trace",
+    "load_model",
+    "margin_loss",
+    "reconstruction_loss",
+    "render_strokes",
+    "route",
+    "squash",
+    "total_loss",
+]

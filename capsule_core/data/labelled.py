@@ -1,0 +1,22 @@
+"""Images with their classes."""
+
+from dataclasses import dataclass
+
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Labelled:
+    pixels: Tensor  # (N, 1, H, W) uint8
+    labels: Tensor  # (N,) int64
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, index: slice | Tensor) -> "Labelled":
+        return Labelled(self.pixels[index], self.labels[index])
+
+    @property
+    def images(self) -> Tensor:
+        """The pixels as the network takes them: float32 in [0, 1]."""
+        return self.pixels / 255

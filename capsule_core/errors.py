@@ -1,0 +1,14 @@
+"""The one exception that bad input raises."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used.
+
+    ``str(error)`` names the cause in English. ``code`` and ``details`` say the same thing as
+    data, so that a page can word it in another language.
+    """
+
+    def __init__(self, code: str, message: str, **details: str | int | float) -> None:
+        super().__init__(message)
+        self.code = code
+        self.details = details

@@ -1,0 +1,1 @@
+"""The same functions as the plain network, arranged for a CPU."""

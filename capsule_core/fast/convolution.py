@@ -1,0 +1,89 @@
+"""Conv1 and the PrimaryCaps convolution, as matrix products.
+
+PrimaryCaps is 191M of the network's 200M multiply-adds. Batches go through Toom–Cook, which
+needs an eighth of them. Channels stay last, so that no step makes a transposed copy.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from capsule_core.config import STRIDE
+from capsule_core.fast import toom_cook
+
+# Toom–Cook reads a 94 MB kernel however few the images, so a handful is faster without it.
+SMALLEST_TOOM_COOK_BATCH = 4
+
+
+class FastConvolutions:
+    """Computes ``primary(relu(conv1(images)))``, and keeps the transformed kernel for reuse."""
+
+    def __init__(self) -> None:
+        self._cached: tuple[Tensor, Tensor] | None = None
+
+    def __call__(self, images: Tensor, conv1: nn.Conv2d, primary: nn.Conv2d) -> Tensor:
+        if images.device.type == "cpu" and len(images) > 0:
+            if len(images) < SMALLEST_TOOM_COOK_BATCH:
+                return _im2col(_im2col(images, conv1).relu(), primary)
+            if _suits_toom_cook(images, primary):
+                return _toom_cook(images, conv1, primary, self._kernel(primary.weight))
+        maps: Tensor = primary(conv1(images).relu())
+        return maps
+
+    def _kernel(self, weight: Tensor) -> Tensor:
+        if torch.is_grad_enabled():
+            return _transform_kernel(weight)
+        # The values themselves are compared: fused optimisers and writes through `.data` change
+        # a weight without raising its version counter.
+        cached = self._cached
+        if cached is None or cached[0].dtype != weight.dtype or not cached[0].equal(weight):
+            cached = self._cached = (weight.clone(), _transform_kernel(weight))
+        return cached[1]
+
+
+def _suits_toom_cook(images: Tensor, primary: nn.Conv2d) -> bool:
+    taps = primary.kernel_size[0]
+    outputs = (images.shape[-1] - 2 * taps + 1) // STRIDE + 1
+    # The transforms amplify rounding errors, which half precision cannot afford.
+    precise = images.element_size() >= 4 and not torch.is_autocast_enabled("cpu")
+    return precise and (taps, outputs) == (toom_cook.TAPS, toom_cook.OUTPUTS)
+
+
+def _patches(maps: Tensor, conv: nn.Conv2d) -> Tensor:
+    """(B, C, H, W) -> a view of what each output sees, (B, C, rows, columns, k, k)."""
+    size, stride = conv.kernel_size[0], conv.stride[0]
+    return maps.unfold(2, size, stride).unfold(3, size, stride)
+
+
+def _linear(patches: Tensor, conv: nn.Conv2d) -> Tensor:
+    return nn.functional.linear(patches, conv.weight.flatten(1), conv.bias)
+
+
+def _im2col(maps: Tensor, conv: nn.Conv2d) -> Tensor:
+    patches = _patches(maps.contiguous(), conv).permute(0, 2, 3, 1, 4, 5).flatten(3)
+    return _linear(patches, conv).permute(0, 3, 1, 2)
+
+
+def _both_axes(matrix: toom_cook.Matrix, x: Tensor) -> Tensor:
+    """Apply an m×n matrix along the first two axes: (n, n, P, Q) -> (m, m, P, Q)."""
+    m, n = matrix.shape
+    transform = torch.as_tensor(matrix, dtype=x.dtype)
+    rows = (transform @ x.reshape(n, -1)).view(m, n, -1)
+    return torch.bmm(transform.expand(m, m, n), rows).view(m, m, *x.shape[2:])
+
+
+def _transform_kernel(weight: Tensor) -> Tensor:
+    """(out, in, 9, 9) -> (361, in, out)."""
+    # A plain 2-D transpose first: PyTorch does that far faster than one four-axis permutation.
+    out_last = weight.flatten(1).T.contiguous().unflatten(0, weight.shape[1:])  # (in, 9, 9, out)
+    return _both_axes(toom_cook.KERNEL, out_last.permute(1, 2, 0, 3)).flatten(0, 1)
+
+
+def _toom_cook(images: Tensor, conv1: nn.Conv2d, primary: nn.Conv2d, kernel: Tensor) -> Tensor:
+    n = toom_cook.VALUES  # with stride 2, Conv1's twentieth row and column are never read
+    patches = _patches(images, conv1)[:, 0, :n, :n].permute(1, 2, 0, 3, 4)  # (19, 19, B, 9, 9)
+    features = _linear(patches.reshape(-1, toom_cook.TAPS**2), conv1).relu_()
+    data = _both_axes(toom_cook.DATA, features.view(n, n, len(images), -1))  # (19, 19, B, 256)
+    products = torch.bmm(data.flatten(0, 1), kernel)  # (361, B, 256)
+    maps = _both_axes(toom_cook.OUTPUT, products.unflatten(0, (n, n)))  # (6, 6, B, 256)
+    assert primary.bias is not None
+    return (maps + primary.bias).permute(2, 3, 0, 1)

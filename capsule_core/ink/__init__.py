@@ -1,0 +1,1 @@
+"""From pen strokes and pictures to the image that the network sees."""

@@ -1,0 +1,52 @@
+"""Measuring a model on labelled images."""
+
+from dataclasses import dataclass
+
+import torch
+
+from capsule_core.data.labelled import Labelled
+from capsule_core.errors import InputError
+from capsule_core.losses import margin_loss, reconstruction_loss
+from capsule_core.network import CapsNet
+
+_BATCH = 128
+
+
+@dataclass(frozen=True)
+class Scores:
+    count: int
+    mistakes: int
+    margin_loss: float
+    reconstruction_error: float  # summed over pixels, decoding the longest capsule
+
+    @property
+    def error_rate(self) -> float:
+        return self.mistakes / self.count
+
+
+@torch.no_grad()
+def evaluate(model: CapsNet, data: Labelled) -> Scores:
+    if data.labels.max() >= model.config.classes:
+        raise InputError(
+            "bad_labels",
+            f"The data has class {data.labels.max()}, and the model has only "
+            f"{model.config.classes} classes.",
+        )
+    mistakes, margin, reconstruction = 0, 0.0, 0.0
+    for start in range(0, len(data), _BATCH):
+        part = data[start : start + _BATCH]
+        images, labels = part.images.to(model.W.device), part.labels.to(model.W.device)
+        v = model(images)
+        mistakes += int((v.norm(dim=-1).argmax(dim=-1) != labels).sum())
+        margin += len(part) * float(margin_loss(v, labels))
+        reconstruction += len(part) * float(reconstruction_loss(model.decode(v), images))
+    return Scores(len(data), mistakes, margin / len(data), reconstruction / len(data))
+
+
+def median_largest_coupling(model: CapsNet, data: Labelled) -> float:
+    """How visible routing is: the median image's largest c_ij in the last iteration."""
+    largest = [
+        model.trace(pixels.to(model.W.device) / 255).c[:, -1].amax(dim=(1, 2))
+        for pixels in data.pixels.split(_BATCH)
+    ]
+    return float(torch.cat(largest).median())

@@ -1,0 +1,160 @@
+"""The training loop. A run is a folder with its best model so far, and the state to resume from."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+
+from capsule_core.checkpoint import damaged, read_tensors, save_model, write_tensors
+from capsule_core.config import CapsNetConfig
+from capsule_core.data.labelled import Labelled
+from capsule_core.data.pen import PenSplit, rendered
+from capsule_core.errors import InputError
+from capsule_core.losses import total_loss
+from capsule_core.network import CapsNet
+from capsule_core.training.batches import batch
+from capsule_core.training.evaluation import evaluate, median_largest_coupling
+from capsule_core.training.recipe import Recipe
+
+_STATE = "training state"
+
+
+@dataclass(frozen=True)
+class Validation:
+    step: int
+    loss: float  # the total loss, by which the model is chosen
+    error_rate: float
+    reconstruction_error: float
+    largest_coupling: float
+    pen_error_rate: float | None
+
+
+class Run:
+    def __init__(
+        self,
+        folder: Path,
+        data: Labelled,
+        pen: PenSplit | None,
+        config: CapsNetConfig,
+        recipe: Recipe,
+        device: str = "cpu",
+    ) -> None:
+        held_out = round(len(data) * recipe.validation_share)
+        if not 0 < held_out < len(data):
+            raise InputError(
+                "too_little_data", f"{len(data)} images are too few to train and to validate on."
+            )
+        self.training, self.validation = data[:-held_out], data[-held_out:]
+        self.pen_training = pen.train if pen else []
+        self.pen_validation = rendered(pen.validation) if pen else None
+        self.recipe = recipe
+        self.model_path = folder / "model.safetensors"
+        self.state_path = folder / "state.safetensors"
+
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(recipe.seed)
+            self.model = model = CapsNet(config).to(device)
+        groups = (
+            ([*model.conv1.parameters(), *model.primary.parameters()], recipe.conv_rate),
+            ([model.W], recipe.w_rate),
+            ([*model.decoder.parameters()], recipe.decoder_rate),
+        )
+        self.optimiser = torch.optim.Adam(
+            [{"params": weights, "peak": rate} for weights, rate in groups], fused=True
+        )
+        self.step = 0
+        self.history: list[Validation] = []
+
+        digest = hashlib.sha256(data.pixels.numpy().tobytes() + data.labels.numpy().tobytes())
+        digest.update(repr(self.pen_training).encode())
+        settings = {**asdict(config), **asdict(recipe), "data": digest.hexdigest()[:12]}
+        self._settings = json.loads(json.dumps(settings))  # as a checkpoint gives them back
+
+    def train(self) -> Iterator[float]:
+        """Take the remaining steps, and yield the loss of each."""
+        while self.step < self.recipe.steps:
+            loss = self._take_step()
+            if self.step % self.recipe.validate_every == 0 or self.step == self.recipe.steps:
+                self._validate()
+                self.save_state()
+            yield loss
+
+    def _take_step(self) -> float:
+        images, labels = batch(self.training, self.pen_training, self.recipe, self.step)
+        images, labels = images.to(self.model.W.device), labels.to(self.model.W.device)
+        v = self.model(images)
+        loss = total_loss(v, labels, self.model.decode(v, labels), images, self.recipe.alpha)
+        self.optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        for group in self.optimiser.param_groups:
+            group["lr"] = group["peak"] * self.recipe.rate_factor(self.step)
+        self.optimiser.step()
+        self.step += 1
+        return loss.item()
+
+    def _validate(self) -> None:
+        scores = evaluate(self.model, self.validation)
+        pen = evaluate(self.model, self.pen_validation) if self.pen_validation else None
+        latest = Validation(
+            step=self.step,
+            loss=scores.margin_loss + self.recipe.alpha * scores.reconstruction_error,
+            error_rate=scores.error_rate,
+            reconstruction_error=scores.reconstruction_error,
+            largest_coupling=median_largest_coupling(self.model, self.validation[:256]),
+            pen_error_rate=pen.error_rate if pen else None,
+        )
+        self.history.append(latest)
+        if latest is self.best:
+            history = [asdict(entry) for entry in self.history]
+            save_model(self.model, self.model_path, recipe=asdict(self.recipe), history=history)
+
+    @property
+    def best(self) -> Validation:
+        return min(self.history, key=lambda entry: entry.loss)
+
+    def save_state(self) -> None:
+        tensors = {f"model/{name}": weight for name, weight in self.model.state_dict().items()}
+        for index, moments in self.optimiser.state_dict()["state"].items():
+            tensors |= {f"adam/{index}/{name}": moment for name, moment in moments.items()}
+        history = [asdict(entry) for entry in self.history]
+        write_tensors(
+            self.state_path,
+            tensors,
+            _STATE,
+            settings=self._settings,
+            step=self.step,
+            history=history,
+        )
+
+    def resume(self) -> None:
+        if not self.state_path.is_file():
+            raise InputError("no_run", f"There is no run to resume: {self.state_path} is missing.")
+        tensors, header = read_tensors(self.state_path, _STATE)
+        saved = header.get("settings", {})
+        changes = [
+            f"{name} was {saved[name]} and is now {value}"
+            for name, value in self._settings.items()
+            if saved.get(name, value) != value
+        ]
+        if changes:
+            raise InputError(
+                "changed_run",
+                f"A run resumes only with its own settings and data, but {'; '.join(changes)}.",
+            )
+        weights, adam = {}, self.optimiser.state_dict()
+        try:
+            for key, tensor in tensors.items():
+                match key.split("/"):
+                    case ["model", name]:
+                        weights[name] = tensor
+                    case ["adam", index, name]:
+                        adam["state"].setdefault(int(index), {})[name] = tensor
+            self.model.load_state_dict(weights)
+            self.optimiser.load_state_dict(adam)
+            self.step = int(header["step"])
+            self.history = [Validation(**entry) for entry in header["history"]]
+        except (KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise damaged(self.state_path, "parts of it are missing") from error

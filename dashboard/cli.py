@@ -1,0 +1,88 @@
+"""The ``capsule-lab`` command. Nothing heavy is imported until a subcommand needs it."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+
+def _whole_number(lowest: int, highest: int = 2**31) -> Callable[[str], int]:
+    def integer(text: str) -> int:
+        if not lowest <= int(text) <= highest:
+            raise argparse.ArgumentTypeError(f"{text} is not from {lowest} to {highest}")
+        return int(text)
+
+    return integer
+
+
+def _add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        default="mnist",
+        metavar="M",
+        help="a shipped name, a model file or a run's folder (default: mnist)",
+    )
+
+
+def _add_data(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--data", type=Path, metavar="DIR", help="a folder of IDX files (default: download MNIST)")
+    add("--pen-data", type=Path, metavar="FILE", help="pen strokes as UNIPEN text, or its .gz")
+    add("--device", default="cpu", help="a PyTorch device, such as cuda (default: cpu)")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="capsule-lab",
+        description="See inside a capsule network. With no command, opens the app.",
+    )
+    parser.add_argument("--version", action="version", version=version("capsule-lab"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        # An abbreviated flag would stop working as soon as a similar one is added.
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    serve = command("serve", "open the app")
+    add = serve.add_argument
+    add("--port", type=_whole_number(1, 65535), metavar="N", help="default: 8501, or the next free")
+    add("--host", default="127.0.0.1", metavar="H", help="default: 127.0.0.1, this machine only")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    _add_model(serve)
+
+    train = command("train", "train a network")
+    _add_data(train)
+    add = train.add_argument
+    add("--out", type=Path, default=Path("runs/mnist"), metavar="DIR", help="default: runs/mnist")
+    add("--steps", type=_whole_number(1), metavar="N", help="default: 4200")
+    add("--batch-size", type=_whole_number(1), metavar="N", help="default: 128")
+    add("--seed", type=_whole_number(0), metavar="N", help="default: 0")
+    add("--resume", action="store_true", help="continue the run in --out; repeat its other flags")
+
+    evaluate = command("evaluate", "measure a model on test data")
+    _add_model(evaluate)
+    _add_data(evaluate)
+    evaluate.add_argument("--json", action="store_true", help="print JSON")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "serve")
+    arguments = build_parser().parse_args(words)
+
+    from capsule_core import InputError
+
+    try:
+        status: int = importlib.import_module(f"dashboard.commands.{arguments.command}").run(
+            arguments
+        )
+    except (InputError, OSError) as error:
+        print(f"capsule-lab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status

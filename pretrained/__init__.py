@@ -1,0 +1,1 @@
+"""Trained weights and their model cards. Installed as ``capsule_core.pretrained``."""
