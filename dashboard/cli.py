@@ -52,6 +52,18 @@ def build_parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="do not open a browser")
     _add_model(serve)
 
+    predict = command("predict", "read the digit in each picture")
+    predict.add_argument("files", nargs="+", type=Path, metavar="FILE", help="pictures or folders")
+    predict.add_argument("--json", action="store_true", help="print JSON")
+    _add_model(predict)
+
+    trace = command("trace", "save every quantity of a picture's routing")
+    add = trace.add_argument
+    add("file", type=Path, metavar="FILE", help="a picture")
+    add("--iterations", type=_whole_number(1, 100), metavar="N", help="default: as in training")
+    add("--out", type=Path, required=True, metavar="t.npz")
+    _add_model(trace)
+
     train = command("train", "train a network")
     _add_data(train)
     add = train.add_argument
