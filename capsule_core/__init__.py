@@ -6,6 +6,7 @@ The names exported here are the stable interface. Everything in the submodules m
 from capsule_core.checkpoint import load_model
 from capsule_core.config import CapsNetConfig
 from capsule_core.errors import InputError
+from capsule_core.ink.pictures import read_picture
 from capsule_core.ink.strokes import render_strokes
 from capsule_core.losses import margin_loss, reconstruction_loss, total_loss
 from capsule_core.network import CapsNet, Trace
@@ -19,6 +20,7 @@ __all__ = [
     "Trace",
     "load_model",
     "margin_loss",
+    "read_picture",
     "reconstruction_loss",
     "render_strokes",
     "route",

@@ -15,6 +15,11 @@ Ink = NDArray[np.float32]
 
 def frame(ink: Ink) -> torch.Tensor:
     """Centre ink in [0, 1], at most BOX·SCALE wide and high, and shrink it to (1, 28, 28)."""
+    return torch.from_numpy(np.array(centred(ink).reduce(SCALE))).clamp(0, 1)[None]
+
+
+def centred(ink: Ink) -> Image.Image:
+    """The ink in its place on a canvas that is SIZE·SCALE wide and high."""
     corner = []
     for profile in (ink.sum(axis=0), ink.sum(axis=1)):
         centre = np.average(np.arange(len(profile)) + 0.5, weights=profile)
@@ -23,4 +28,4 @@ def frame(ink: Ink) -> torch.Tensor:
         corner.append(min(max(start, 0), SIZE * SCALE - len(profile)))
     canvas = Image.new("F", (SIZE * SCALE, SIZE * SCALE))
     canvas.paste(Image.fromarray(ink), (corner[0], corner[1]))
-    return torch.from_numpy(np.array(canvas.reduce(SCALE))).clamp(0, 1)[None]
+    return canvas

@@ -1,0 +1,146 @@
+"""From a file that may hold anything to upright 8-bit pixels, or to the reason why not."""
+
+import io
+import math
+import os
+import re
+import stat
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image
+
+from capsule_core.errors import InputError
+
+MAX_PIXELS = 64_000_000  # "50-megapixel" cameras make up to 52 million
+MAX_BYTES = 200_000_000  # holds 64 megapixels of uncompressed RGB
+WORKING_SIDE = 1024  # a larger picture is averaged down to at most this
+
+PictureFile = str | os.PathLike[str] | IO[bytes]
+
+# Only these decoders see the bytes. Some of Pillow's others run outside programs.
+_SIGNATURES = {
+    "PNG": rb"\x89PNG",
+    "JPEG": rb"\xff\xd8\xff",
+    "WEBP": rb"RIFF....WEBP",
+    "GIF": rb"GIF8[79]a",
+    "BMP": rb"BM....\0\0\0\0",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "HEIF": rb"....ftyp(hei[cmsx]|hev[cmsx]|mif1|msf1)",
+}
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+pillow_heif.register_heif_opener()
+
+
+def decode(file: PictureFile) -> Image.Image:
+    """The first frame, upright, in mode L, RGB or RGBA, and at most WORKING_SIDE pixels long."""
+    if not isinstance(file, str | os.PathLike):
+        return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1)))
+    with _open(Path(file)) as stream:
+        return _decode(stream)
+
+
+def _open(path: Path) -> IO[bytes]:
+    try:
+        # Asked first, because opening a named pipe waits for a writer.
+        if stat.S_ISREG(path.stat().st_mode):
+            return path.open("rb")
+    except (FileNotFoundError, NotADirectoryError, ValueError) as error:
+        raise InputError("no_file", "There is no such file.", name=path.name) from error
+    except OSError as error:
+        raise unreadable(path, error) from error
+    raise InputError("not_a_file", "This is a folder or a device, not a file.", name=path.name)
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError("unreadable_file", f"It cannot be opened: {error.strerror}.", name=path.name)
+
+
+def _decode(stream: IO[bytes]) -> Image.Image:
+    kind = _format(stream)
+    try:
+        picture = Image.open(stream, formats=[kind])
+        if picture.width * picture.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        factor = _reduction(picture)
+        if kind == "JPEG":  # it can be decoded at a half, a quarter or an eighth of its size
+            picture.draft(None, (-(-picture.width // factor), -(-picture.height // factor)))
+        picture.load()
+        small = _eight_bit(picture).reduce(_reduction(picture))
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        limit = MAX_PIXELS // 10**6
+        raise InputError(
+            "too_many_pixels", f"The picture has more than {limit} megapixels.", megapixels=limit
+        ) from error
+    except Exception as error:  # decoders report damage with almost every kind of exception
+        raise InputError(
+            "damaged_picture", f"The {kind} picture is truncated or damaged.", format=kind
+        ) from error
+    turn = _turn(picture)
+    small.info = {}  # previews are copies of this, and must not carry the camera's metadata
+    return small if turn is None else small.transpose(turn)
+
+
+def _format(stream: IO[bytes]) -> str:
+    length = stream.seek(0, os.SEEK_END)
+    if not length:
+        raise InputError("empty_file", "The file is empty.")
+    if length > MAX_BYTES:
+        limit = MAX_BYTES // 10**6
+        raise InputError("file_too_large", f"The file is larger than {limit} MB.", megabytes=limit)
+    stream.seek(0)
+    start = stream.read(16)
+    for kind, signature in _SIGNATURES.items():
+        if re.match(signature, start, re.DOTALL):
+            return kind
+    raise InputError(
+        "not_a_picture", "The file is not a PNG, JPEG, WebP, GIF, BMP, TIFF or HEIC picture."
+    )
+
+
+def _reduction(picture: Image.Image) -> int:
+    return math.ceil(max(picture.size) / WORKING_SIDE)
+
+
+def _turn(picture: Image.Image) -> Image.Transpose | None:
+    """Ask after loading: TIFF and HEIC turn themselves as they load, and then drop the tag."""
+    try:
+        return _UPRIGHT.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # damaged metadata is no reason to refuse whole pixels
+        return None
+
+
+def _eight_bit(picture: Image.Image) -> Image.Image:
+    if picture.mode == "F" or picture.mode.startswith("I"):
+        return _scaled_to_bytes(picture)
+    if picture.mode == "LAB":
+        return picture.getchannel("L")
+    grey = picture.mode in ("1", "L")
+    mode = "RGBA" if picture.has_transparency_data else "L" if grey else "RGB"
+    return picture if picture.mode == mode else picture.convert(mode)
+
+
+def _scaled_to_bytes(picture: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips at 255, which turns nearly all of a 16-bit picture white."""
+    levels = np.array(picture, dtype=np.float32)
+    hidden = levels == picture.info["transparency"] if "transparency" in picture.info else None
+    np.nan_to_num(levels, copy=False, posinf=0, neginf=0)
+    levels -= min(levels.min(), 0)
+    # Scanners put 10, 12 or 14 bits in a 16-bit file, and floats run to 1 or to 255.
+    top = float(levels.max())
+    levels *= 255 / next((2**n - 1 for n in (1, 8, 10, 12, 14, 16) if top < 2**n - 0.5), top)
+    grey = Image.fromarray(levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8))
+    if hidden is None:
+        return grey
+    return Image.merge("RGBA", (grey, grey, grey, Image.fromarray(~hidden).convert("L")))
