@@ -3,12 +3,14 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
+import pydantic
 import safetensors.torch
 import torch
 from torch import Tensor
@@ -17,10 +19,12 @@ from capsule_core.config import CapsNetConfig
 from capsule_core.errors import InputError
 from capsule_core.files import write_atomically
 from capsule_core.network import CapsNet
+from capsule_core.training.notes import Notes
 
 FORMAT_VERSION = 1
 DEFAULT_MODEL = "mnist"
 _HEADER_KEY = "capsule_lab"
+_PICKLE_STARTS = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
 Header = dict[str, Any]
 
@@ -32,11 +36,29 @@ def write_tensors(path: Path, tensors: Mapping[str, Tensor], kind: str, **header
 
 
 def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], Header]:
+    with _opened(path, kind) as (file, header):
+        names = file.keys()
+        # Copied, because the library maps the file and a training run may replace it.
+        return {name: file.get_tensor(name).clone() for name in names}, header
+
+
+@contextmanager
+def _opened(path: Path, kind: str) -> Iterator[tuple[Any, Header]]:
+    with path.open("rb") as raw:
+        start = raw.read(9)
+    # In a safetensors file the ninth byte opens the JSON header.
+    if start.startswith(_PICKLE_STARTS) and start[8:] != b"{":
+        raise InputError(
+            "foreign_checkpoint",
+            f"{path} was not written by Capsule Lab. It is a pickle or a zip archive, such as "
+            "torch.save writes, and those are never opened because they can run code.",
+            name=path.name,
+        )
+    if not start:
+        raise damaged(path, "it is empty")
     try:
         with safetensors.safe_open(path, framework="pt") as file:
-            header = _parse_header(path, file.metadata() or {}, kind)
-            # Copied, because the library maps the file and a training run may replace it.
-            return {name: file.get_tensor(name).clone() for name in file.keys()}, header  # noqa: SIM118
+            yield file, _parse_header(path, file.metadata() or {}, kind)
     except safetensors.SafetensorError as error:
         raise damaged(path, f"it is not a whole safetensors file ({error})") from error
 
@@ -48,8 +70,9 @@ def _parse_header(path: Path, metadata: Mapping[str, str], kind: str) -> Header:
         )
     try:
         header: Header = json.loads(metadata[_HEADER_KEY])
-        newer, found = header["format_version"] > FORMAT_VERSION, header["kind"]
-    except (ValueError, KeyError, TypeError) as error:
+        newer = header["format_version"] > FORMAT_VERSION
+        found = None if newer else header["kind"]  # a newer format may name it otherwise
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise damaged(path, "its settings cannot be read") from error
     if newer:
         raise InputError(
@@ -73,6 +96,23 @@ def save_model(model: CapsNet, path: str | os.PathLike[str], **notes: object) ->
     """Write the weights in half precision, with the settings and any JSON notes."""
     weights = {name: tensor.half() for name, tensor in model.state_dict().items()}
     write_tensors(Path(path), weights, "model", config=asdict(model.config), notes=notes)
+
+
+def replace_notes(path: Path, notes: Notes) -> None:
+    """Give a saved model new notes, and leave its weights as they are."""
+    weights, header = read_tensors(path, "model")
+    write_tensors(path, weights, "model", config=header.get("config"), notes=asdict(notes))
+
+
+def read_notes(model: str | os.PathLike[str]) -> Notes:
+    """How a model was trained, read without loading it. Empty where its file does not say."""
+    path = find_model(model)
+    with _opened(path, "model") as (_, header):
+        notes = header.get("notes", {})
+    try:
+        return pydantic.TypeAdapter(Notes).validate_python(notes)
+    except pydantic.ValidationError as error:
+        raise damaged(path, "its training notes cannot be read") from error
 
 
 def shipped_models() -> dict[str, Path]:
@@ -100,12 +140,15 @@ def load_model(model: str | os.PathLike[str] = DEFAULT_MODEL) -> CapsNet:
     path = find_model(model)
     weights, header = read_tensors(path, "model")
     try:
-        settings = {k: tuple(v) if isinstance(v, list) else v for k, v in header["config"].items()}
+        config = CapsNetConfig(**header["config"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise damaged(path, f"its settings are not valid ({str(error).rstrip('.')})") from error
+    try:
         # On the meta device nothing is allocated until the file's tensors prove to fit.
         with torch.device("meta"):
-            network = CapsNet(CapsNetConfig(**settings))
+            network = CapsNet(config)
         network.load_state_dict({k: w.float() for k, w in weights.items()}, assign=True)
-    except (AttributeError, KeyError, TypeError, ValueError, RuntimeError) as error:
+    except (TypeError, ValueError, RuntimeError) as error:
         raise damaged(path, "its weights and its settings do not match") from error
     if not all(weight.isfinite().all() for weight in network.parameters()):
         raise damaged(path, "its weights hold NaN or infinity")

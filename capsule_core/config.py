@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from capsule_core.errors import InputError
 
 STRIDE = 2  # of the PrimaryCaps convolution
+MOST_ITERATIONS = 100  # the one setting whose cost a file's size does not bound
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,13 @@ class CapsNetConfig:
     class_dim: int = 16
     iterations: int = 3
     decoder_widths: tuple[int, ...] = (512, 1024)
+    # Whether inputs are handwriting framed as MNIST's is. Pictures are then cleaned, thinned and
+    # centred; otherwise they are only made grey and resized.
+    ink: bool = True
 
     def __post_init__(self) -> None:
+        for name in ("class_names", "decoder_widths"):  # JSON and argparse both give lists
+            object.__setattr__(self, name, tuple(getattr(self, name)))
         sizes = (
             self.image_size,
             self.kernel_size,
@@ -32,12 +38,22 @@ class CapsNetConfig:
             self.iterations,
             *self.decoder_widths,
         )
-        if not all(isinstance(size, int) and size > 0 for size in sizes):
+        if not all(type(size) is int and size > 0 for size in sizes):
             raise InputError("bad_config", "Every size of a network must be a positive integer.")
         if self.classes < 2 or not all(isinstance(name, str) for name in self.class_names):
             raise InputError("bad_config", "A network needs the names of at least two classes.")
+        if len(set(self.class_names)) < self.classes or not all(map(str.strip, self.class_names)):
+            raise InputError("bad_config", "Class names must differ, and none may be blank.")
+        if self.iterations > MOST_ITERATIONS:
+            raise InputError("bad_config", f"A network routes at most {MOST_ITERATIONS} times.")
+        if not isinstance(self.ink, bool):
+            raise InputError("bad_config", "The setting ink must be true or false.")
         if self.image_size < self.window:
-            raise InputError("bad_config", f"Images must be at least {self.window} pixels wide.")
+            raise InputError(
+                "bad_config",
+                f"With kernels of {self.kernel_size} pixels, images must be at least "
+                f"{self.window} pixels wide, not {self.image_size}.",
+            )
 
     @property
     def classes(self) -> int:

@@ -52,7 +52,7 @@ def iterate(u_hat: Tensor, iterations: int) -> Iterator[Iteration]:
     # fmt: off
     b = u_hat.new_zeros(u_hat.shape[:3])                    # (B, I, J)  no preference yet
     for _ in range(iterations):
-        c = b.softmax(dim=-1)                               # (B, I, J)  each input shares itself out
+        c = b.softmax(dim=-1)                               # (B, I, J)  inputs share themselves
         s = torch.einsum("bij,bijd->bjd", c, u_hat)         # (B, J, D)  weighted sum of votes
         v = squash(s)                                       # (B, J, D)
         agreement = torch.einsum("bijd,bjd->bij", u_hat, v).detach()

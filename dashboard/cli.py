@@ -76,7 +76,9 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate = command("evaluate", "measure a model on test data")
     _add_model(evaluate)
     _add_data(evaluate)
-    evaluate.add_argument("--json", action="store_true", help="print JSON")
+    add = evaluate.add_argument
+    add("--json", action="store_true", help="print JSON")
+    add("--save", action="store_true", help="write the survey that the app shows, beside the model")
     return parser
 
 

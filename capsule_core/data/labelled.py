@@ -1,5 +1,6 @@
 """Images with their classes."""
 
+import hashlib
 from dataclasses import dataclass
 
 from torch import Tensor
@@ -20,3 +21,9 @@ class Labelled:
     def images(self) -> Tensor:
         """The pixels as the network takes them: float32 in [0, 1]."""
         return self.pixels / 255
+
+    def fingerprint(self) -> str:
+        """A short name for exactly these images and labels, in this order."""
+        digest = hashlib.sha256(self.pixels.contiguous().numpy().data)
+        digest.update(self.labels.contiguous().numpy().data)
+        return digest.hexdigest()[:12]

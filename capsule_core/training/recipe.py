@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from capsule_core.errors import InputError
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -19,6 +21,23 @@ class Recipe:
     pen_share: float = 0.15  # of each batch, when there are pen strokes
     validation_share: float = 1 / 12  # 5,000 of MNIST's 60,000
     validate_every: int = 300  # steps; each validation also writes a checkpoint
+
+    def __post_init__(self) -> None:
+        rules = {
+            "steps, batch_size and validate_every must be 1 or more": (
+                min(self.steps, self.batch_size, self.validate_every) >= 1
+            ),
+            "the seed, the rates and alpha must not be negative": (
+                min(self.seed, self.conv_rate, self.w_rate, self.decoder_rate, self.alpha) >= 0
+            ),
+            "warm_up and pen_share must be at least 0 and under 1": (
+                0 <= self.warm_up < 1 and 0 <= self.pen_share < 1
+            ),
+            "validation_share must lie between 0 and 1": 0 < self.validation_share < 1,
+        }
+        for rule, holds in rules.items():
+            if not holds:
+                raise InputError("bad_recipe", f"In a recipe, {rule}.")
 
     def rate_factor(self, step: int) -> float:
         """One cycle: up from a 25th of the peak rate, then down to zero, along half cosines."""

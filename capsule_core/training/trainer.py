@@ -2,34 +2,37 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import torch
 
-from capsule_core.checkpoint import damaged, read_tensors, save_model, write_tensors
+from capsule_core.checkpoint import (
+    damaged,
+    load_model,
+    read_tensors,
+    replace_notes,
+    save_model,
+    write_tensors,
+)
 from capsule_core.config import CapsNetConfig
+from capsule_core.data.holdout import hold_out
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.pen import PenSplit, rendered
 from capsule_core.errors import InputError
 from capsule_core.losses import total_loss
 from capsule_core.network import CapsNet
+from capsule_core.survey import Survey, make_survey, save_survey
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import evaluate, median_largest_coupling
+from capsule_core.training.notes import Notes, Validation
 from capsule_core.training.recipe import Recipe
 
+__all__ = ["Run", "Validation"]
+
 _STATE = "training state"
-
-
-@dataclass(frozen=True)
-class Validation:
-    step: int
-    loss: float  # the total loss, by which the model is chosen
-    error_rate: float
-    reconstruction_error: float
-    largest_coupling: float
-    pen_error_rate: float | None
 
 
 class Run:
@@ -41,13 +44,11 @@ class Run:
         config: CapsNetConfig,
         recipe: Recipe,
         device: str = "cpu",
+        labels: Sequence[str] = (),
     ) -> None:
-        held_out = round(len(data) * recipe.validation_share)
-        if not 0 < held_out < len(data):
-            raise InputError(
-                "too_little_data", f"{len(data)} images are too few to train and to validate on."
-            )
-        self.training, self.validation = data[:-held_out], data[-held_out:]
+        """``labels`` are the data's own words for the classes, by which it is matched later."""
+        self.training, self.validation = hold_out(data, recipe.validation_share)
+        self._labels, self._fingerprint = tuple(labels), data.fingerprint()
         self.pen_training = pen.train if pen else []
         self.pen_validation = rendered(pen.validation) if pen else None
         self.recipe = recipe
@@ -87,6 +88,8 @@ class Run:
         images, labels = images.to(self.model.W.device), labels.to(self.model.W.device)
         v = self.model(images)
         loss = total_loss(v, labels, self.model.decode(v, labels), images, self.recipe.alpha)
+        if not math.isfinite(loss.item()):
+            raise InputError("diverged", f"The loss is no longer finite at step {self.step + 1}.")
         self.optimiser.zero_grad()
         torch.autograd.backward(loss)
         for group in self.optimiser.param_groups:
@@ -108,8 +111,21 @@ class Run:
         )
         self.history.append(latest)
         if latest is self.best:
-            history = [asdict(entry) for entry in self.history]
-            save_model(self.model, self.model_path, recipe=asdict(self.recipe), history=history)
+            save_model(self.model, self.model_path, **asdict(self.notes))
+        else:
+            replace_notes(self.model_path, self.notes)
+
+    def finish(self, test: Labelled | None) -> Survey:
+        """Survey the model that was kept, as it is on disk: half precision changes its hash."""
+        replace_notes(self.model_path, self.notes)
+        kept = load_model(self.model_path).to(self.model.W.device)
+        survey = make_survey(kept, self.validation, test)
+        save_survey(survey, self.model_path)
+        return survey
+
+    @property
+    def notes(self) -> Notes:
+        return Notes(self.recipe, tuple(self.history), self._labels, self._fingerprint)
 
     @property
     def best(self) -> Validation:

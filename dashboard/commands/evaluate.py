@@ -4,11 +4,13 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from capsule_core.checkpoint import load_model, weights_hash
+from capsule_core.checkpoint import find_model, load_model, weights_hash
+from capsule_core.data.holdout import hold_out
 from capsule_core.data.idx import read_split
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import read_pen_split, rendered
 from capsule_core.fast.memory import reuse_large_blocks
+from capsule_core.survey import make_survey, save_survey
 from capsule_core.training.devices import checked_device
 from capsule_core.training.evaluation import Scores, evaluate, median_largest_coupling
 
@@ -21,6 +23,9 @@ def run(arguments: Namespace) -> int:
     test = evaluate(model, data)
     pen = evaluate(model, strokes) if strokes else None
     coupling = median_largest_coupling(model, data)
+    if arguments.save:
+        _, validation = hold_out(read_split(arguments.data or mnist_folder(), "train"), 1 / 12)
+        save_survey(make_survey(model, validation, data), find_model(arguments.model))
 
     if arguments.json:
         report = {

@@ -1,0 +1,31 @@
+"""What a model file records about the run that made it."""
+
+from dataclasses import dataclass
+
+from pydantic import ConfigDict, with_config
+
+from capsule_core.training.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Validation:
+    step: int
+    loss: float  # the total loss, by which the model is chosen
+    error_rate: float
+    reconstruction_error: float
+    largest_coupling: float
+    pen_error_rate: float | None
+
+
+@with_config(ConfigDict(allow_inf_nan=False))
+@dataclass(frozen=True)
+class Notes:
+    recipe: Recipe | None = None
+    history: tuple[Validation, ...] = ()  # the whole run, past the step that was kept
+    labels: tuple[str, ...] = ()  # what the data calls each class: an IDX number or a folder
+    data: str | None = None  # the fingerprint of the training split
+
+    @property
+    def best(self) -> Validation | None:
+        """The validation of the weights in the file."""
+        return min(self.history, key=lambda entry: entry.loss, default=None)
