@@ -1,0 +1,36 @@
+"""The app: ``streamlit run dashboard/app.py``."""
+
+import gc
+import os
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from threading import Thread
+
+import streamlit as st
+import torch
+
+from dashboard.library import open_model
+from dashboard.routes import base_path, routes
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    # The lanes already run side by side, and a browser may share these cores.
+    torch.set_num_threads(max(1, (os.cpu_count() or 1) // 4))
+    open_model(None)
+    # Streamlit collects garbage after each script run, which is slow with all of PyTorch to search.
+    gc.freeze()
+    if not st.get_option("server.headless"):  # Streamlit opens a browser only for plain scripts
+        Thread(target=webbrowser.open, args=[_address()], daemon=True).start()
+    yield
+
+
+def _address() -> str:
+    host = st.get_option("server.address")
+    host = "localhost" if host in (None, "0.0.0.0", "::", "::1") else host
+    return f"http://{host}:{st.get_option('server.port')}{base_path()}"
+
+
+app = st.App(Path(__file__).with_name("shell.py"), lifespan=lifespan, routes=routes())

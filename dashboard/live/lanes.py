@@ -1,0 +1,84 @@
+"""Worker threads, each with a bounded queue.
+
+Sliders, pens and heavier work each have a lane, so that a quick request never waits for a slow one.
+A lane that falls behind finds more requests waiting, and answers them as one batch.
+"""
+
+import asyncio
+import queue
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from threading import Thread
+from typing import NamedTuple
+
+import torch
+
+from capsule_core.errors import InputError
+from dashboard.live.request import BatchedRequest, Reply, Request
+
+Work = Request | Callable[[], Reply]
+
+
+class _Job(NamedTuple):
+    work: Work
+    result: Future[Reply]
+
+
+class Lane:
+    def __init__(self, name: str, batch: int, capacity: int) -> None:
+        self._batch = batch
+        self._waiting: queue.Queue[_Job] = queue.Queue(capacity)
+        Thread(target=self._serve, name=f"{name} lane", daemon=True).start()
+
+    async def run(self, work: Work) -> Reply:
+        job = _Job(work, Future())
+        try:
+            self._waiting.put_nowait(job)
+        except queue.Full:
+            raise InputError("busy", "The server is busy. Try again shortly.") from None
+        return await asyncio.wrap_future(job.result)
+
+    def _serve(self) -> None:
+        torch.set_grad_enabled(False)  # for this thread
+        while True:
+            jobs = [self._waiting.get()]
+            while len(jobs) < self._batch and not self._waiting.empty():
+                jobs.append(self._waiting.get())
+            groups: dict[object, list[_Job]] = {}
+            for job in jobs:
+                if job.result.set_running_or_notify_cancel():  # unless its asker has left
+                    groups.setdefault(_group(job.work), []).append(job)
+            for group in groups.values():
+                _finish(group)
+
+
+def _group(work: Work) -> object:
+    return (work.kind, work.model) if isinstance(work, BatchedRequest) else object()
+
+
+def _finish(jobs: Sequence[_Job]) -> None:
+    try:
+        replies = _answer([job.work for job in jobs])
+    except Exception as error:
+        if len(jobs) == 1:
+            jobs[0].result.set_exception(error)
+        else:  # one bad request must not fail the rest of its batch
+            _finish(jobs[: len(jobs) // 2])
+            _finish(jobs[len(jobs) // 2 :])
+    else:
+        for job, reply in zip(jobs, replies, strict=True):
+            job.result.set_result(reply)
+
+
+def _answer(works: Sequence[Work]) -> list[Reply]:
+    batch = [work for work in works if isinstance(work, BatchedRequest)]
+    if batch:
+        return batch[0].answer_all(batch)
+    return [work.answer() if isinstance(work, Request) else work() for work in works]
+
+
+PEN = Lane("pen", batch=32, capacity=128)
+SLIDER = Lane("slider", batch=64, capacity=256)
+ANALYSIS = Lane("analysis", batch=1, capacity=128)
+UPLOADS = Lane("uploads", batch=1, capacity=32)
+BY_NAME = {"pen": PEN, "slider": SLIDER, "analysis": ANALYSIS}

@@ -1,0 +1,54 @@
+"""The route that takes a picture file and answers with the steps that make it an input."""
+
+import base64
+import io
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from PIL import Image
+from starlette.requests import Request
+from starlette.responses import Response
+
+from capsule_core.errors import InputError
+from capsule_core.ink.pictures import MAX_BYTES, picture_steps
+from dashboard.library import open_model
+from dashboard.live import lanes
+from dashboard.live.origin import origin_is_allowed
+from dashboard.live.request import Reply
+from dashboard.live.wire import outcome, to_json
+
+
+async def picture(request: Request) -> Response:
+    if not origin_is_allowed(request):
+        return Response(status_code=403)
+    message = await outcome(_receive(request))
+    status = 200 if "reply" in message else 422
+    return Response(to_json(message), status, media_type="application/json")
+
+
+async def _receive(request: Request) -> Reply:
+    # Large files wait on disk, so that a room of uploads does not fill the memory.
+    with SpooledTemporaryFile(max_size=2**20) as file:
+        async for chunk in request.stream():
+            file.write(chunk)
+            if file.tell() > MAX_BYTES:
+                limit = MAX_BYTES // 2**20
+                raise InputError("file_too_large", f"The file is over {limit} MB.", limit=limit)
+        file.seek(0)
+        return await lanes.UPLOADS.run(partial(_read, file, request.query_params.get("model")))
+
+
+def _read(file: IO[bytes], model: str | None) -> Reply:
+    config = open_model(model).network.config
+    steps = picture_steps(file, size=config.image_size, ink=config.ink)
+    return {
+        "pixels": base64.b64encode(steps[-1].preview.tobytes()).decode(),
+        "steps": [{"name": step.name, "url": _data_url(step.preview)} for step in steps],
+    }
+
+
+def _data_url(image: Image.Image) -> str:
+    png = io.BytesIO()
+    image.save(png, "PNG")
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"

@@ -1,0 +1,5 @@
+"""The pages. A page's name is its address, its module under web/ and the key of its title."""
+
+TOOLS = ("home", "routing", "pose", "model")
+LESSONS = ("pooling", "matrices", "equivariance", "neuron", "face", "network", "loss", "uses")
+LEARN = ("lessons", *LESSONS, "slips", "glossary")

@@ -1,0 +1,35 @@
+// @ts-check
+// Real images to try.
+
+import { context } from "../shell/context.js";
+import { h } from "../shell/dom.js";
+import { t } from "../shell/text.js";
+import { button } from "../widgets/controls.js";
+import { picture } from "../widgets/image.js";
+import { replace } from "./source.js";
+
+/** @param {number} perRow @param {() => void} [chosen] */
+export function sampleRows(perRow, chosen) {
+  const { clear, hard, names } = context.model;
+  // One of each class before a second of any.
+  const turn = (/** @type {number} */ index) =>
+    clear.slice(0, index).filter((each) => each.label === clear[index].label).length;
+  const order = clear.map((sample, index) => ({ sample, turn: turn(index) }));
+  order.sort((a, b) => a.turn - b.turn || a.sample.label - b.sample.label);
+
+  const rows = { clear: order.map(({ sample }) => sample), hard };
+  return Object.entries(rows).flatMap(([kind, samples]) => {
+    if (!samples.length) return [];
+    const buttons = samples.slice(0, perRow).map(({ pixels, label }, index) => {
+      const title = t(`draw.${kind}_sample`, { name: names[label] });
+      const choose = () => {
+        replace({ pixels });
+        chosen?.();
+      };
+      const attributes = { title, "aria-label": title, testid: `sample-${kind}-${index}` };
+      return button(picture("", pixels), choose, { class: "thumb", ...attributes });
+    });
+    const title = h("h3", {}, t(`draw.${kind}_samples`));
+    return h("div", {}, title, h("div", { class: "samples" }, buttons));
+  });
+}

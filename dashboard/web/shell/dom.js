@@ -1,0 +1,54 @@
+// @ts-check
+// Building elements. A string given as a child is always text, never markup.
+
+/** @typedef {Node | string | number | null | undefined | false} Child */
+/** @typedef {Record<string, any>} Attributes */
+
+/**
+ * Set attributes. `onclick` and the like add listeners; false and null remove the attribute.
+ * @template {Element} E
+ * @param {E} element @param {Attributes} attributes
+ */
+export function attr(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("aria-") && value != null) element.setAttribute(name, String(value));
+    else if (value === false || value == null) element.removeAttribute(name);
+    else element.setAttribute(name === "testid" ? "data-testid" : name, value === true ? "" : value);
+  }
+  return element;
+}
+
+/**
+ * Replace an element's children.
+ * @template {Element} E
+ * @param {E} element @param {...(Child | Child[])} children
+ */
+export function fill(element, ...children) {
+  const present = children.flat().filter((child) => child != null && child !== false);
+  element.replaceChildren(...present.map((child) => (child instanceof Node ? child : `${child}`)));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} [attributes] @param {...(Child | Child[])} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  return fill(attr(document.createElement(tag), attributes), ...children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} [attributes] @param {...(Child | Child[])} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return fill(attr(element, attributes), ...children);
+}
+
+/** @param {number} count */
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+/** @param {number} value @param {number} low @param {number} high */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

@@ -1,0 +1,21 @@
+// @ts-check
+// A click on any symbol opens its entry in the glossary.
+
+import { dialog } from "../widgets/dialog.js";
+import { context } from "./context.js";
+import { h } from "./dom.js";
+import { pageLink } from "./navigation.js";
+import { rich, t } from "./text.js";
+
+export function explainSymbols() {
+  context.root.addEventListener("click", ({ target }) => {
+    const symbol = target instanceof Element && target.closest("var[data-term]");
+    if (!symbol || symbol.closest("button, a, label, dialog")) return;
+    const entry = `glossary.terms.${symbol.getAttribute("data-term")}`;
+    dialog(
+      rich(`${entry}.name`),
+      h("p", {}, rich(`${entry}.meaning`)),
+      pageLink("glossary", {}, t("glossary.whole")),
+    );
+  });
+}

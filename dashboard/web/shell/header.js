@@ -1,0 +1,70 @@
+// @ts-check
+// The strip above every page: its title, and the choices that hold on all pages.
+
+import { button, select } from "../widgets/controls.js";
+import { dialog } from "../widgets/dialog.js";
+import { context } from "./context.js";
+import { h } from "./dom.js";
+import { makeLink } from "./links.js";
+import { report } from "./notices.js";
+import { update, view } from "./store.js";
+import { rich, t } from "./text.js";
+import { startTour } from "./tour.js";
+import { votes } from "./votes.js";
+
+export function header() {
+  const { setup, model } = context;
+  const models = select(t("shell.model"), chooseModel, { testid: "model" });
+  models.show(
+    model.models.map((name) => [name, name]),
+    model.name,
+  );
+  const languages = select(t("shell.language"), (code) => context.tellStreamlit("language", code), {
+    testid: "language",
+  });
+  languages.show(Object.entries(setup.languages), setup.language);
+
+  return h(
+    "header",
+    { class: "masthead" },
+    h("h1", {}, setup.page === "home" ? "Capsule Lab" : t(`shell.pages.${setup.page}`)),
+    h("p", {}, rich(`shell.taglines.${setup.lessons.includes(setup.page) ? "lesson" : setup.page}`)),
+    h(
+      "div",
+      { class: "row" },
+      setup.page === "home" && button(t("tour.start"), startTour, { testid: "tour" }),
+      h("label", { class: "row" }, h("span", { class: "note" }, t("shell.model")), models.element),
+      button(t(votes.file && setup.page === "routing" ? "shell.link.copy_no_votes" : "shell.link.copy"), () => share().catch(report), {
+        testid: "copy-link",
+      }),
+      languages.element,
+    ),
+  );
+}
+
+/** A drawing suits any model. Samples, selections and sliders belong to the one before. */
+function chooseModel(/** @type {string} */ name) {
+  const drawn = (/** @type {typeof view.source} */ source) => (source?.pixels ? null : source);
+  const { knobs, routingTab, poseTab } = view;
+  const kept = { source: drawn(view.source), pinned: drawn(view.pinned), knobs, routingTab, poseTab };
+  update({ ...context.setup.defaults, ...kept, model: name });
+  context.reopen();
+}
+
+async function share() {
+  const link = await makeLink();
+  // The clipboard is closed to pages served over plain HTTP, as a classroom's often are.
+  const copied = await navigator.clipboard?.writeText(link).then(
+    () => true,
+    () => false,
+  );
+  const field = h("input", { readonly: true, value: link, testid: "link", autofocus: true });
+  field.setAttribute("aria-label", t("shell.link.field"));
+  dialog(
+    t(copied ? "shell.link.copied" : "shell.link.copy_by_hand"),
+    field,
+    h("p", { class: "note" }, t("shell.link.holds")),
+    votes.file && h("p", { class: "note" }, t("shell.link.without_votes")),
+  );
+  field.select();
+}

@@ -1,0 +1,51 @@
+// @ts-check
+// Strings from the catalogue, and numbers as they are shown.
+
+import { context } from "./context.js";
+
+/** @typedef {Record<string, string | number | Node>} Values */
+
+/**
+ * A catalogue string as nodes. Its own markup is parsed first, so that values stay text.
+ * @param {string} key @param {Values} [values]
+ */
+export function rich(key, values = {}) {
+  const source = context.setup.text[key];
+  if (source === undefined) throw new Error(`The catalogue has no ${key}`);
+  const template = document.createElement("template");
+  template.innerHTML = source.replace(/\{(\w+)\}/g, '<slot name="$1"></slot>');
+  for (const slot of template.content.querySelectorAll("slot")) {
+    const value = values[slot.name];
+    if (value === undefined) throw new Error(`${key} needs {${slot.name}}`);
+    slot.replaceWith(value instanceof Node ? value : String(value));
+  }
+  return template.content;
+}
+
+/** The same as plain text, for attributes. @param {string} key @param {Values} [values] */
+export const t = (key, values) => rich(key, values).textContent ?? "";
+
+/** An error in the user's language. @param {import("./channel.js").Refusal} error */
+export function explain(error) {
+  const key = `errors.${error.code}`;
+  const values = { message: error.message, ...error.details };
+  return t(key in context.setup.text ? key : "errors.other", values);
+}
+
+/** With a real minus sign, and none on zero. @param {number} value */
+export function fixed(value, digits = 2) {
+  const text = Math.abs(value).toFixed(digits);
+  return value < 0 && Number(text) !== 0 ? `−${text}` : text;
+}
+
+/** @param {number} value */
+export function signed(value, digits = 2) {
+  const text = fixed(value, digits);
+  return value > 0 && Number(text) !== 0 ? `+${text}` : text;
+}
+
+/** @param {number} value */
+export const percent = (value, digits = 0) => `${fixed(100 * value, digits)}%`;
+
+/** @param {number} value */
+export const whole = (value) => value.toLocaleString("en");

@@ -1,0 +1,129 @@
+// @ts-check
+// Buttons, switches, sliders and tabs. Those that take a `get` keep themselves in step with the view.
+
+import { attr, fill, h } from "../shell/dom.js";
+import { watch } from "../shell/store.js";
+import { fixed } from "../shell/text.js";
+
+/** @typedef {import("../shell/dom.js").Child} Child */
+/** @typedef {import("../shell/dom.js").Attributes} Attributes */
+
+/** @param {Child} label @param {() => unknown} onclick @param {Attributes} [attributes] */
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick: () => onclick(), ...attributes }, label);
+
+/**
+ * Unlike `disabled`, this leaves the keyboard's focus where it is. The button's action must be
+ * harmless meanwhile.
+ * @param {HTMLElement} control @param {() => boolean} isUseless
+ */
+export function dimWhen(control, isUseless) {
+  watch(isUseless, (useless) => attr(control, { "aria-disabled": useless }));
+  return control;
+}
+
+/** @param {string} label @param {(value: string) => void} choose @param {Attributes} [attributes] */
+export function select(label, choose, attributes = {}) {
+  const element = h("select", { "aria-label": label, ...attributes });
+  element.addEventListener("change", () => choose(element.value));
+  let shown = "";
+  /** @param {(string | number)[][]} options  Pairs of value and text. @param {unknown} chosen */
+  function show(options, chosen) {
+    if (shown !== JSON.stringify(options)) {
+      shown = JSON.stringify(options);
+      fill(
+        element,
+        options.map(([value, text]) => h("option", { value: String(value) }, text)),
+      );
+    }
+    element.value = String(chosen);
+  }
+  return { element, show };
+}
+
+/**
+ * @param {Child} label @param {() => boolean} get @param {(on: boolean) => void} set
+ * @param {Attributes} [attributes]
+ */
+export function checkbox(label, get, set, attributes = {}) {
+  const box = h("input", { type: "checkbox", onchange: () => set(box.checked), ...attributes });
+  watch(get, (on) => {
+    box.checked = on;
+  });
+  return h("label", { class: "check" }, box, h("span", {}, label));
+}
+
+/**
+ * One choice among a few.
+ * @template T
+ * @param {string} label @param {[T, Child][]} options @param {() => T} get
+ * @param {(value: T) => void} set @param {string} testid
+ */
+export function segments(label, options, get, set, testid) {
+  const buttons = options.map(([value, text]) => {
+    const choice = button(text, () => set(value), { testid: `${testid}-${value}` });
+    watch(get, (chosen) => attr(choice, { "aria-pressed": chosen === value }));
+    return choice;
+  });
+  return h("div", { class: "segments", role: "group", "aria-label": label }, buttons);
+}
+
+/**
+ * @typedef {object} SliderOptions
+ * @property {Child} label
+ * @property {number} min
+ * @property {number} max
+ * @property {number} [step]
+ * @property {number} [rest]  The track is filled from here to the thumb.
+ * @property {() => number} get
+ * @property {(value: number) => void} set
+ * @property {((value: number) => string) | null} [format]  Null leaves the readout to the caller.
+ * @property {string} testid
+ */
+
+/** @param {SliderOptions} options */
+export function slider({ label, min, max, step = 0.01, rest = min, get, set, format = fixed, testid }) {
+  const input = h("input", { type: "range", min, max, step, testid });
+  input.addEventListener("input", () => set(input.valueAsNumber));
+  const readout = h("span", { class: "readout", "aria-hidden": true });
+  watch(get, (value) => {
+    input.valueAsNumber = value;
+    const ends = [rest, input.valueAsNumber].map((end) => (end - min) / (max - min));
+    input.style.setProperty("--from", String(Math.min(...ends)));
+    input.style.setProperty("--to", String(Math.max(...ends)));
+    if (format) readout.textContent = format(value);
+  });
+  const element = h("label", { class: "slider" }, h("span", {}, label), readout, input);
+  return { element, input, readout };
+}
+
+/**
+ * Views that open one at a time. Each is built when it is first opened.
+ * @param {{name: string, title: string, build: (isOpen: () => boolean) => Node}[]} views
+ * @param {() => string} get @param {(name: string) => void} set
+ */
+export function tabs(views, get, set) {
+  const list = h("div", { class: "tabs", role: "tablist" });
+  const panels = views.map(({ name, title, build }, index) => {
+    const id = `tab-${name}`;
+    const tab = button(title, () => set(name), { id, role: "tab", testid: id });
+    const panel = h("div", { class: "tab-panel", role: "tabpanel", "aria-labelledby": id });
+    tab.addEventListener("keydown", (event) => {
+      const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (!move) return;
+      event.preventDefault();
+      const neighbour = /** @type {HTMLElement} */ ([...list.children].at((index + move) % views.length));
+      neighbour.focus();
+      neighbour.click();
+    });
+    list.append(tab);
+    const isOpen = () => get() === name;
+    watch(isOpen, (open) => {
+      attr(tab, { "aria-selected": open, tabindex: open ? 0 : -1 });
+      panel.hidden = !open;
+      if (open && !panel.hasChildNodes()) panel.append(build(isOpen));
+    });
+    return panel;
+  });
+  return h("section", { class: "card tabbed" }, list, panels);
+}
