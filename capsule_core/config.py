@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from capsule_core.errors import InputError
 
+DIGITS = tuple("0123456789")
 STRIDE = 2  # of the PrimaryCaps convolution
 MOST_ITERATIONS = 100  # the one setting whose cost a file's size does not bound
 
@@ -17,7 +18,7 @@ class CapsNetConfig:
     conv_channels: int = 256
     primary_types: int = 32
     primary_dim: int = 8
-    class_names: tuple[str, ...] = tuple("0123456789")
+    class_names: tuple[str, ...] = DIGITS
     class_dim: int = 16
     iterations: int = 3
     decoder_widths: tuple[int, ...] = (512, 1024)

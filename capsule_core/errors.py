@@ -1,5 +1,7 @@
 """The one exception that bad input raises."""
 
+from typing import Any
+
 
 class InputError(ValueError):
     """Input that cannot be used.
@@ -12,3 +14,7 @@ class InputError(ValueError):
         super().__init__(message)
         self.code = code
         self.details = details
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The default passes the message alone, so the error could not leave a worker process.
+        return type(self), (self.code, str(self)), vars(self)

@@ -1,7 +1,7 @@
 """The paper's losses, each summed within an image and averaged over the batch."""
 
-import torch
 from torch import Tensor
+from torch.nn import functional
 
 
 def margin_loss(
@@ -11,8 +11,8 @@ def margin_loss(
 
     ``labels`` is one class for each image, (B,), or a 0/1 mark for every class, (B, J).
     """
-    length = v.norm(dim=-1)  # (B, J)
-    T = labels if labels.ndim == 2 else torch.nn.functional.one_hot(labels, length.shape[-1])
+    length: Tensor = v.norm(dim=-1)  # (B, J)
+    T = labels if labels.ndim == 2 else functional.one_hot(labels.long(), length.shape[-1])
     T = T.to(length.dtype)
     missed = T * (m_plus - length).relu() ** 2  # false negatives
     imagined = lam * (1 - T) * (length - m_minus).relu() ** 2  # false positives
@@ -21,7 +21,8 @@ def margin_loss(
 
 def reconstruction_loss(reconstructions: Tensor, images: Tensor) -> Tensor:
     """The squared error, summed over pixels."""
-    return (reconstructions - images).square().flatten(1).sum(dim=-1).mean()
+    # Flattened first: (B, 1, H, W) less (B, H, W) would broadcast to every pair of images.
+    return (reconstructions.flatten(1) - images.flatten(1)).square().sum(dim=-1).mean()
 
 
 def total_loss(

@@ -36,7 +36,9 @@ class CapsNet(nn.Module):
         )
         # W[i, j] is the 16×8 matrix that turns capsule i's pose into its vote for digit j.
         shape = (config.primary_capsules, config.classes, config.class_dim, config.primary_dim)
-        self.W = nn.Parameter(nn.init.normal_(torch.empty(shape), std=0.1))
+        self.W = nn.Parameter(torch.empty(shape))
+        if not self.W.is_meta:  # there, a normal draw imports PyTorch's compiler: over a second
+            nn.init.normal_(self.W, std=0.1)
         self.decoder = _decoder(config)
         self._fast_convolutions = FastConvolutions()
 
@@ -50,7 +52,7 @@ class CapsNet(nn.Module):
 
     def forward(self, images: Tensor) -> Tensor:
         """The same function as ``plain``, by the fastest path for the device."""
-        if images.device.type != "cpu":
+        if self.W.device.type != "cpu":
             return self.plain(images)
         return route_without_votes(self.primary_capsules(images), self.W, self.config.iterations)
 
@@ -71,7 +73,7 @@ class CapsNet(nn.Module):
 
     def capsules(self, maps: Tensor) -> Tensor:
         """Gather each grid cell's channels into vectors: (B, 256, 6, 6) -> u (B, 1152, 8)."""
-        by_type = maps.unflatten(1, (-1, self.config.primary_dim))  # (B, 32, 8, 6, 6)
+        by_type = torch.unflatten(maps, 1, (-1, self.config.primary_dim))  # (B, 32, 8, 6, 6)
         by_cell = by_type.permute(0, 1, 3, 4, 2)  # (B, 32, 6, 6, 8)
         return squash(by_cell.flatten(1, 3))  # capsule = type·36 + row·6 + column
 
@@ -95,10 +97,13 @@ class CapsNet(nn.Module):
                 "bad_class", f"Give one class from 0 to {classes - 1} for each of the images."
             )
         pixels: Tensor = self.decoder((v * mask[..., None]).flatten(1))  # (B, 160) -> (B, 784)
-        return pixels.unflatten(1, (1, size, size))
+        return pixels.view(len(v), 1, size, size)
 
     def _checked(self, images: Tensor) -> Tensor:
         size = self.config.image_size
+        if not isinstance(images, Tensor):
+            kind = type(images).__name__
+            raise InputError("bad_images", f"Images must be a torch tensor, not {kind}.")
         if images.shape[1:] != (1, size, size) or not images.is_floating_point():
             raise InputError(
                 "bad_images",

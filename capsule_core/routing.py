@@ -5,6 +5,7 @@ Shapes: B images, I input capsules, J output capsules of D dimensions, r iterati
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Integral
 from typing import NamedTuple
 
 import torch
@@ -19,7 +20,8 @@ def squash(s: Tensor, dim: int = -1) -> Tensor:
     The paper's ‖s‖² / (1 + ‖s‖²) · s / ‖s‖, with one ‖s‖ cancelled so that 0 maps to 0.
     """
     length = torch.linalg.vector_norm(s, dim=dim, keepdim=True)
-    return s * (length / (1 + length**2))
+    squashed: Tensor = s * (length / (1 + length**2))
+    return squashed
 
 
 class Iteration(NamedTuple):
@@ -44,7 +46,8 @@ class Routing:
     @property
     def lengths(self) -> Tensor:
         """(B, r, J): how present each output is. They need not sum to 1."""
-        return self.v.norm(dim=-1)
+        lengths: Tensor = self.v.norm(dim=-1)
+        return lengths
 
 
 def iterate(u_hat: Tensor, iterations: int) -> Iterator[Iteration]:
@@ -52,7 +55,7 @@ def iterate(u_hat: Tensor, iterations: int) -> Iterator[Iteration]:
     # fmt: off
     b = u_hat.new_zeros(u_hat.shape[:3])                    # (B, I, J)  no preference yet
     for _ in range(iterations):
-        c = b.softmax(dim=-1)                               # (B, I, J)  inputs share themselves
+        c = b.softmax(dim=-1)                               # (B, I, J)  each input's shares
         s = torch.einsum("bij,bijd->bjd", c, u_hat)         # (B, J, D)  weighted sum of votes
         v = squash(s)                                       # (B, J, D)
         agreement = torch.einsum("bijd,bjd->bij", u_hat, v).detach()
@@ -63,13 +66,15 @@ def iterate(u_hat: Tensor, iterations: int) -> Iterator[Iteration]:
 
 def route(u_hat: Tensor, iterations: int = 3) -> Routing:
     """Route any votes of shape (B, I, J, D), and record each step."""
-    if u_hat.ndim != 4 or not u_hat.is_floating_point():
+    if not isinstance(u_hat, Tensor):
+        raise InputError("bad_votes", f"Votes must be a torch tensor, not {type(u_hat).__name__}.")
+    if u_hat.ndim != 4 or 0 in u_hat.shape[1:] or not u_hat.is_floating_point():
         raise InputError(
             "bad_votes",
             "Votes must be floating-point numbers of shape (batch, inputs, outputs, dimensions), "
             f"not {u_hat.dtype} of shape {tuple(u_hat.shape)}.",
         )
-    if not isinstance(iterations, int) or iterations < 1:
+    if not isinstance(iterations, int | Integral) or iterations < 1:
         raise InputError("bad_iterations", f"Routing needs 1 or more iterations, not {iterations}.")
     steps = zip(*iterate(u_hat, iterations), strict=True)
     return Routing(u_hat, *(torch.stack(quantity, dim=1) for quantity in steps))

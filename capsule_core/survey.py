@@ -22,7 +22,7 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 from capsule_core.files import write_atomically
 from capsule_core.network import CapsNet
-from capsule_core.training.evaluation import median_largest_coupling, read_out
+from capsule_core.training.evaluation import read_out
 
 FORMAT_VERSION = 1
 
@@ -71,7 +71,7 @@ def make_survey(model: CapsNet, validation: Labelled, test: Labelled | None = No
         split="validation" if test is None else "test",
         confusion=cells.bincount(minlength=classes**2).view(classes, classes),
         reconstruction_error=readout.scores.reconstruction_error,
-        largest_coupling=median_largest_coupling(model, data),
+        largest_coupling=readout.largest_coupling,
         clear=data[_turns(data.labels) < CLEAR_PER_CLASS],
         hard=data[(longest - second).argsort(stable=True)[:HARD]],
         mistakes=data[shown],

@@ -28,9 +28,40 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
 
 def _add_data(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--data", type=Path, metavar="DIR", help="a folder of IDX files (default: download MNIST)")
+    add(
+        "--data",
+        type=Path,
+        metavar="DIR",
+        help="IDX files, or a folder of pictures for each class (default: download MNIST)",
+    )
     add("--pen-data", type=Path, metavar="FILE", help="pen strokes as UNIPEN text, or its .gz")
     add("--device", default="cpu", help="a PyTorch device, such as cuda (default: cpu)")
+
+
+def _add_network(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the network", "the defaults are the paper's").add_argument
+    add(
+        "--class-names",
+        nargs="+",
+        metavar="NAME",
+        help="one for each class, in order (default: the labels, or the folders' names)",
+    )
+    add(
+        "--ink",
+        action=argparse.BooleanOptionalAction,
+        help="whether the images are handwriting, to be cleaned and centred as MNIST's are "
+        "(default: only if they are framed that way already)",
+    )
+    for flag, highest, meaning in (
+        ("--image-size", 1024, "side of the input (default: an IDX file's own, 28 for pictures)"),
+        ("--kernel-size", 63, "of both convolutions (default: 9, or a third of a smaller image)"),
+        ("--conv-channels", 4096, "channels of the first convolution (default: 256)"),
+        ("--primary-types", 1024, "types of primary capsule (default: 32)"),
+        ("--primary-dim", 256, "dimensions of a primary capsule (default: 8)"),
+        ("--class-dim", 256, "dimensions of a class capsule (default: 16)"),
+        ("--iterations", 100, "of routing (default: 3)"),
+    ):
+        add(flag, type=_whole_number(1, highest), metavar="N", help=meaning)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -67,11 +98,12 @@ def build_parser() -> argparse.ArgumentParser:
     train = command("train", "train a network")
     _add_data(train)
     add = train.add_argument
-    add("--out", type=Path, default=Path("runs/mnist"), metavar="DIR", help="default: runs/mnist")
+    add("--out", type=Path, metavar="DIR", help="default: runs/ and the name of the data's folder")
     add("--steps", type=_whole_number(1), metavar="N", help="default: 4200")
     add("--batch-size", type=_whole_number(1), metavar="N", help="default: 128")
     add("--seed", type=_whole_number(0), metavar="N", help="default: 0")
     add("--resume", action="store_true", help="continue the run in --out; repeat its other flags")
+    _add_network(train)
 
     evaluate = command("evaluate", "measure a model on test data")
     _add_model(evaluate)

@@ -1,13 +1,17 @@
 """Pen strokes in the UNIPEN text of Alpaydin and Alimoglu's pen digits."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
 
+from capsule_core.config import DIGITS, CapsNetConfig
 from capsule_core.data.idx import bad_data, read_bytes
 from capsule_core.data.labelled import Labelled
+from capsule_core.errors import InputError
+from capsule_core.ink.framing import SIZE
 from capsule_core.ink.strokes import render_strokes
 
 
@@ -76,6 +80,14 @@ def read_pen_split(path: Path) -> PenSplit:
         validation=[digit for digit in digits if digit.writer in validation],
         test=[digit for digit in digits if digit.writer in test],
     )
+
+
+def check_reads_digits(config: CapsNetConfig, labels: Sequence[str]) -> None:
+    if not config.ink or config.image_size != SIZE or tuple(labels) != DIGITS:
+        raise InputError(
+            "pen_does_not_fit",
+            f"Pen digits need a network for ink, with {SIZE}×{SIZE} images and the classes 0 to 9.",
+        )
 
 
 def rendered(digits: list[PenDigit]) -> Labelled:

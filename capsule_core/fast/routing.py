@@ -14,6 +14,11 @@ from capsule_core.routing import squash
 
 def route_without_votes(u: Tensor, W: Tensor, iterations: int) -> Tensor:
     """u (B, I, K) and W (I, J, D, K) -> v (B, J, D)."""
+    return last_iteration(u, W, iterations)[0]
+
+
+def last_iteration(u: Tensor, W: Tensor, iterations: int) -> tuple[Tensor, Tensor]:
+    """v (B, J, D), and the couplings c (B, I, J) that gave it."""
     # The long axis I goes last, where elementwise work is vectorised.
     u = u.mT.contiguous()  # (B, K, I)
     by_output = W.permute(1, 2, 3, 0).flatten(2).unbind()  # J times (D, K·I)
@@ -29,4 +34,5 @@ def route_without_votes(u: Tensor, W: Tensor, iterations: int) -> Tensor:
             v = outputs(b.softmax(dim=0))
             for j, W_j in enumerate(by_output):
                 b[j] += (v[:, j] @ W_j).view_as(u).mul_(u).sum(dim=1)
-    return outputs(b.softmax(dim=0))
+    c = b.softmax(dim=0)
+    return outputs(c), c.permute(1, 2, 0)

@@ -20,19 +20,21 @@ from capsule_core.checkpoint import (
 from capsule_core.config import CapsNetConfig
 from capsule_core.data.holdout import hold_out
 from capsule_core.data.labelled import Labelled
-from capsule_core.data.pen import PenSplit, rendered
+from capsule_core.data.pen import PenSplit, check_reads_digits, rendered
 from capsule_core.errors import InputError
 from capsule_core.losses import total_loss
 from capsule_core.network import CapsNet
 from capsule_core.survey import Survey, make_survey, save_survey
 from capsule_core.training.batches import batch
-from capsule_core.training.evaluation import evaluate, median_largest_coupling
+from capsule_core.training.evaluation import evaluate, read_out
 from capsule_core.training.notes import Notes, Validation
 from capsule_core.training.recipe import Recipe
 
-__all__ = ["Run", "Validation"]
+__all__ = ["MODEL_FILE", "STATE_FILE", "Run", "Validation"]
 
+MODEL_FILE, STATE_FILE = "model.safetensors", "state.safetensors"
 _STATE = "training state"
+MOST_PARAMETERS = 250_000_000  # with their gradients and Adam's moments, 4 GB
 
 
 class Run:
@@ -47,13 +49,16 @@ class Run:
         labels: Sequence[str] = (),
     ) -> None:
         """``labels`` are the data's own words for the classes, by which it is matched later."""
+        _check_size(config)
+        if pen:
+            check_reads_digits(config, labels or config.class_names)
         self.training, self.validation = hold_out(data, recipe.validation_share)
         self._labels, self._fingerprint = tuple(labels), data.fingerprint()
         self.pen_training = pen.train if pen else []
         self.pen_validation = rendered(pen.validation) if pen else None
         self.recipe = recipe
-        self.model_path = folder / "model.safetensors"
-        self.state_path = folder / "state.safetensors"
+        self.model_path = folder / MODEL_FILE
+        self.state_path = folder / STATE_FILE
 
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.seed)
@@ -84,7 +89,9 @@ class Run:
             yield loss
 
     def _take_step(self) -> float:
-        images, labels = batch(self.training, self.pen_training, self.recipe, self.step)
+        images, labels = batch(
+            self.training, self.pen_training, self.recipe, self.step, self.model.config.ink
+        )
         images, labels = images.to(self.model.W.device), labels.to(self.model.W.device)
         v = self.model(images)
         loss = total_loss(v, labels, self.model.decode(v, labels), images, self.recipe.alpha)
@@ -99,14 +106,15 @@ class Run:
         return loss.item()
 
     def _validate(self) -> None:
-        scores = evaluate(self.model, self.validation)
+        readout = read_out(self.model, self.validation)
+        scores = readout.scores
         pen = evaluate(self.model, self.pen_validation) if self.pen_validation else None
         latest = Validation(
             step=self.step,
             loss=scores.margin_loss + self.recipe.alpha * scores.reconstruction_error,
             error_rate=scores.error_rate,
             reconstruction_error=scores.reconstruction_error,
-            largest_coupling=median_largest_coupling(self.model, self.validation[:256]),
+            largest_coupling=readout.largest_coupling,
             pen_error_rate=pen.error_rate if pen else None,
         )
         self.history.append(latest)
@@ -149,7 +157,9 @@ class Run:
         if not self.state_path.is_file():
             raise InputError("no_run", f"There is no run to resume: {self.state_path} is missing.")
         tensors, header = read_tensors(self.state_path, _STATE)
-        saved = header.get("settings", {})
+        saved = header.get("settings")
+        if not isinstance(saved, dict):
+            raise damaged(self.state_path, "its settings are missing")
         changes = [
             f"{name} was {saved[name]} and is now {value}"
             for name, value in self._settings.items()
@@ -174,3 +184,15 @@ class Run:
             self.history = [Validation(**entry) for entry in header["history"]]
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(self.state_path, "parts of it are missing") from error
+
+
+def _check_size(config: CapsNetConfig) -> None:
+    """W grows with the image's area, so large images ask for more memory than anyone means to."""
+    with torch.device("meta"):
+        count = sum(weight.numel() for weight in CapsNet(config).parameters())
+    if count > MOST_PARAMETERS:
+        raise InputError(
+            "network_too_large",
+            f"This network would have {count:,} parameters, and the limit is {MOST_PARAMETERS:,}. "
+            "Choose a smaller --image-size or fewer --primary-types.",
+        )

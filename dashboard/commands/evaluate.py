@@ -1,48 +1,102 @@
 """``capsule-lab evaluate``."""
 
 import json
+import sys
 from argparse import Namespace
 from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 
-from capsule_core.checkpoint import find_model, load_model, weights_hash
+from capsule_core.checkpoint import find_model, load_model, read_notes, weights_hash
+from capsule_core.config import DIGITS, CapsNetConfig
+from capsule_core.data.data_set import DataFolder
 from capsule_core.data.holdout import hold_out
-from capsule_core.data.idx import read_split
+from capsule_core.data.labelled import Labelled
 from capsule_core.data.mnist import mnist_folder
-from capsule_core.data.pen import read_pen_split, rendered
+from capsule_core.data.pen import check_reads_digits, read_pen_split, rendered
+from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.survey import make_survey, save_survey
 from capsule_core.training.devices import checked_device
-from capsule_core.training.evaluation import Scores, evaluate, median_largest_coupling
+from capsule_core.training.evaluation import Scores, evaluate, read_out
+from capsule_core.training.notes import Notes
+from capsule_core.training.recipe import Recipe
+
+_warn = partial(print, file=sys.stderr)
 
 
 def run(arguments: Namespace) -> int:
     reuse_large_blocks()
-    model = load_model(arguments.model).to(checked_device(arguments.device))
-    data = read_split(arguments.data or mnist_folder(), "t10k")
-    strokes = rendered(read_pen_split(arguments.pen_data).test) if arguments.pen_data else None
-    test = evaluate(model, data)
-    pen = evaluate(model, strokes) if strokes else None
-    coupling = median_largest_coupling(model, data)
-    if arguments.save:
-        _, validation = hold_out(read_split(arguments.data or mnist_folder(), "train"), 1 / 12)
-        save_survey(make_survey(model, validation, data), find_model(arguments.model))
+    path = find_model(arguments.model)
+    model, notes = load_model(path).to(checked_device(arguments.device)), read_notes(path)
+    config = model.config
+    labels = notes.labels or tuple(map(str, range(config.classes)))
 
+    strokes = None
+    if arguments.pen_data:
+        check_reads_digits(config, labels)
+        strokes = rendered(read_pen_split(arguments.pen_data).test)
+    folder = DataFolder(arguments.data or _default_data(config, labels), _warn)
+    validation, test = _unseen_images(folder, config, labels, notes, arguments.save)
+    if arguments.save and validation is None:
+        raise InputError(
+            "no_training_data",
+            f"A survey needs the data that the model was trained on, and {folder.path} holds "
+            "only test images.",
+        )
+
+    measured = test or validation
+    assert measured is not None
+    readout = read_out(model, measured)
+    pen = evaluate(model, strokes) if strokes else None
     if arguments.json:
         report = {
             "model": weights_hash(model),
-            "test": asdict(test),
+            "test": asdict(readout.scores) if test else None,
+            "validation": None if test else asdict(readout.scores),
             "pen": asdict(pen) if pen else None,
-            "median_largest_coupling": coupling,
+            "median_largest_coupling": readout.largest_coupling,
         }
         print(json.dumps(report, indent=2))
-        return 0
-    print(f"Model                        {weights_hash(model)}")
-    print(f"Test error                   {_error(test)}")
-    print(f"Reconstruction error         {test.reconstruction_error:.2f}")
-    print(f"Median largest coupling      {coupling:.3f}")
-    if pen:
-        print(f"Error on held-out writers    {_error(pen)}")
+    else:
+        _row("Model", weights_hash(model))
+        _row("Test error" if test else "Validation error", _error(readout.scores))
+        _row("Reconstruction error", f"{readout.scores.reconstruction_error:.2f}")
+        _row("Median largest coupling", f"{readout.largest_coupling:.3f}")
+        if pen:
+            _row("Error on held-out writers", _error(pen))
+    if arguments.save and validation:
+        _warn(f"The survey is {save_survey(make_survey(model, validation, test), path)}")
     return 0
+
+
+def _default_data(config: CapsNetConfig, labels: tuple[str, ...]) -> Path:
+    # Fashion-MNIST numbers its classes as MNIST does, so nothing later would notice the mix-up.
+    if not config.ink or labels != DIGITS:
+        raise InputError("no_data", "This is not a model of MNIST's digits. Give its --data.")
+    return mnist_folder()
+
+
+def _unseen_images(
+    folder: DataFolder, config: CapsNetConfig, labels: tuple[str, ...], notes: Notes, both: bool
+) -> tuple[Labelled | None, Labelled | None]:
+    """(validation, test). Unless ``both`` are wanted, a test split is enough."""
+    read = partial(folder.read, size=config.image_size, ink=config.ink, labels=labels)
+    test = read("t10k") if "t10k" in folder.splits else None
+    if "train" not in folder.splits or (test and not both):
+        return None, test
+    train = read("train")
+    if folder.is_unsplit and train.fingerprint() != notes.data:
+        _warn(
+            f"{folder.path} is not the set that the model was trained on, so all of it counts as "
+            "test data. Any picture that is in both makes the error too low."
+        )
+        return None, train
+    return hold_out(train, (notes.recipe or Recipe()).validation_share)[1], test
+
+
+def _row(name: str, value: str) -> None:
+    print(f"{name:<29}{value}")
 
 
 def _error(scores: Scores) -> str:

@@ -1,45 +1,91 @@
 """``capsule-lab train``."""
 
 import signal
+import sys
 from argparse import Namespace
+from functools import partial
+from pathlib import Path
 from threading import Event
+from typing import Any
 
 from tqdm import tqdm
 
 from capsule_core.config import CapsNetConfig
-from capsule_core.data.idx import read_split
+from capsule_core.data.data_set import DataFolder, TrainingSet
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import read_pen_split
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.training.devices import checked_device
+from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import Recipe
-from capsule_core.training.trainer import Run, Validation
+from capsule_core.training.trainer import MODEL_FILE, STATE_FILE, Run
+
+_SIZES = ("kernel_size", "conv_channels", "primary_types", "primary_dim", "class_dim", "iterations")
 
 
 def run(arguments: Namespace) -> int:
     reuse_large_blocks()
     device = checked_device(arguments.device)
-    chosen = {name: getattr(arguments, name) for name in ("steps", "batch_size", "seed")}
-    recipe = Recipe(**{name: value for name, value in chosen.items() if value is not None})
-    data = read_split(arguments.data or mnist_folder(), "train")
+    out = arguments.out or Path(
+        "runs", arguments.data.resolve().name if arguments.data else "mnist"
+    )
+    if not arguments.resume and any((out / name).exists() for name in (MODEL_FILE, STATE_FILE)):
+        raise InputError("run_exists", f"{out} holds a run. Add --resume, or choose another --out.")
+
     pen = read_pen_split(arguments.pen_data) if arguments.pen_data else None
-    training = Run(arguments.out, data, pen, CapsNetConfig(), recipe, device)
+    folder = DataFolder(arguments.data or mnist_folder(), partial(print, file=sys.stderr))
+    ink = True if pen and arguments.ink is None else arguments.ink
+    data = folder.training_set(arguments.image_size, ink)
+    recipe = Recipe(**_given(arguments, "steps", "batch_size", "seed"))
+    training = Run(out, data.train, pen, _config(arguments, data), recipe, device, data.labels)
     if arguments.resume:
         training.resume()
-    elif training.state_path.exists() or training.model_path.exists():
-        raise InputError(
-            "run_exists", f"{arguments.out} holds a run. Add --resume, or choose another --out."
-        )
     else:
         training.save_state()  # finds out now whether the folder can be written
+    print(_plan(training), flush=True)
 
     if not _train_until_interrupted(training):
         training.save_state()
         print(f"Stopped after step {training.step}. Repeat the command with --resume to go on.")
         return 130
-    print(f"Kept {_describe(training.best)}\nThe model is {training.model_path}")
+    print(f"Kept {_describe(training.best)}", flush=True)
+    survey = training.finish(data.test)
+    count = int(survey.confusion.sum())
+    mistakes = count - int(survey.confusion.trace())
+    print(f"{survey.split.capitalize()} error {mistakes / count:.2%} ({mistakes} of {count})")
+    print(f"The model is {training.model_path}")
     return 0
+
+
+def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _config(arguments: Namespace, data: TrainingSet) -> CapsNetConfig:
+    names = arguments.class_names or data.labels
+    if len(names) != len(data.labels):
+        raise InputError(
+            "bad_class_names",
+            f"The data has {len(data.labels)} classes ({', '.join(data.labels)}) and --class-names "
+            f"gives {len(names)}. Give one name for each, in that order, with spaces between them.",
+        )
+    size = data.train.pixels.shape[-1]
+    # Two of the paper's kernels do not fit into small images.
+    kernel_size = min(CapsNetConfig.kernel_size, max(size // 3, 1))
+    sizes: dict[str, Any] = {"kernel_size": kernel_size} | _given(arguments, *_SIZES)
+    return CapsNetConfig(image_size=size, class_names=tuple(names), ink=data.ink, **sizes)
+
+
+def _plan(training: Run) -> str:
+    config = training.model.config
+    parameters = sum(weight.numel() for weight in training.model.parameters())
+    return (
+        f"{len(training.training):,} images to train on and {len(training.validation):,} to "
+        f"validate on: {config.classes} classes, {config.image_size}×{config.image_size}, "
+        f"{'handwriting (--ink)' if config.ink else 'plain pictures (--no-ink)'}\n"
+        f"{config.primary_capsules:,} primary capsules, {parameters:,} parameters"
+    )
 
 
 def _train_until_interrupted(training: Run) -> bool:
@@ -47,12 +93,16 @@ def _train_until_interrupted(training: Run) -> bool:
     interrupted = Event()
     previous = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     try:
-        with tqdm(total=training.recipe.steps, initial=training.step, unit="step") as bar:
+        # A log file gets a line of progress now and then, not ten a second.
+        pause = 0.1 if sys.stderr.isatty() else 30
+        steps = training.recipe.steps
+        with tqdm(total=steps, initial=training.step, unit="step", mininterval=pause) as bar:
             for loss in training.train():
                 bar.set_postfix(loss=f"{loss:.4f}", refresh=False)
                 bar.update()
                 if training.history and training.history[-1].step == training.step:
                     bar.write(_describe(training.history[-1]))
+                    sys.stdout.flush()
                 if interrupted.is_set():
                     break
     finally:

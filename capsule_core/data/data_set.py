@@ -1,0 +1,96 @@
+"""Any folder of labelled images, as IDX files or as pictures, in the form that a network takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from capsule_core.data.folders import Warn, find_splits, read_class_folders
+from capsule_core.data.idx import Split, bad_data, find_idx_files, read_split
+from capsule_core.data.labelled import Labelled
+from capsule_core.ink.framing import BOX, SIZE
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    train: Labelled
+    test: Labelled | None
+    labels: tuple[str, ...]  # the data's word for each class: an IDX number or a folder's name
+    ink: bool
+
+
+class DataFolder:
+    def __init__(self, path: Path, warn: Warn) -> None:
+        if not path.is_dir():
+            raise bad_data(path, "it is not a folder" if path.exists() else "it does not exist")
+        self.path = path
+        self._warn = cache(warn)  # a picture may be read twice, and is named once
+        idx = find_idx_files(path)
+        self._pictures = {} if idx else find_splits(path)
+        self.splits: set[Split] = {*idx, *self._pictures}
+        # Class folders alone do not say whether they are for training or for testing.
+        self.is_unsplit = self._pictures.get("train") == path
+
+    def training_set(self, size: int | None = None, ink: bool | None = None) -> TrainingSet:
+        """Everything that training needs. The size and ``ink`` default to what the data shows."""
+        if "train" not in self.splits:
+            raise bad_data(self.path, "it holds test data only")
+        train, labels = self._read("train", size, bool(ink))
+        if len(labels) < 2:
+            raise bad_data(self.path, f"its only class is {labels[0]!r}, and training needs two")
+        size = train.pixels.shape[-1]
+        if ink is None:
+            ink = is_framed_ink(train)
+            if ink and self._pictures:  # read as every later picture will be
+                train, labels = self._read("train", size, ink)
+        test = self.read("t10k", size, ink, labels) if "t10k" in self.splits else None
+        return TrainingSet(train, test, labels, ink)
+
+    def read(self, split: Split, size: int, ink: bool, labels: Sequence[str]) -> Labelled:
+        """One split for a given model, whose class j this data calls ``labels[j]``."""
+        data, found = self._read(split, size, ink)
+        if unknown := [label for label in found if label not in labels]:
+            raise bad_data(
+                self.path,
+                f"it has a class {unknown[0]!r} that is not among the training classes "
+                f"({', '.join(labels)})",
+            )
+        return Labelled(data.pixels, torch.tensor([labels.index(n) for n in found])[data.labels])
+
+    def _read(self, split: Split, size: int | None, ink: bool) -> tuple[Labelled, tuple[str, ...]]:
+        if self._pictures:
+            return read_class_folders(self._pictures[split], size or SIZE, ink, self._warn)
+        data = read_split(self.path, split)
+        numbers, labels = torch.unique(data.labels, return_inverse=True)
+        return Labelled(_fitted(data.pixels, size), labels), tuple(map(str, numbers.tolist()))
+
+
+def _fitted(pixels: Tensor, size: int | None) -> Tensor:
+    """Pad with black to a square, then resize."""
+    height, width = pixels.shape[-2:]
+    side = max(height, width)
+    left, top = (side - width) // 2, (side - height) // 2
+    pixels = functional.pad(pixels, (left, side - width - left, top, side - height - top))
+    if size in (None, side):
+        return pixels
+    return functional.interpolate(pixels, size, mode="bilinear", antialias=True)
+
+
+def is_framed_ink(data: Labelled) -> bool:
+    """Whether most images are framed as MNIST's are: on black, in its box, centred by mass."""
+    images = data[:: max(len(data) // 500, 1)].images[:, 0]
+    pixel = images.shape[-1] / SIZE
+    places = torch.arange(images.shape[-1]) + 0.5
+    extents, offsets = [], []
+    for profile in (images.sum(dim=1), images.sum(dim=2)):  # (N, side)
+        inked = profile > 0
+        last, first = (places * inked).amax(dim=1), places.where(inked, torch.inf).amin(dim=1)
+        extents.append(last - first + 1)
+        offsets.append((profile @ places / profile.sum(dim=1) - (SIZE + 1) / 2 * pixel).abs())
+    fills_box = (torch.maximum(*extents) - BOX * pixel).abs() <= 2 * pixel
+    centred = torch.maximum(*offsets) <= pixel
+    return bool((fills_box & centred).float().mean() > 0.75)
