@@ -9,8 +9,15 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-import pillow_heif
 from PIL import ExifTags, Image
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.GifImagePlugin import GifImageFile
+from PIL.ImageFile import ImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.TiffImagePlugin import TiffImageFile
+from PIL.WebPImagePlugin import WebPImageFile
+from pillow_heif import HeifImageFile
 
 from capsule_core.errors import InputError
 
@@ -20,15 +27,16 @@ WORKING_SIDE = 1024  # a larger picture is averaged down to at most this
 
 PictureFile = str | os.PathLike[str] | IO[bytes]
 
-# Only these decoders see the bytes. Some of Pillow's others run outside programs.
-_SIGNATURES = {
-    "PNG": rb"\x89PNG",
-    "JPEG": rb"\xff\xd8\xff",
-    "WEBP": rb"RIFF....WEBP",
-    "GIF": rb"GIF8[79]a",
-    "BMP": rb"BM....\0\0\0\0",
-    "TIFF": rb"II[*+]\0|MM\0[*+]",
-    "HEIF": rb"....ftyp(hei[cmsx]|hev[cmsx]|mif1|msf1)",
+# Not Image.open: it reports a file cut off in its header as no picture at all, and some of the
+# other decoders that it tries run outside programs.
+_SIGNATURES: dict[type[ImageFile], bytes] = {
+    PngImageFile: rb"\x89PNG",
+    JpegImageFile: rb"\xff\xd8\xff",
+    WebPImageFile: rb"RIFF....WEBP",
+    GifImageFile: rb"GIF8[79]a",
+    BmpImageFile: rb"BM.{13}\x00",
+    TiffImageFile: rb"II[*+]\x00|MM\x00[*+]",
+    HeifImageFile: rb"....ftyp(hei[cmsx]|hev[cmsx]|mif1|msf1)",
 }
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -39,8 +47,6 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-
-pillow_heif.register_heif_opener()
 
 
 def decode(file: PictureFile) -> Image.Image:
@@ -68,9 +74,10 @@ def unreadable(path: Path, error: OSError) -> InputError:
 
 
 def _decode(stream: IO[bytes]) -> Image.Image:
-    kind = _format(stream)
+    decoder = _decoder(stream)
+    kind = str(decoder.format)
     try:
-        picture = Image.open(stream, formats=[kind])
+        picture = decoder(stream)
         if picture.width * picture.height > MAX_PIXELS:
             raise Image.DecompressionBombError
         factor = _reduction(picture)
@@ -92,7 +99,7 @@ def _decode(stream: IO[bytes]) -> Image.Image:
     return small if turn is None else small.transpose(turn)
 
 
-def _format(stream: IO[bytes]) -> str:
+def _decoder(stream: IO[bytes]) -> type[ImageFile]:
     length = stream.seek(0, os.SEEK_END)
     if not length:
         raise InputError("empty_file", "The file is empty.")
@@ -101,9 +108,10 @@ def _format(stream: IO[bytes]) -> str:
         raise InputError("file_too_large", f"The file is larger than {limit} MB.", megabytes=limit)
     stream.seek(0)
     start = stream.read(16)
-    for kind, signature in _SIGNATURES.items():
+    stream.seek(0)
+    for decoder, signature in _SIGNATURES.items():
         if re.match(signature, start, re.DOTALL):
-            return kind
+            return decoder
     raise InputError(
         "not_a_picture", "The file is not a PNG, JPEG, WebP, GIF, BMP, TIFF or HEIC picture."
     )

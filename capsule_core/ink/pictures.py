@@ -8,10 +8,18 @@ from pathlib import Path
 import numpy as np
 import torch
 from PIL import Image, ImageOps
+from scipy import ndimage
 
 from capsule_core.errors import InputError
-from capsule_core.ink.decoding import MAX_BYTES, MAX_PIXELS, PictureFile, decode
-from capsule_core.ink.framing import BOX, SCALE, SIZE, centred
+from capsule_core.ink.colour import ink_grey, plain_grey
+from capsule_core.ink.decoding import MAX_BYTES, MAX_PIXELS, PictureFile, decode, unreadable
+from capsule_core.ink.framing import BOX, SIZE, centred
+from capsule_core.ink.levels import Levels, extent, resized, to_levels, to_picture
+from capsule_core.ink.lines import erase_lines
+from capsule_core.ink.marks import isolate_digit
+from capsule_core.ink.paper import ink_is_light, lift_ink
+from capsule_core.ink.sheet import cut_out_sheet
+from capsule_core.ink.weight import even_strokes
 
 __all__ = [
     "MAX_BYTES",
@@ -29,51 +37,96 @@ SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
 )
 PREVIEW_SIDE = 160
+_SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "lost+found")
 
 
 @dataclass(frozen=True)
 class Step:
+    """What the picture looks like after one step."""
+
     name: str  # one of STEP_NAMES
     preview: Image.Image
 
 
 def read_picture(path: PictureFile, *, size: int = SIZE, ink: bool = True) -> torch.Tensor:
-    final = picture_steps(path, size=size, ink=ink)[-1].preview
+    """Read a path or a binary file as a (1, size, size) image in [0, 1], white on black.
+
+    With ``ink=False`` the picture is not taken for handwriting: it is only made grey and fitted.
+    """
+    *_, (_, final) = _stages(path, size, ink)
     return torch.from_numpy(np.array(final))[None] / 255
 
 
 def picture_steps(file: PictureFile, *, size: int = SIZE, ink: bool = True) -> tuple[Step, ...]:
-    *earlier, (_, final) = _stages(file, size, ink)
-    for _, picture in earlier:
-        picture.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
-    return (*(Step(*stage) for stage in earlier), Step("final", final))
+    """The steps that this picture needs. The last preview is ``read_picture``'s image exactly."""
+    *earlier, last = (Step(*stage) for stage in _stages(file, size, ink))
+    for step in earlier:
+        step.preview.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
+    return (*earlier, last)
 
 
 def _stages(file: PictureFile, size: int, ink: bool) -> Iterator[tuple[str, Image.Image]]:
+    if not isinstance(size, int) or size < 1:
+        raise InputError("bad_size", "The size of an image must be a positive integer.")
     original = decode(file)
     yield "original", original
-    grey = Image.alpha_composite(
-        Image.new("RGBA", original.size, "white"), original.convert("RGBA")
-    ).convert("L")
+    grey = ink_grey(original) if ink else plain_grey(original)
     yield "grey", grey
-    if not ink:
+    if ink:
+        yield from _cleaning_stages(to_levels(grey), size)
+    else:
         yield "final", ImageOps.fit(grey, (size, size))
-        return
-    marks = ImageOps.autocontrast(grey)
-    if np.median(marks) > 127:
-        marks = ImageOps.invert(marks)
-    marks = marks.point(lambda level: 255 * (level > 127))
-    if marks.getbbox() is None:
-        raise InputError("no_ink", "There is no ink: the picture is blank.")
-    yield "ink", marks
-    boxed = ImageOps.contain(marks.crop(marks.getbbox()), (BOX * SCALE, BOX * SCALE))
-    yield (
-        "final",
-        centred(np.asarray(boxed, np.float32))
-        .resize((size, size), Image.Resampling.BOX)
-        .convert("L"),
-    )
+
+
+def _cleaning_stages(grey: Levels, size: int) -> Iterator[tuple[str, Image.Image]]:
+    for ready in (grey, 1 - grey):
+        if _is_mnist_style(ready, size):
+            yield "final", to_picture(ready)
+            return
+    if (sheet := cut_out_sheet(grey)) is not None:
+        grey = sheet
+        yield "sheet", to_picture(grey)
+    ink = lift_ink(1 - grey if ink_is_light(grey) else grey)
+    yield "ink", _brightened(ink)
+    if (unruled := erase_lines(ink)) is not None:
+        ink = unruled
+        yield "lines", _brightened(ink)
+    digit = isolate_digit(ink)
+    yield "digit", to_picture(digit)
+    digit = even_strokes(digit)
+    yield "stroke", to_picture(digit)
+    framed = np.asarray(centred(digit))
+    yield "final", to_picture(resized(framed, (size, size), Image.Resampling.BOX))
+
+
+def _brightened(ink: Levels) -> Image.Image:
+    return to_picture(ink / (ink.max() or 1))
+
+
+def _is_mnist_style(image: Levels, size: int) -> bool:
+    """White on pure black, in the box and centred, so that cleaning could only blur it."""
+    if image.shape != (size, size) or image.max() < 0.9 or (image == 0).mean() < 0.5:
+        return False
+    pixel = size / SIZE
+    off_centre = abs(np.array(ndimage.center_of_mass(image)) + 0.5 - (SIZE + 1) / 2 * pixel).max()
+    return bool(off_centre < pixel and abs(extent(image > 0) - BOX * pixel) <= 2 * pixel)
 
 
 def find_pictures(folder: str | os.PathLike[str]) -> list[Path]:
-    return sorted(p for p in Path(folder).rglob("[!.]*") if p.suffix.lower() in SUFFIXES)
+    """The picture files under a folder, by their suffixes, sorted. Links to folders are skipped."""
+
+    def refuse(error: OSError) -> None:
+        # A sub-folder that cannot be listed must not cost the pictures beside it.
+        if Path(error.filename) == Path(folder):
+            raise unreadable(Path(folder), error) from error
+
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not _is_litter(name)]
+        paths = (Path(parent, name) for name in names if not _is_litter(name))
+        found += (path for path in paths if path.suffix.lower() in SUFFIXES)
+    return sorted(found)
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith(".") or name in _SYSTEM_FOLDERS

@@ -1,0 +1,85 @@
+"""Choosing, among all the marks on the paper, those that make up the digit."""
+
+import numpy as np
+from scipy import ndimage
+
+from capsule_core.errors import InputError
+from capsule_core.ink.levels import TOUCHING, Levels, Mask, bounds, extent, rim
+
+_FAINTEST_INK = 0.07  # as a share of the paper's brightness
+
+
+def isolate_digit(ink: Levels) -> Levels:
+    """The digit alone, closely cropped, with its strokes at about 1."""
+    # A blot may be darker than the digit, so find the digit first and then measure its own ink.
+    seed = _main_mark(ink, ink > 0.2 * ink.max())
+    level = float(np.quantile(ink[seed], 0.9))
+    marked = ink > 0.3 * level
+    digit = _with_neighbours(_main_mark(ink, marked & seed), marked, ink / level)
+    if level < _FAINTEST_INK or _is_stray(digit):
+        raise _no_ink()
+    # The faint rim of a stroke says where its edge lies to a fraction of a pixel.
+    digit = ndimage.maximum_filter(digit, 3) & (ink > 0)
+    return (np.minimum(ink / level, 1) * digit)[bounds(digit)].astype(np.float32)
+
+
+def _is_stray(mark: Mask) -> bool:
+    """A speck, or a sliver along the picture's edge."""
+    if extent(mark) < max(4, 0.012 * max(mark.shape)):
+        return True
+    height, width = np.array(mark[bounds(mark)].shape) / mark.shape
+    contact = rim(mark).sum()
+    # An upright sliver that only meets the edge is a 1.
+    return bool(
+        contact
+        and (height < min(0.05, width / 4) or (width < 0.05 and contact > 0.4 * extent(mark)))
+    )
+
+
+def _no_ink() -> InputError:
+    return InputError("no_ink", "There is no ink: the picture is blank.")
+
+
+def _main_mark(ink: Levels, marked: Mask) -> Mask:
+    """The mark with the longest and darkest outline, preferring those clear of the edges."""
+    # Pencil and chalk leave a stroke in crumbs.
+    joined = ndimage.maximum_filter(marked, 1 + 2 * (max(ink.shape) // 300))
+    labels, count = ndimage.label(joined, TOUCHING)
+    if not count:
+        raise _no_ink()
+    outline = joined & ~ndimage.minimum_filter(joined, 3, mode="nearest")
+    depth = np.bincount(labels[marked], ink[marked] ** 2) / np.bincount(labels[marked]).clip(1)
+    score = np.bincount(labels[outline], minlength=count + 1).clip(1) * depth
+    contact = np.bincount(rim(labels), minlength=count + 1)
+    for label, box in enumerate(ndimage.find_objects(labels), start=1):
+        if contact[label]:
+            # The edge of the page lies along the picture's edge. A digit only meets it.
+            score[label] *= 0.05 if contact[label] > 0.5 * max(ink[box].shape) else 0.2
+    return np.asarray((labels == 1 + score[1:].argmax()) & marked)
+
+
+def _with_neighbours(main: Mask, marked: Mask, ink: Levels) -> Mask:
+    """Add the loose bar of a 5 or the rest of a broken stroke, but no specks."""
+    labels, count = ndimage.label(marked, TOUCHING)
+    area = np.bincount(labels[marked], minlength=count + 1)
+    is_dark = np.bincount(labels[ink > 0.5], minlength=count + 1) > 0
+    contact = np.bincount(rim(labels), minlength=count + 1)
+    is_edge = contact > np.maximum(0.6 * min(ink.shape), 16)
+
+    digit = main
+    for _ in range(6):
+        size = extent(digit)
+        reach = int(0.4 * size) + 1
+        near = tuple(slice(max(0, s.start - reach), s.stop + reach) for s in bounds(digit))
+        distance = ndimage.distance_transform_edt(~digit[near])[marked[near]]
+        gap = np.full(count + 1, np.inf)
+        np.minimum.at(gap, labels[near][marked[near]], distance)
+        # The larger a piece, the further off it may lie.
+        share = area / digit.sum()
+        allowed = size * np.select([share > 0.1, share > 0.04], [0.35, 0.15], 0.04)
+        allowed[contact > 0] *= 1 if size > 0.5 * max(ink.shape) else 0.2
+        joins = (gap > 0) & (gap <= np.maximum(allowed, 2)) & is_dark & ~is_edge
+        if not joins.any():
+            break
+        digit = digit | joins[labels]
+    return digit

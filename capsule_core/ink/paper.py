@@ -1,0 +1,122 @@
+"""Telling ink from paper, whichever is the darker and however the light falls.
+
+A grey closing paints over every dark thing that is narrower than its window and leaves the rest,
+the edge of a shadow included. What it leaves is the paper, and what it paints over is the ink.
+"""
+
+import numpy as np
+from scipy import ndimage
+
+from capsule_core.ink.levels import Levels, extent, resized, rim, shrunk, solidity
+
+_TINY = 24  # pixels; a picture no longer than this is too small to show a shadow
+_SMALL = 48  # up to here, a bold digit may leave hardly any paper bare
+
+
+def ink_is_light(grey: Levels) -> bool:
+    """Ink is what is narrow and also unlike its surroundings. The hole of an 8 is only narrow."""
+    grey = shrunk(grey, 512)
+    around = _surroundings(grey)
+    dark = np.minimum(_paper(grey), around) - grey
+    light = grey - np.maximum(1 - _paper(1 - grey), around)
+    # The power lets a few strong pixels outvote a great deal of grain.
+    return bool(np.square(light.clip(0) ** 2).sum() > np.square(dark.clip(0) ** 2).sum())
+
+
+def _surroundings(grey: Levels) -> Levels:
+    """A guess at the paper that does not depend on knowing the ink's side of it."""
+    small = shrunk(grey, 32)
+    tolerance = 0.05 * np.ptp(small)
+    commonest = np.median(small)
+    if max(grey.shape) > _SMALL and (abs(small - commonest) < tolerance).mean() > 0.75:
+        return np.full_like(grey, commonest)  # no digit covers so much, whatever the rim shows
+    # Even a digit that touches every edge leaves most of the corners free.
+    corners = small[[0, 0, -1, -1], [0, -1, 0, -1]]
+    outskirts = np.concatenate([rim(small), corners.repeat(len(rim(small)) // 8)])
+    level = np.median(outskirts)
+    if _is_evenly_lit(grey) or (abs(outskirts - level) < tolerance).mean() > 0.7:
+        return np.full_like(grey, level)
+    return resized(ndimage.median_filter(small, size=21, mode="nearest"), grey.shape)
+
+
+def lift_ink(grey: Levels) -> Levels:
+    """How much of the paper's light each pixel takes away. Bare paper is 0, grain and all."""
+    if np.ptp(grey) > 0.03 and _is_two_tone(grey):
+        grey = (grey - grey.min()) / np.ptp(grey)  # without grain, the palest ink can be trusted
+    elif max(grey.shape) > 2 * _SMALL and _grain(grey) > 0.004:
+        grey = ndimage.gaussian_filter(grey, 0.8)
+    paper = _paper(grey)
+    # The floor keeps the noise in a black area from being magnified into ink.
+    ink = (paper - grey) / np.maximum(paper, max(0.5 * paper.max(), 0.4))
+
+    # A closing rides on top of the grain. Low quantiles measure the grain whatever the ink covers.
+    low, higher = np.quantile(ink[::2, ::2] if ink.size > 10_000 else ink, [0.067, 0.31])
+    noise = float(higher - low)  # these lie 1.5 and 0.5 standard deviations below the mean
+    if _is_evenly_lit(grey) and noise > 0.03:
+        noise = 0  # that was no grain, but a soft digit that fills the frame
+    else:
+        ink = ink - (higher + noise / 2)
+    if ink.max() < 7 * noise:
+        return np.zeros_like(grey)
+    return np.where(ink > min(3 * noise, 0.25 * ink.max()), ink, 0).astype(np.float32)
+
+
+def _grain(grey: Levels) -> float:
+    return float(np.median(abs(np.diff(grey.ravel()))))
+
+
+def _wide_window(grey: Levels) -> int:
+    return int(0.7 * max(grey.shape)) | 1
+
+
+def _paper(grey: Levels) -> Levels:
+    """A narrow window follows shadows closely, but would take a bold stroke for one."""
+    if _is_evenly_lit(grey):
+        return np.asarray(ndimage.grey_closing(grey, size=max(grey.shape) | 1))
+    window = max(9, max(grey.shape) // 14 | 1)
+    # Repeating the edge continues a shadow outwards. Mirroring would fold it into a stroke.
+    padded = np.pad(grey, window, mode="edge")
+    paper: Levels = ndimage.grey_closing(padded, size=window)[window:-window, window:-window]
+    if _holds_bold_ink(paper, float((paper - grey).max())):
+        paper = ndimage.grey_closing(grey, size=_wide_window(grey))
+    return paper
+
+
+def _is_evenly_lit(grey: Levels) -> bool:
+    return max(grey.shape) <= _TINY or _is_two_tone(grey)
+
+
+def _is_two_tone(grey: Levels) -> bool:
+    """Drawn or scanned: much of it is one extreme level, and no area is a middle grey."""
+    levels = (grey - grey.min()) / (np.ptp(grey) or 1)
+    if max((levels < 0.007).mean(), (levels > 0.993).mean()) < 0.12:
+        return False
+    small = shrunk(levels, 48)
+    is_flat = ndimage.morphological_gradient(small, size=3) < 0.1
+    return bool((is_flat & (small > 0.2) & (small < 0.8)).mean() < 0.02)
+
+
+def _holds_bold_ink(paper: Levels, fine_depth: float) -> bool:
+    """Whether something that the narrow window left behind is ink, and not a shadow or a table."""
+    small = shrunk(paper, 96)
+    middle = np.zeros(small.shape, bool)
+    middle[tuple(slice(length // 5, length - length // 5) for length in small.shape)] = True
+    broad = ndimage.black_tophat(small, size=_wide_window(small))
+    depth = broad[middle].max()
+    is_sharp = ndimage.morphological_gradient(broad, size=3)[middle].max() > 0.2 * depth
+    if depth < max(0.6 * fine_depth, 0.1) or not is_sharp:
+        return False
+    # The level is taken from the picture itself, where a shadow is whole.
+    deepest = np.unravel_index((broad * middle).argmax(), small.shape)
+    labels, _ = ndimage.label(small < small[deepest] + depth / 3)
+    shape = labels == labels[deepest]
+    is_convex = solidity(shape) > 0.8
+    is_slab = solidity(shape) > 0.9 and shape.sum() > max(
+        0.4 * extent(shape) ** 2, 0.08 * shape.size
+    )
+    if rim(shape).sum() < 0.12 * max(small.shape):
+        return not is_slab
+    if rim(shape).mean() > 0.5 or depth < 0.9 * fine_depth:
+        return False
+    # A shadow is cast from outside the picture, has a simple outline and is seldom very dark.
+    return not is_convex or (depth > max(2 * small[deepest], 3 * fine_depth) and not is_slab)

@@ -1,0 +1,86 @@
+"""Finding the sheet when a picture also shows what lies around it: a table, a wall, a frame."""
+
+import numpy as np
+from scipy import ndimage
+
+from capsule_core.ink.levels import (
+    Levels,
+    Mask,
+    bounds,
+    extent,
+    largest_piece,
+    resized,
+    shrunk,
+    solidity,
+)
+
+_SEARCH_SIDE = 160
+
+
+def cut_out_sheet(grey: Levels) -> Levels | None:
+    """The light or dark area that has the writing on it, if it lies on something else."""
+    small = shrunk(grey, _SEARCH_SIDE)
+    light = small > _split_level(small)
+    for side in (light, ~light):
+        region = ndimage.binary_fill_holes(largest_piece(side))
+        outside = ndimage.binary_dilation(region, iterations=5) & ~region
+        # Its rim is a blend of the sheet and the surroundings.
+        inner = ndimage.binary_erosion(region, iterations=1 + max(small.shape) // 64)
+        # A cell of squared paper is a rectangle too, but there is more paper around it.
+        if inner.mean() < 0.03 or not outside.any() or side[outside].mean() > 0.3:
+            continue
+        is_rectangle = _is_whole_rectangle(region)
+        on_dark = np.median(small[outside]) < 0.55 * np.median(small[region])
+        if not (is_rectangle or (on_dark and max(small.shape) > 48 and solidity(region) > 0.93)):
+            continue
+        inside = resized(inner.astype(np.float32), grey.shape) > 0.5
+        sheet = np.where(inside, grey, np.median(grey[inside]))[bounds(inside)]
+        mark = _largest_mark(sheet if side is light else 1 - sheet)
+        if extent(mark) < 0.04 * max(sheet.shape):
+            continue
+        if is_rectangle and _is_writing(mark):
+            return sheet
+        # Any other outline may be that of a bold 0, or of a deep shadow that cuts the digit in two.
+        clear = ndimage.minimum_filter(inside, 5, mode="constant")[bounds(inside)]
+        is_fine = side[region].mean() > 0.9 and _is_slender(mark)
+        if is_fine and solidity(mark) < 0.75 and clear[mark].all():
+            return sheet
+    return None
+
+
+def _is_writing(mark: Mask) -> bool:
+    """The hole of a square 0 or 8 is convex. A digit is not, unless it is a 1."""
+    return solidity(mark) < 0.88 or _is_slender(mark)
+
+
+def _is_slender(mark: Mask) -> bool:
+    return bool(extent(mark) ** 2 > 3.5 * mark.sum())
+
+
+def _split_level(levels: Levels) -> float:
+    """The level halfway between the means of what is above it and what is below."""
+    level = float(levels.min() + levels.max()) / 2
+    for _ in range(8):
+        above = levels > level
+        if above.any() and not above.all():
+            level = float(levels[above].mean() + levels[~above].mean()) / 2
+    return level
+
+
+def _is_whole_rectangle(region: Mask) -> bool:
+    # A region that reaches more edges of the picture may be the lit part of the paper.
+    edges = sum(edge.any() for edge in (region[0], region[-1], region[:, 0], region[:, -1]))
+    if edges > 1:
+        return False
+    points = np.argwhere(region & ~ndimage.binary_erosion(region))
+    angles = np.radians(np.arange(180))
+    spans = np.ptp(points @ np.stack([np.cos(angles), np.sin(angles)]), axis=0) + 1
+    short, long = min(np.sort(spans.reshape(2, 90), axis=0).T, key=np.prod)
+    # A bold 0 fills about 0.8 of the smallest rectangle around it, and more if it is pixellated.
+    is_rectangle = region.sum() > (0.9 if short > 24 else 0.98) * short * long
+    return bool(is_rectangle and short > max(0.4 * long, 12))
+
+
+def _largest_mark(sheet: Levels) -> Mask:
+    depth = ndimage.black_tophat(sheet, size=max(sheet.shape) // 3 + 1)
+    return largest_piece(depth > max(0.1, depth.max() / 2))
