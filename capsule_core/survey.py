@@ -127,6 +127,7 @@ def load_survey(model_path: Path, model_hash: str) -> Survey | None:
         KeyError,
         MemoryError,
         OSError,
+        OverflowError,
         RuntimeError,
         TokenError,
         TypeError,

@@ -30,7 +30,7 @@ def find_splits(folder: Path) -> dict[Split, Path]:
     for split, names in _SPLIT_FOLDERS.items():
         for name in names:
             # Pictures straight inside "train" are of trains.
-            if name in inside and len(_subfolders(inside[name])) > 1:
+            if name in inside and _subfolders(inside[name]):
                 found.setdefault(split, inside[name])
     return found or {"train": folder}
 

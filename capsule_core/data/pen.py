@@ -44,20 +44,22 @@ def read_pen_digits(path: Path) -> list[PenDigit]:
                 case [".SEGMENT", *_, label] if re.fullmatch(r'"\d"', label):
                     digits.append(PenDigit(int(label[1])))
                     pen_is_down = False
-                case [".SEGMENT", *_]:
-                    raise ValueError("no label")
+                case [".SEGMENT", *_] | [".PEN_DOWN", _, *_]:
+                    raise ValueError("skipping this line would lose or misplace a stroke")
                 case [".COMMENT", _, writer, *_] if digits and digits[-1].writer is None:
                     digits[-1].writer = int(writer)
                 case [".PEN_DOWN"]:
                     digits[-1].strokes.append([])
                     pen_is_down = True
-                case [".PEN_UP"]:
+                case [".PEN_UP", *_]:
                     pen_is_down = False
                 case [first, *rest] if pen_is_down and not first.startswith("."):
                     (y,) = rest
                     digits[-1].strokes[-1].append((int(first), -int(y)))  # the tablet's y points up
         except (ValueError, IndexError) as error:
-            raise bad_data(path, f"line {number} is not UNIPEN text: {line[:60]!r}") from error
+            raise bad_data(
+                path, f"line {number} is not as the pen digits have it: {line[:60]!r}"
+            ) from error
     if not digits:
         raise bad_data(path, "it holds no .SEGMENT DIGIT line")
     for number, digit in enumerate(digits, start=1):

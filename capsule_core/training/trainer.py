@@ -181,6 +181,11 @@ class Run:
             self.model.load_state_dict(weights)
             self.optimiser.load_state_dict(adam)
             self.step = int(header["step"])
+            # PyTorch accepts any moments: it would restart missing ones, and overrun short ones.
+            for weight in self.model.parameters() if self.step else ():
+                moments = self.optimiser.state[weight]
+                if not moments["exp_avg"].shape == moments["exp_avg_sq"].shape == weight.shape:
+                    raise ValueError("Adam's moments do not fit the weights")
             self.history = [Validation(**entry) for entry in header["history"]]
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(self.state_path, "parts of it are missing") from error

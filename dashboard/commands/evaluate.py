@@ -22,8 +22,6 @@ from capsule_core.training.evaluation import Scores, evaluate, read_out
 from capsule_core.training.notes import Notes
 from capsule_core.training.recipe import Recipe
 
-_warn = partial(print, file=sys.stderr)
-
 
 def run(arguments: Namespace) -> int:
     reuse_large_blocks()
@@ -93,6 +91,10 @@ def _unseen_images(
         )
         return None, train
     return hold_out(train, (notes.recipe or Recipe()).validation_share)[1], test
+
+
+def _warn(text: str) -> None:
+    print(text, file=sys.stderr)  # standard output may be JSON
 
 
 def _row(name: str, value: str) -> None:

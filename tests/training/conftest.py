@@ -1,0 +1,11 @@
+import platformdirs
+import pytest
+
+from capsule_core.data import mnist
+
+
+@pytest.fixture(autouse=True)
+def no_real_mirror_cache_or_runs(monkeypatch, tmp_path):
+    monkeypatch.setattr(mnist, "MIRRORS", ())
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda name: tmp_path / "cache" / name)
+    monkeypatch.chdir(tmp_path)
