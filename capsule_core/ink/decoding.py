@@ -1,7 +1,6 @@
 """From a file that may hold anything to upright 8-bit pixels, or to the reason why not."""
 
 import io
-import math
 import os
 import re
 import stat
@@ -94,6 +93,7 @@ def _decode(stream: IO[bytes]) -> Image.Image:
         raise InputError(
             "damaged_picture", f"The {kind} picture is truncated or damaged.", format=kind
         ) from error
+    small.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.BILINEAR)
     turn = _turn(picture)
     small.info = {}  # previews are copies of this, and must not carry the camera's metadata
     return small if turn is None else small.transpose(turn)
@@ -118,7 +118,8 @@ def _decoder(stream: IO[bytes]) -> type[ImageFile]:
 
 
 def _reduction(picture: Image.Image) -> int:
-    return math.ceil(max(picture.size) / WORKING_SIDE)
+    """A whole factor, which is fast, that stops near WORKING_SIDE or above it."""
+    return max(1, int(max(picture.size) / (0.93 * WORKING_SIDE)))
 
 
 def _turn(picture: Image.Image) -> Image.Transpose | None:

@@ -19,8 +19,13 @@ def isolate_digit(ink: Levels) -> Levels:
     if level < _FAINTEST_INK or _is_stray(digit):
         raise _no_ink()
     # The faint rim of a stroke says where its edge lies to a fraction of a pixel.
-    digit = ndimage.maximum_filter(digit, 3) & (ink > 0)
-    return (np.minimum(ink / level, 1) * digit)[bounds(digit)].astype(np.float32)
+    near = _widened(bounds(digit), 1)
+    digit = ndimage.maximum_filter(digit[near], 3) & (ink[near] > 0)
+    return np.where(digit, np.minimum(ink[near] / level, 1), 0)[bounds(digit)]
+
+
+def _widened(box: tuple[slice, slice], margin: int) -> tuple[slice, ...]:
+    return tuple(slice(max(0, side.start - margin), side.stop + margin) for side in box)
 
 
 def _is_stray(mark: Mask) -> bool:
@@ -69,8 +74,7 @@ def _with_neighbours(main: Mask, marked: Mask, ink: Levels) -> Mask:
     digit = main
     for _ in range(6):
         size = extent(digit)
-        reach = int(0.4 * size) + 1
-        near = tuple(slice(max(0, s.start - reach), s.stop + reach) for s in bounds(digit))
+        near = _widened(bounds(digit), int(0.35 * size) + 2)
         distance = ndimage.distance_transform_edt(~digit[near])[marked[near]]
         gap = np.full(count + 1, np.inf)
         np.minimum.at(gap, labels[near][marked[near]], distance)

@@ -7,7 +7,16 @@ the edge of a shadow included. What it leaves is the paper, and what it paints o
 import numpy as np
 from scipy import ndimage
 
-from capsule_core.ink.levels import Levels, extent, resized, rim, shrunk, solidity
+from capsule_core.ink.levels import (
+    Levels,
+    Mask,
+    extent,
+    largest_piece,
+    resized,
+    rim,
+    shrunk,
+    solidity,
+)
 
 _TINY = 24  # pixels; a picture no longer than this is too small to show a shadow
 _SMALL = 48  # up to here, a bold digit may leave hardly any paper bare
@@ -73,13 +82,23 @@ def _paper(grey: Levels) -> Levels:
     """A narrow window follows shadows closely, but would take a bold stroke for one."""
     if _is_evenly_lit(grey):
         return np.asarray(ndimage.grey_closing(grey, size=max(grey.shape) | 1))
-    window = max(9, max(grey.shape) // 14 | 1)
+    narrow = max(9, max(grey.shape) // 14 | 1)
+    paper = _closed(grey, narrow)
+    bold = _bold_ink(paper, float((paper - grey).max()))
+    if bold is None:
+        return paper
+    if rim(bold).any():
+        # A close crop leaves strokes lying along the edge, which only mirroring makes narrow.
+        return np.asarray(ndimage.grey_closing(grey, size=_wide_window(grey)))
+    thickness = 2 * ndimage.distance_transform_cdt(bold).max() * len(grey) / len(bold)
+    return _closed(grey, max(int(1.8 * thickness), narrow) | 1)
+
+
+def _closed(grey: Levels, window: int) -> Levels:
     # Repeating the edge continues a shadow outwards. Mirroring would fold it into a stroke.
-    padded = np.pad(grey, window, mode="edge")
-    paper: Levels = ndimage.grey_closing(padded, size=window)[window:-window, window:-window]
-    if _holds_bold_ink(paper, float((paper - grey).max())):
-        paper = ndimage.grey_closing(grey, size=_wide_window(grey))
-    return paper
+    margin = window // 2 + 1
+    closed = ndimage.grey_closing(np.pad(grey, margin, mode="edge"), size=window)
+    return np.asarray(closed[margin:-margin, margin:-margin])
 
 
 def _is_evenly_lit(grey: Levels) -> bool:
@@ -93,11 +112,18 @@ def _is_two_tone(grey: Levels) -> bool:
         return False
     small = shrunk(levels, 48)
     is_flat = ndimage.morphological_gradient(small, size=3) < 0.1
-    return bool((is_flat & (small > 0.2) & (small < 0.8)).mean() < 0.02)
+    has_midtones = (is_flat & (small > 0.15) & (small < 0.85)).mean() > 0.02
+    return not has_midtones and not (_is_area(small < 0.5) and _is_area(small >= 0.5))
 
 
-def _holds_bold_ink(paper: Levels, fine_depth: float) -> bool:
-    """Whether something that the narrow window left behind is ink, and not a shadow or a table."""
+def _is_area(tone: Mask) -> bool:
+    """Whether a tone lies to one side of a simple edge, as light and shadow do."""
+    piece = largest_piece(tone)
+    return bool(rim(piece).mean() > 0.2 and solidity(piece) > 0.85)
+
+
+def _bold_ink(paper: Levels, fine_depth: float) -> Mask | None:
+    """The shape that a narrow window left behind, if it is ink and not a shadow or a table."""
     small = shrunk(paper, 96)
     middle = np.zeros(small.shape, bool)
     middle[tuple(slice(length // 5, length - length // 5) for length in small.shape)] = True
@@ -105,18 +131,24 @@ def _holds_bold_ink(paper: Levels, fine_depth: float) -> bool:
     depth = broad[middle].max()
     is_sharp = ndimage.morphological_gradient(broad, size=3)[middle].max() > 0.2 * depth
     if depth < max(0.6 * fine_depth, 0.1) or not is_sharp:
-        return False
+        return None
     # The level is taken from the picture itself, where a shadow is whole.
     deepest = np.unravel_index((broad * middle).argmax(), small.shape)
     labels, _ = ndimage.label(small < small[deepest] + depth / 3)
     shape = labels == labels[deepest]
-    is_convex = solidity(shape) > 0.8
-    is_slab = solidity(shape) > 0.9 and shape.sum() > max(
-        0.4 * extent(shape) ** 2, 0.08 * shape.size
+    return (
+        shape
+        if _is_a_stroke(shape, depth / max(fine_depth, 0.01), small[deepest] < depth / 2)
+        else None
     )
-    if rim(shape).sum() < 0.12 * max(small.shape):
+
+
+def _is_a_stroke(shape: Mask, times_fine_ink: float, is_very_dark: bool) -> bool:
+    """A shadow is cast from outside the picture, has a simple outline and is seldom very dark."""
+    convexity = solidity(shape)
+    is_slab = convexity > 0.9 and shape.sum() > max(0.4 * extent(shape) ** 2, 0.08 * shape.size)
+    if rim(shape).sum() < 0.12 * max(shape.shape):
         return not is_slab
-    if rim(shape).mean() > 0.5 or depth < 0.9 * fine_depth:
+    if rim(shape).mean() > 0.5 or times_fine_ink < 0.9:
         return False
-    # A shadow is cast from outside the picture, has a simple outline and is seldom very dark.
-    return not is_convex or (depth > max(2 * small[deepest], 3 * fine_depth) and not is_slab)
+    return convexity < 0.8 or (is_very_dark and times_fine_ink > 3 and not is_slab)
