@@ -19,7 +19,7 @@ from capsule_core.routing import Routing
 
 FORMAT_VERSION = 1
 
-MAX_FILE_BYTES = 16 * 2**20
+MAX_FILE_BYTES = 16_000_000
 MAX_VALUES = 2_000_000
 MAX_PAIRS = 200_000  # inputs × outputs
 MAX_OUTPUTS = 100
@@ -64,8 +64,8 @@ class Votes:
 def read_votes(content: bytes) -> Votes:
     """Open any ``.npz`` that holds ``u_hat``, a trace included."""
     if len(content) > MAX_FILE_BYTES:
-        limit = MAX_FILE_BYTES // 2**20
-        raise InputError("file_too_large", f"The file is larger than {limit} MB.", limit=limit)
+        limit = MAX_FILE_BYTES // 10**6
+        raise InputError("file_too_large", f"The file is larger than {limit} MB.", megabytes=limit)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return _votes(archive)
@@ -162,7 +162,7 @@ def _array(
             )
         count = math.prod(shape)
         if count > most or count * dtype.itemsize > MAX_FILE_BYTES:
-            megabytes = math.ceil(count * dtype.itemsize / 2**20)
+            megabytes = math.ceil(count * dtype.itemsize / 10**6)
             raise InputError(
                 "votes_too_large",
                 f"{name} unpacks to {count} values ({megabytes} MB), and the limit is {most}.",

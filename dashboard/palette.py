@@ -5,6 +5,8 @@ from typing import Literal
 
 Theme = Literal["light", "dark"]
 
+_EASE = 0.7  # colour rises quickly at first, or a few strong voters would leave the rest blank
+
 
 @dataclass(frozen=True)
 class Palette:
@@ -18,6 +20,15 @@ class Palette:
     negative: str
     neutral: str
     positive: str
+
+    def diverging(self, value: float) -> str:
+        """The colour of a value from -1 to 1. web/widgets/colours.js does the same."""
+        start = bytes.fromhex(self.neutral[1:])
+        end = bytes.fromhex((self.negative if value < 0 else self.positive)[1:])
+        amount = min(abs(value), 1) ** _EASE
+        return (
+            "#" + bytes(round(a + (b - a) * amount) for a, b in zip(start, end, strict=True)).hex()
+        )
 
 
 PALETTES: dict[Theme, Palette] = {

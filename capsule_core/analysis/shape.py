@@ -35,11 +35,10 @@ def measure(images: Tensor) -> Tensor:
 
 
 def displacement(change: Tensor, reference: Tensor) -> Tensor:
-    """Put changes of the six properties, (…, 6), in one unit: how far they move a typical edge.
+    """Put changes of the six properties, (…, 6), in one unit: pixels that the ink's edges move.
 
-    An edge moves by half of a change in thickness. Shear and stretch move ink in proportion to its
-    distance from the centre, and that is a box's side over √12 in the root mean square.
+    The outermost ink moves by half of a change in width or height, and by half the height for each
+    unit of slant. Thickness counts in full, as both edges of every stroke move.
     """
     height = float(reference[PROPERTIES.index("height")])
-    spread = 12**-0.5
-    return change * torch.tensor([0.5, height * spread, spread, spread, 1, 1])
+    return change * torch.tensor([1, height / 2, 0.5, 0.5, 1, 1])

@@ -1,5 +1,7 @@
 """The routing page's views, which open one at a time."""
 
+import torch
+
 from capsule_core.analysis.pair import pair
 from capsule_core.analysis.places import on_grid, place, window_centres
 from capsule_core.analysis.plane import vote_plane
@@ -10,11 +12,10 @@ from dashboard.answers.home import SHOWN_VOTERS
 from dashboard.answers.scene import SceneRequest
 from dashboard.figures import bars, lines
 from dashboard.figures.support import support_map
-from dashboard.figures.votes import vote_scatter
+from dashboard.figures.votes import common_bounds, vote_scatter
 from dashboard.live.request import Reply, pixels
 from dashboard.view import Source, WhatIf
 
-_PLOTTED_VOTES = 100
 _RANKED_VOTERS = 16
 
 
@@ -52,13 +53,14 @@ class VotesView(SceneRequest):
         routing, (i, j) = scene.routing, self.selection(scene)
         winner, runner_up, *_ = scene.outputs
         outputs = (winner, runner_up if j == winner else j)
-        voters = scene.voters[:_PLOTTED_VOTES]
+        strongest = scene.voters[:SHOWN_VOTERS]
+        voters = torch.cat([strongest[strongest != i], torch.tensor([i])])  # the chosen one on top
         planes = [vote_plane(routing, each) for each in outputs]
-        reach = max(1.0, *(float(plane.votes[[*voters, i]].abs().max()) for plane in planes))
+        bounds = common_bounds(planes, voters)
         return {
-            "shown": len(voters),
+            "shown": len(strongest),
             "figures": [
-                vote_scatter(self.style(scene), plane, routing.c, self.step, voters, (i, k), reach)
+                vote_scatter(self.style(scene), plane, routing.c, self.step, voters, (i, k), bounds)
                 for plane, k in zip(planes, outputs, strict=True)
             ],
         }

@@ -4,18 +4,19 @@ import json
 import sys
 from argparse import Namespace
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 from capsule_core.checkpoint import find_model, load_model, read_notes, weights_hash
 from capsule_core.config import DIGITS, CapsNetConfig
 from capsule_core.data.data_set import DataFolder
 from capsule_core.data.holdout import hold_out
+from capsule_core.data.idx import Split
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import check_reads_digits, read_pen_split, rendered
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
+from capsule_core.margin import with_margin
 from capsule_core.survey import make_survey, save_survey
 from capsule_core.training.devices import checked_device
 from capsule_core.training.evaluation import Scores, evaluate, read_out
@@ -79,7 +80,11 @@ def _unseen_images(
     folder: DataFolder, config: CapsNetConfig, labels: tuple[str, ...], notes: Notes, both: bool
 ) -> tuple[Labelled | None, Labelled | None]:
     """(validation, test). Unless ``both`` are wanted, a test split is enough."""
-    read = partial(folder.read, size=config.image_size, ink=config.ink, labels=labels)
+
+    def read(split: Split) -> Labelled:
+        data = folder.read(split, config.frame_size, config.ink, labels)
+        return Labelled(with_margin(data.pixels, config), data.labels)
+
     test = read("t10k") if "t10k" in folder.splits else None
     if "train" not in folder.splits or (test and not both):
         return None, test

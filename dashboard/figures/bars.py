@@ -42,7 +42,7 @@ def voter_support(
 def compared_lengths(style: Style, lengths: Mapping[str, Tensor], iteration: int) -> Spec:
     """The outputs' lengths, (J,), in each of several scenes."""
     palette = style.colours
-    colours = {"as_is": palette.muted, "changed": palette.accent, "pinned": palette.negative}
+    colours = {"as_is": palette.muted, "changed": palette.accent, "pinned": palette.positive}
     data = [
         {
             "type": "bar",

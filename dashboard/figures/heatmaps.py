@@ -40,7 +40,7 @@ def routing_heatmap(
         "yaxis": style.class_axis(autorange="reversed", tickfont={"size": 10}),
         "shapes": _outline(style, voters, selected),
         "annotations": [],
-        "margin": {"l": 36, "r": 44, "t": 2, "b": 34},
+        "margin": {"l": 36, "r": 60, "t": 2, "b": 34},
         "uirevision": columns.arrangement,  # a zoom lasts while the user steps
     }
     if index < 0:
@@ -60,7 +60,11 @@ def _voter_axis(style: Style, columns: Columns) -> Spec:
     if columns.groups:
         size, every = len(columns.voters) // len(columns.groups), -(-len(columns.groups) // 12)
         starts = [n * size - 0.5 for n in range(len(columns.groups))]
-        axis |= {"tickvals": starts[::every], "ticktext": columns.groups[::every], "ticks": "outside"}
+        axis |= {
+            "tickvals": starts[::every],
+            "ticktext": columns.groups[::every],
+            "ticks": "outside",
+        }
     return axis
 
 

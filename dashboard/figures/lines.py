@@ -46,16 +46,26 @@ def pair_history(style: Style, b: Tensor, c: Tensor, iteration: int) -> Spec:
 
 def lengths(style: Style, values: Tensor, iteration: int, chosen: int) -> Spec:
     """Every output's length, (r, J). The chosen one and the three longest are labelled."""
-    labelled = {chosen, *values[-1].argsort(descending=True)[:3].tolist()}
-    data, labels = [], []
-    for j, name in enumerate(style.names):
-        colour = style.colours.accent if j == chosen else style.colours.muted
-        picks = [[None, j]] * len(values)
-        opacity = 1 if j in labelled else 0.35
-        data.append(_line(style, values[:, j], colour, name, customdata=picks, opacity=opacity))
-        if j in labelled:
-            at = {"x": len(values), "y": float(values[-1, j]), "xanchor": "left", "xshift": 6}
-            labels.append({"text": name, "showarrow": False, "font": {"color": colour}, **at})
+    ranked = values[-1].argsort(descending=True).tolist()
+    labelled = [j for j in ranked if j in (chosen, *ranked[:3])]
+    colours = [style.colours.muted] * len(ranked)
+    colours[chosen] = style.colours.accent
+    data = [
+        _line(
+            style,
+            values[:, j],
+            colours[j],
+            name,
+            customdata=[[None, j]] * len(values),
+            opacity=1 if j in labelled else 0.35,
+        )
+        for j, name in enumerate(style.names)
+    ]
+    labels, y = [], math.inf
+    for j in labelled:
+        y = min(float(values[-1, j]), y - 0.04)  # below the label before it
+        at = {"x": len(values), "y": y, "xanchor": "left", "xshift": 6, "showarrow": False}
+        labels.append({"text": style.names[j], "font": {"color": colours[j]}, **at})
     yaxis = style.axis("length", range=[0, 1])
     layout = _layout(style, len(values), iteration, yaxis=yaxis, annotations=labels)
     return style.figure("lengths", data, layout)

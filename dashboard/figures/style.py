@@ -9,6 +9,8 @@ from dashboard.text import Language, as_text, say
 
 Spec = dict[str, Any]
 
+_STOPS = (-0.6, -0.3, -0.12, -0.03, 0, 0.03, 0.12, 0.3, 0.6)  # where the colour scale bends
+
 
 @dataclass(frozen=True)
 class Style:
@@ -25,7 +27,7 @@ class Style:
         """The class names, escaped: Plotly reads markup in every label."""
         return [as_text(name) for name in self.class_names]
 
-    def say(self, key: str, **values: object) -> str:
+    def say(self, key: str, /, **values: object) -> str:
         return say(self.language, f"figures.{key}", **values)
 
     def axis(self, title: str | None, **settings: object) -> Spec:
@@ -44,23 +46,25 @@ class Style:
         return self.axis(title, showgrid=False, zeroline=False, **ticks, **settings)
 
     def diverging(self, centre: float, low: float, high: float) -> Spec:
-        """Colours for values from low to high. Equal distances from the centre look equally strong."""
-        reach = max(high - centre, centre - low, 1e-6)
-        colours = self.colours
+        """Colours from low to high. Equal distances from the centre look equally strong."""
+        reach = max(high - centre, centre - low, 0.01)
+        # Couplings cannot fall as far below even as they can rise above it.
+        low, high = max(centre - reach, 0) if centre else -reach, centre + reach
+        inside = (centre + reach * step for step in _STOPS)
+        values = [low, *(value for value in inside if low < value < high), high]
+        scale = [
+            [(value - low) / (high - low), self.colours.diverging((value - centre) / reach)]
+            for value in values
+        ]
+        ticks = {"tickvals": [low, centre, high], "tickformat": ".2~f", "tickfont": {"size": 10}}
         return {
-            "colorscale": [[0, colours.negative], [0.5, colours.neutral], [1, colours.positive]],
-            "zmin": centre - reach,
-            "zmax": centre + reach,
-            "colorbar": {
-                "thickness": 8,
-                "outlinewidth": 0,
-                "xpad": 4,
-                "tickvals": sorted({round(value, 2) for value in (centre, centre + reach)})
-                + ([round(centre - reach, 2)] if centre == 0 else []),
-            },
+            "colorscale": scale,
+            "zmin": low,
+            "zmax": high,
+            "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 2, "ypad": 4, **ticks},
         }
 
-    def figure(self, name: str, data: list[Spec], layout: Spec, **values: object) -> Spec:
+    def figure(self, name: str, data: list[Spec], layout: Spec, /, **values: object) -> Spec:
         """The page sets the title and the hint itself, where they can wrap."""
         colours = self.colours
         common = {
@@ -80,7 +84,7 @@ class Style:
         }
         return {"data": data, "layout": common | layout}
 
-    def hover(self, name: str, **slots: str) -> str:
+    def hover(self, name: str, /, **slots: str) -> str:
         """A hover template from the catalogue, with Plotly's own slots in its placeholders."""
         filled = {key: f"%{{{slot}}}" for key, slot in slots.items()}
         return self.say(f"hover.{name}", **filled) + "<extra></extra>"

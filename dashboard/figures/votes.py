@@ -1,10 +1,20 @@
 """The votes for one output, as points on a plane."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
 from capsule_core.analysis.plane import Plane
 from dashboard.figures.style import Spec, Style
+
+
+def common_bounds(planes: Sequence[Plane], voters: Tensor) -> Tensor:
+    """(2, 2): ranges that hold these voters, the origin and every v, with a margin."""
+    points = torch.cat([each for plane in planes for each in (plane.votes[voters], plane.v)])
+    low, high = points.amin(dim=0).clamp(max=0), points.amax(dim=0).clamp(min=0)
+    margin = 0.1 * (high - low).max().clamp(min=0.1)
+    return torch.stack([low - margin, high + margin], dim=1)
 
 
 def vote_scatter(
@@ -14,12 +24,10 @@ def vote_scatter(
     iteration: int,
     voters: Tensor,
     selected: tuple[int, int],
-    reach: float,
+    bounds: Tensor,
 ) -> Spec:
-    """``c`` is (r, I, J). Both axes run to ``reach``, so that two outputs can be compared."""
+    """``c`` is (r, I, J). ``bounds`` has the range of each axis, which two outputs can share."""
     (i, j), colours = selected, style.colours
-    if i not in voters:
-        voters = torch.cat([voters, torch.tensor([i])])
     coupling, (x, y) = c[iteration, voters, j], plane.votes[voters].T
     scale = style.diverging(1 / c.shape[-1], float(c.min()), float(c.max()))
     votes = {
@@ -29,7 +37,7 @@ def vote_scatter(
         "y": y,
         "customdata": [[voter, j] for voter in voters.tolist()],
         "marker": {
-            "size": 30 * coupling.sqrt(),  # so that area is in proportion to c
+            "size": 36 * coupling.sqrt(),  # so that area is in proportion to c
             "sizemin": 1,
             "color": coupling,
             "colorscale": scale["colorscale"],
@@ -58,9 +66,8 @@ def vote_scatter(
         "marker": {"symbol": "diamond", "size": [0, 11], "color": colours.accent, "opacity": 1},
         "hovertemplate": style.hover("output", x="x:.3f", y="y:.3f"),
     }
-    limits = [-1.12 * reach, 1.12 * reach]
     layout = {
-        "xaxis": style.axis("along", range=limits, constrain="domain"),
-        "yaxis": style.axis("across", range=limits, scaleanchor="x", constrain="domain"),
+        "xaxis": style.axis("along", range=bounds[0]),
+        "yaxis": style.axis("across", range=bounds[1], scaleanchor="x"),
     }
     return style.figure("votes", [votes, output], layout, digit=style.class_names[j])

@@ -33,8 +33,8 @@ async def _receive(request: Request) -> Reply:
         async for chunk in request.stream():
             file.write(chunk)
             if file.tell() > MAX_BYTES:
-                limit = MAX_BYTES // 2**20
-                raise InputError("file_too_large", f"The file is over {limit} MB.", limit=limit)
+                limit = MAX_BYTES // 10**6
+                raise InputError("file_too_large", f"The file is over {limit} MB.", megabytes=limit)
         file.seek(0)
         return await lanes.UPLOADS.run(partial(_read, file, request.query_params.get("model")))
 

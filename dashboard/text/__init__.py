@@ -62,7 +62,7 @@ def catalogue(language: Language) -> dict[str, str]:
     }
 
 
-def say(language: Language, key: str, **values: object) -> str:
+def say(language: Language, key: str, /, **values: object) -> str:
     """A string with its placeholders filled, in the little HTML that Plotly understands too."""
     template = re.sub(r"</?var[^>]*>", "", catalogue(language)[key])
     return template.format_map({name: as_text(value) for name, value in values.items()})

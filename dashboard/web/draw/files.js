@@ -21,8 +21,10 @@ let uploads = 0;
 async function openPicture(file) {
   const { base, limits } = context.setup;
   if (file.size > limits.pictureBytes) {
-    const limit = Math.floor(limits.pictureBytes / 2 ** 20);
-    throw new Refusal({ code: "file_too_large", details: { limit } });
+    throw new Refusal({
+      code: "file_too_large",
+      details: { megabytes: limits.pictureBytes / 1e6 },
+    });
   }
   const turn = ++uploads;
   const query = view.model ? `?${new URLSearchParams({ model: view.model })}` : "";
@@ -58,7 +60,12 @@ export function fileButton(kind) {
     input.value = ""; // or the same file could not be chosen twice
   });
   const title = t(`draw.${kind}_hint`);
-  return h("span", {}, button(t(`draw.${kind}`), () => input.click(), { title }), input);
+  return h(
+    "span",
+    {},
+    button(t(`draw.${kind}`), () => input.click(), { title }),
+    input,
+  );
 }
 
 /** Anywhere on the page. */

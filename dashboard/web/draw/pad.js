@@ -46,7 +46,14 @@ export function pad({ small = false } = {}) {
       steps.hidden = !isPicture;
     },
   );
-  const verdict = h("div", { class: "verdict" }, h("h3", {}, t("draw.reads")), prediction, detail, steps);
+  const verdict = h(
+    "div",
+    { class: "verdict" },
+    h("h3", {}, t("draw.reads")),
+    prediction,
+    detail,
+    steps,
+  );
   const caption = h("h3", {}, t("draw.seen", { size }));
   const reading = h("div", { class: "seen" }, h("div", {}, caption, seen.element), verdict);
 
@@ -64,7 +71,10 @@ export function pad({ small = false } = {}) {
     seen.show(result?.image);
     fill(prediction, result?.name);
     prediction.classList.toggle("long", (result?.name.length ?? 0) > 2);
-    fill(detail, result ? rich("draw.length", { length: fixed(result.length) }) : t("draw.nothing"));
+    fill(
+      detail,
+      result ? rich("draw.length", { length: fixed(result.length) }) : t("draw.nothing"),
+    );
   }
 
   /** @param {{top: number, left: number} | null} place */

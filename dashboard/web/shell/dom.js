@@ -11,10 +11,11 @@
  */
 export function attr(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    if (name.startsWith("on") && value) element.addEventListener(name.slice(2), value);
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, String(value));
     else if (value === false || value == null) element.removeAttribute(name);
-    else element.setAttribute(name === "testid" ? "data-testid" : name, value === true ? "" : value);
+    else
+      element.setAttribute(name === "testid" ? "data-testid" : name, value === true ? "" : value);
   }
   return element;
 }

@@ -28,15 +28,23 @@ export function header() {
     "header",
     { class: "masthead" },
     h("h1", {}, setup.page === "home" ? "Capsule Lab" : t(`shell.pages.${setup.page}`)),
-    h("p", {}, rich(`shell.taglines.${setup.lessons.includes(setup.page) ? "lesson" : setup.page}`)),
+    h(
+      "p",
+      {},
+      rich(`shell.taglines.${setup.lessons.includes(setup.page) ? "lesson" : setup.page}`),
+    ),
     h(
       "div",
       { class: "row" },
       setup.page === "home" && button(t("tour.start"), startTour, { testid: "tour" }),
       h("label", { class: "row" }, h("span", { class: "note" }, t("shell.model")), models.element),
-      button(t(votes.file && setup.page === "routing" ? "shell.link.copy_no_votes" : "shell.link.copy"), () => share().catch(report), {
-        testid: "copy-link",
-      }),
+      button(
+        t(votes.file && setup.page === "routing" ? "shell.link.copy_no_votes" : "shell.link.copy"),
+        () => share().catch(report),
+        {
+          testid: "copy-link",
+        },
+      ),
       languages.element,
     ),
   );
@@ -46,7 +54,13 @@ export function header() {
 function chooseModel(/** @type {string} */ name) {
   const drawn = (/** @type {typeof view.source} */ source) => (source?.pixels ? null : source);
   const { knobs, routingTab, poseTab } = view;
-  const kept = { source: drawn(view.source), pinned: drawn(view.pinned), knobs, routingTab, poseTab };
+  const kept = {
+    source: drawn(view.source),
+    pinned: drawn(view.pinned),
+    knobs,
+    routingTab,
+    poseTab,
+  };
   update({ ...context.setup.defaults, ...kept, model: name });
   context.reopen();
 }

@@ -18,7 +18,8 @@ const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
   performance.getEntriesByType("navigation")
 );
 /** @type {string | undefined} */
-let token = tokenIn(location.href) ?? (arrival?.type === "navigate" ? tokenIn(arrival.name) : undefined);
+let token =
+  tokenIn(location.href) ?? (arrival?.type === "navigate" ? tokenIn(arrival.name) : undefined);
 
 // A link pasted into a tab that already shows its page does not load the page again.
 addEventListener("hashchange", (event) => {

@@ -9,7 +9,8 @@ import { update, view } from "./store.js";
 export const votes = { file: null };
 
 function startAfresh() {
-  const { iterations, iteration, line, voter, output, whatIf, arrangement } = context.setup.defaults;
+  const { iterations, iteration, line, voter, output, whatIf, arrangement } =
+    context.setup.defaults;
   return { iterations, iteration, line, voter, output, whatIf, arrangement };
 }
 
@@ -17,7 +18,7 @@ function startAfresh() {
 export async function openVotes(file) {
   const { limits } = context.setup;
   if (file.size > limits.votesBytes) {
-    throw new Refusal({ code: "file_too_large", details: { limit: limits.votesBytes / 2 ** 20 } });
+    throw new Refusal({ code: "file_too_large", details: { megabytes: limits.votesBytes / 1e6 } });
   }
   const content = await file.arrayBuffer();
   const { digest, shape, iterations, routed } = await sendVotes(content);

@@ -46,7 +46,9 @@ export function capsuleControls(sight) {
     },
   );
 
-  const labels = range(dimensions).map((d) => h("span", { class: "meaning", testid: `meaning-${d}` }));
+  const labels = range(dimensions).map((d) =>
+    h("span", { class: "meaning", testid: `meaning-${d}` }),
+  );
   const sliders = labels.map((meaning, d) =>
     slider({
       label: h("span", {}, h("b", {}, d), " ", meaning),
@@ -119,7 +121,10 @@ export function capsuleControls(sight) {
   };
 }
 
-/** Offsets mean something else on another capsule. @param {number | null} output */
-export function chooseOutput(output) {
-  if (output !== view.output) update({ output, offsets: [], named: [] });
+/**
+ * Offsets mean something else on another capsule, so they do not carry over.
+ * @param {number | null} output @param {Partial<typeof view>} [alongside]
+ */
+export function chooseOutput(output, alongside = {}) {
+  update({ output, ...alongside, ...(output !== view.output && { offsets: [], named: [] }) });
 }

@@ -22,7 +22,9 @@ function plotly() {
       loading = undefined;
       reject(event);
     };
-    document.head.append(h("script", { src: `${context.setup.base}lab/plotly.js`, onload, onerror }));
+    document.head.append(
+      h("script", { src: `${context.setup.base}lab/plotly.js`, onload, onerror }),
+    );
   });
   return loading;
 }
@@ -31,7 +33,9 @@ function plotly() {
 export function chart(testid, pick) {
   const { signal } = context;
   const library = plotly();
-  const plot = /** @type {HTMLDivElement & {on?: Function}} */ (h("div", { class: "plot", testid }));
+  const plot = /** @type {HTMLDivElement & {on?: Function}} */ (
+    h("div", { class: "plot", testid })
+  );
   const title = h("h3", { class: "grow" });
   const hint = h("p", { class: "note" });
   const savers = ["svg", "png"].map((format) =>
@@ -42,7 +46,13 @@ export function chart(testid, pick) {
     }),
   );
   const frame = h("div", { class: "plot-frame" }, plot);
-  const element = h("figure", { class: "chart" }, h("div", { class: "row" }, title, savers), frame, hint);
+  const element = h(
+    "figure",
+    { class: "chart" },
+    h("div", { class: "row" }, title, savers),
+    frame,
+    hint,
+  );
 
   /** @type {Figure | null} */
   let figure = null;

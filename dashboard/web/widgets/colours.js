@@ -11,7 +11,7 @@ export function divergingScale() {
   );
   return (/** @type {number} */ value) => {
     const end = value < 0 ? negative : positive;
-    const amount = clamp(Math.abs(value), 0, 1);
+    const amount = clamp(Math.abs(value), 0, 1) ** 0.7; // as in palette.py
     return neutral.map((from, channel) => from + (end[channel] - from) * amount);
   };
 }

@@ -82,7 +82,17 @@ export function segments(label, options, get, set, testid) {
  */
 
 /** @param {SliderOptions} options */
-export function slider({ label, min, max, step = 0.01, rest = min, get, set, format = fixed, testid }) {
+export function slider({
+  label,
+  min,
+  max,
+  step = 0.01,
+  rest = min,
+  get,
+  set,
+  format = fixed,
+  testid,
+}) {
   const input = h("input", { type: "range", min, max, step, testid });
   input.addEventListener("input", () => set(input.valueAsNumber));
   const readout = h("span", { class: "readout", "aria-hidden": true });
@@ -112,7 +122,9 @@ export function tabs(views, get, set) {
       const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (!move) return;
       event.preventDefault();
-      const neighbour = /** @type {HTMLElement} */ ([...list.children].at((index + move) % views.length));
+      const neighbour = /** @type {HTMLElement} */ (
+        [...list.children].at((index + move) % views.length)
+      );
       neighbour.focus();
       neighbour.click();
     });

@@ -13,7 +13,12 @@ import { button } from "./controls.js";
 export function dialog(title, ...content) {
   const close = () => element.close();
   const cross = button("✕", close, { class: "quiet", "aria-label": t("shell.close") });
-  const head = h("div", { class: "row" }, h("h2", { id: "dialog-title", class: "grow" }, title), cross);
+  const head = h(
+    "div",
+    { class: "row" },
+    h("h2", { id: "dialog-title", class: "grow" }, title),
+    cross,
+  );
   const body = h("div", { class: "stack" }, head, ...content);
   const element = h("dialog", { "aria-labelledby": "dialog-title" }, body);
   element.addEventListener("close", () => element.remove());

@@ -54,8 +54,17 @@ export function windowed(label) {
     outline.hidden = !place;
     if (!place) return;
     const part = (/** @type {number} */ length) => `${(100 * length) / size}%`;
-    const box = { top: part(place.top), left: part(place.left), width: part(side), height: part(side) };
+    const box = {
+      top: part(place.top),
+      left: part(place.left),
+      width: part(side),
+      height: part(side),
+    };
     Object.assign(outline.style, box);
   }
-  return { element, mark, show: (/** @type {string | undefined} */ pixels) => paint(canvas, pixels) };
+  return {
+    element,
+    mark,
+    show: (/** @type {string | undefined} */ pixels) => paint(canvas, pixels),
+  };
 }

@@ -43,7 +43,9 @@ export function onArrowKeys(step) {
   /** @param {KeyboardEvent} event */
   function listener(event) {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const taken = event.target instanceof Element && event.target.closest("input:not([type=checkbox]), select, dialog");
+    const taken =
+      event.target instanceof Element &&
+      event.target.closest("input:not([type=checkbox]), select, dialog");
     if (!direction || taken || event.defaultPrevented || event.altKey || event.metaKey) return;
     event.preventDefault();
     step(direction, event);

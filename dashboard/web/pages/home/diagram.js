@@ -44,7 +44,10 @@ export function couplingDiagram(point, inspect) {
   const links = range(count).map((rank) =>
     names.map((_, j) => {
       const [from, to] = [(rank + 0.5) / count, (j + 0.5) / names.length];
-      return svg("path", { d: `M0 ${from}C.5 ${from} .5 ${to} 1 ${to}`, "data-link": `${rank}-${j}` });
+      return svg("path", {
+        d: `M0 ${from}C.5 ${from} .5 ${to} 1 ${to}`,
+        "data-link": `${rank}-${j}`,
+      });
     }),
   );
   const wires = svg(
@@ -64,11 +67,22 @@ export function couplingDiagram(point, inspect) {
   const body = h(
     "div",
     { class: "diagram", testid: "coupling", style: `--outputs:${names.length}` },
-    h("div", { class: "voters" }, voters.map(({ element }) => element)),
+    h(
+      "div",
+      { class: "voters" },
+      voters.map(({ element }) => element),
+    ),
     h("div", { class: "wires" }, wires),
-    h("div", { class: "outputs" }, outputs.map(({ element }) => element)),
+    h(
+      "div",
+      { class: "outputs" },
+      outputs.map(({ element }) => element),
+    ),
   );
-  body.classList.toggle("named", names.some((name) => name.length > 2));
+  body.classList.toggle(
+    "named",
+    names.some((name) => name.length > 2),
+  );
   const titles = ["voters", "links", "lengths"].map((name) =>
     h("h3", {}, rich(`home.diagram.${name}`, { n: count })),
   );
@@ -112,7 +126,10 @@ export function couplingDiagram(point, inspect) {
       pen?.clearRect(0, 0, side, side);
       if (voter) pen?.drawImage(image, -voter.left, -voter.top);
       fill(number, voter?.index);
-      attr(element, { disabled: !voter, "aria-label": t("home.voter.title", { index: voter?.index ?? "" }) });
+      attr(element, {
+        disabled: !voter,
+        "aria-label": t("home.voter.title", { index: voter?.index ?? "" }),
+      });
     });
   }
 
@@ -120,7 +137,8 @@ export function couplingDiagram(point, inspect) {
   function highlight(pointed) {
     body.classList.toggle("pointing", pointed !== null && pointed < count);
     links.forEach((row, rank) => {
-      for (const each of [...row, voters[rank].element]) each.classList.toggle("pointed", rank === pointed);
+      for (const each of [...row, voters[rank].element])
+        each.classList.toggle("pointed", rank === pointed);
     });
   }
 

@@ -2,7 +2,7 @@
 // b or c for the strongest voters: a column for each voter and a row for each class.
 
 import { context } from "../../shell/context.js";
-import { clamp, fill, h } from "../../shell/dom.js";
+import { clamp, fill, h, range } from "../../shell/dom.js";
 import { fixed, rich, t } from "../../shell/text.js";
 import { divergingScale } from "../../widgets/colours.js";
 
@@ -69,11 +69,12 @@ export function heatmap(name, centre, point) {
     const bottom = name === "c" ? Math.max(centre - reach, 0) : -reach;
     fill(low, sight && fixed(bottom));
     fill(high, sight && fixed(centre + reach));
-    const middle = (100 * (centre - bottom)) / (centre + reach - bottom);
-    const first = toColour((bottom - centre) / reach);
-    ramp.style.background = `linear-gradient(90deg,rgb(${first}),var(--neutral) ${middle}%,var(--positive))`;
+    const first = (bottom - centre) / reach;
+    const stops = range(33).map((n) => `rgb(${toColour(first + ((1 - first) * n) / 32)})`);
+    ramp.style.background = `linear-gradient(90deg,${stops})`;
 
-    const to = sight?.[name][k].map((column) => column.map((value) => (value - centre) / reach)) ?? [];
+    const to =
+      sight?.[name][k].map((column) => column.map((value) => (value - centre) / reach)) ?? [];
     const [from, start] = [drawn, performance.now()];
     if (!animate || still.matches || from.length !== to.length) return draw(to);
     (function fade() {

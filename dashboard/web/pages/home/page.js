@@ -27,7 +27,7 @@ export default function home() {
 
   return h(
     "div",
-    { class: "home" },
+    { class: "workbench home" },
     h("section", { class: "card" }, heading(1, "draw"), drawing.element),
     h("section", { class: "card" }, heading(2, "route", route.stepper), route.parts),
     h(

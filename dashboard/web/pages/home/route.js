@@ -117,11 +117,14 @@ export function routePanel(markWindow) {
 function describe(sight, k) {
   const { names } = context.model;
   const facts = sight.progress[k];
-  const shift = rich(`home.shift.${facts.converts > 1 ? "many" : facts.converts ? "one" : "none"}`, {
-    n: facts.converts,
-    leader: names[facts.leader],
-    coupling: fixed(facts.coupling),
-  });
+  const shift = rich(
+    `home.shift.${facts.converts > 1 ? "many" : facts.converts ? "one" : "none"}`,
+    {
+      n: facts.converts,
+      leader: names[facts.leader],
+      coupling: fixed(facts.coupling),
+    },
+  );
   return rich(`home.progress.${facts.outcome}`, {
     shift,
     leader: names[facts.leader],

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint format
+
+run: .venv/app-installed
+	$(BIN)/capsule-lab serve
+
+test: lint
+	$(BIN)/python -m scripts.chromium
+	$(BIN)/pytest -q
+
+lint: .venv/tools-installed node_modules/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	npx biome ci --error-on-warnings
+	npx tsc
+
+format: .venv/tools-installed node_modules/installed
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	npx biome check --write
+
+.venv/app-installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements.txt
+	touch $@
+
+.venv/tools-installed: requirements-dev.txt .venv/app-installed
+	$(BIN)/pip install -q -r requirements-dev.txt
+	touch $@
+
+node_modules/installed: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@

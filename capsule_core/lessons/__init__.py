@@ -1,0 +1,1 @@
+"""The small worked examples behind the lessons. Angles are in degrees, anticlockwise; y is up."""

@@ -1,0 +1,5 @@
+"""``python -m dashboard`` is ``capsule-lab``."""
+
+from dashboard.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,17 @@
+// @ts-check
+
+import { h } from "../../shell/dom.js";
+import { rich } from "../../shell/text.js";
+import { keysUnder } from "../lessons/frame.js";
+
+export default function glossary() {
+  const entries = keysUnder("glossary.terms").map((term) =>
+    h(
+      "tr",
+      {},
+      h("th", {}, rich(`glossary.terms.${term}.name`)),
+      h("td", {}, rich(`glossary.terms.${term}.meaning`)),
+    ),
+  );
+  return h("section", { class: "card reading" }, h("table", { class: "plain" }, entries));
+}

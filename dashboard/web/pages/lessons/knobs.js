@@ -1,0 +1,56 @@
+// @ts-check
+// A page's own controls. They are plain numbers in the view, so that links carry them.
+
+import { clamp } from "../../shell/dom.js";
+import { update, view } from "../../shell/store.js";
+import { slider } from "../../widgets/controls.js";
+
+/**
+ * @typedef {object} Knob
+ * @property {string} name
+ * @property {number} initial
+ * @property {number} min
+ * @property {number} max
+ * @property {number} step
+ * @property {() => number} get
+ * @property {() => boolean} isSet
+ * @property {(value: number) => void} set
+ */
+
+/**
+ * @param {string} name  Such as "loss.alpha".
+ * @param {number} initial @param {number} min @param {number} max
+ * @returns {Knob}
+ */
+export function knob(name, initial, min, max, step = 1) {
+  /** A link may hold any number. @param {number} value */
+  const tidy = (value) => clamp(Number((Math.round(value / step) * step).toFixed(6)), min, max);
+  const get = () => tidy(view.knobs[name] ?? initial);
+  const isSet = () => name in view.knobs;
+  const set = (/** @type {number} */ value) =>
+    update({ knobs: { ...view.knobs, [name]: tidy(value) } });
+  return { name, initial, min, max, step, get, isSet, set };
+}
+
+/** Several at once, as one change. @param {Knob[]} knobs @param {number[]} values */
+export function turn(knobs, values) {
+  const turned = knobs.map(({ name }, index) => [name, values[index]]);
+  update({ knobs: { ...view.knobs, ...Object.fromEntries(turned) } });
+}
+
+/** @param {Knob[]} knobs */
+export function release(knobs) {
+  const kept = Object.entries(view.knobs).filter(
+    ([name]) => !knobs.some((each) => each.name === name),
+  );
+  update({ knobs: Object.fromEntries(kept) });
+}
+
+/**
+ * @param {Knob} control @param {import("../../shell/dom.js").Child} label
+ * @param {(value: number) => string} [format]
+ */
+export function knobSlider(control, label, format) {
+  const rest = clamp(0, control.min, control.max);
+  return slider({ ...control, label, rest, format, testid: control.name }).element;
+}

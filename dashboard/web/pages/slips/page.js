@@ -1,0 +1,40 @@
+// @ts-check
+
+import { h } from "../../shell/dom.js";
+import { pageLink } from "../../shell/navigation.js";
+import { rich, t } from "../../shell/text.js";
+import { keysUnder } from "../lessons/frame.js";
+
+/** The lesson in which each can be checked. @type {Record<string, string>} */
+const SEE = {
+  squash: "neuron",
+  margins: "loss",
+  alpha: "loss",
+  sum: "routing",
+  filters: "network",
+  claims: "uses",
+};
+
+export default function slips() {
+  const rows = keysUnder("slips.rows").map((slip) =>
+    h(
+      "tr",
+      {},
+      h("td", {}, rich(`slips.rows.${slip}.said`)),
+      h(
+        "td",
+        {},
+        rich(`slips.rows.${slip}.right`),
+        " ",
+        pageLink(SEE[slip], {}, t(`shell.pages.${SEE[slip]}`)),
+      ),
+    ),
+  );
+  const head = h("tr", {}, h("th", {}, t("slips.said")), h("th", {}, t("slips.right")));
+  return h(
+    "section",
+    { class: "card reading" },
+    h("p", {}, t("slips.intro")),
+    h("table", { class: "plain" }, head, rows),
+  );
+}

@@ -1,0 +1,1 @@
+"""Development scripts, and what they share with the tests and the benchmarks."""

@@ -1,0 +1,68 @@
+"""Finding Chromium and driving the app in it. Run this module to install Chromium if it is missing."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+# As fractions of the canvas.
+SEVEN = ((0.28, 0.26), (0.72, 0.24), (0.44, 0.8))
+
+
+def _installed() -> str | None:
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    return next(filter(None, found), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The system's Chromium, or else Playwright's own."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=_installed())
+
+
+def at_rest(page: Page) -> None:
+    """Wait until the page has shown the answer to everything that it asked."""
+    page.wait_for_selector('.lab[data-ready]:not([aria-busy="true"])')
+
+
+def draw(page: Page, corners: Sequence[tuple[float, float]], *, lift: bool = True) -> None:
+    """One stroke with the mouse, through points given as fractions of the canvas."""
+    box = page.get_by_test_id("draw-canvas").bounding_box()
+    assert box
+    points = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in corners]
+    page.mouse.move(*points[0])
+    page.mouse.down()
+    for _, end in pairwise(points):
+        page.mouse.move(*end, steps=4)
+    if lift:
+        page.mouse.up()
+
+
+def install() -> None:
+    if _installed():
+        return
+    # Ubuntu's package of this name is only a stub for a snap.
+    if sys.platform == "linux" and os.geteuid() == 0 and _is_debian():
+        subprocess.run(["apt-get", "update", "-qq"], check=True)
+        subprocess.run(
+            ["apt-get", "install", "-qqy", "--no-install-recommends", "chromium"], check=True
+        )
+    else:
+        subprocess.run(
+            [sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True
+        )
+
+
+def _is_debian() -> bool:
+    return platform.freedesktop_os_release()["ID"] == "debian"
+
+
+if __name__ == "__main__":
+    install()
