@@ -25,6 +25,8 @@ class CapsNetConfig:
     # Whether inputs are handwriting framed as MNIST's is. Pictures are then cleaned, thinned and
     # centred; otherwise they are only made grey and resized.
     ink: bool = True
+    # Black pixels on each side of that frame, in which a digit may move without being cut off.
+    margin: int = 0
 
     def __post_init__(self) -> None:
         for name in ("class_names", "decoder_widths"):  # JSON and argparse both give lists
@@ -49,6 +51,8 @@ class CapsNetConfig:
             raise InputError("bad_config", f"A network routes at most {MOST_ITERATIONS} times.")
         if not isinstance(self.ink, bool):
             raise InputError("bad_config", "The setting ink must be true or false.")
+        if type(self.margin) is not int or not 0 <= 2 * self.margin < self.image_size:
+            raise InputError("bad_config", "The margin must be whole, and under half the image.")
         if self.image_size < self.window:
             raise InputError(
                 "bad_config",
@@ -59,6 +63,11 @@ class CapsNetConfig:
     @property
     def classes(self) -> int:
         return len(self.class_names)
+
+    @property
+    def frame_size(self) -> int:
+        """The side to which a drawing or a picture is fitted, before the margin is added."""
+        return self.image_size - 2 * self.margin
 
     @property
     def window(self) -> int:

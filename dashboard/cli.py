@@ -7,6 +7,18 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+# Named here as well as in the library, so that --help need not import PyTorch.
+EXPERIMENTS = (
+    "models",
+    "transformations",
+    "scrambling",
+    "data-size",
+    "overlap",
+    "crowding",
+    "speed",
+    "routing",
+)
+
 
 def _whole_number(lowest: int, highest: int = 2**31) -> Callable[[str], int]:
     def integer(text: str) -> int:
@@ -111,6 +123,15 @@ def build_parser() -> argparse.ArgumentParser:
     add = evaluate.add_argument
     add("--json", action="store_true", help="print JSON")
     add("--save", action="store_true", help="write the survey that the app shows, beside the model")
+
+    experiment = command("experiment", "put a claim about capsules to the test")
+    add = experiment.add_argument
+    add("name", choices=(*EXPERIMENTS, "all"), metavar="NAME", help="one of: %(choices)s")
+    add("--data", type=Path, metavar="DIR", help="MNIST's IDX files (default: download them)")
+    add("--out", type=Path, metavar="DIR", help="for runs and results (default: runs/experiments)")
+    add = experiment.add_mutually_exclusive_group().add_argument
+    add("--save", action="store_true", help="replace the results and networks that the app shows")
+    add("--quick", action="store_true", help="run at a tiny size, only to see that it works")
     return parser
 
 

@@ -11,8 +11,9 @@ from typing import TextIO
 
 import torch
 
-from capsule_core import CapsNet, InputError, load_model, read_picture
+from capsule_core import CapsNet, InputError, load_model
 from capsule_core.ink.pictures import find_pictures
+from capsule_core.margin import read_input
 
 # What could move a terminal's cursor, start a line or reverse the text that follows.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
@@ -74,7 +75,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _read(model: CapsNet, file: Path) -> Reading:
-    image = read_picture(file, size=model.config.image_size, ink=model.config.ink)
+    image = read_input(file, model.config)
     with torch.no_grad():
         lengths = model(image[None])[0].norm(dim=-1)
     digit = int(lengths.argmax())

@@ -1,0 +1,70 @@
+"""The three networks that every experiment compares."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from capsule_core.checkpoint import damaged, load_model, read_tensors, save_model, write_tensors
+from capsule_core.config import CapsNetConfig
+from capsule_core.experiments.cnn import PoolingNet
+from capsule_core.network import CapsNet
+from capsule_core.training.notes import Validation
+
+Kind = Literal["capsnet", "no_routing", "cnn"]
+KINDS: tuple[Kind, ...] = ("capsnet", "no_routing", "cnn")
+Network = CapsNet | PoolingNet
+
+_CNN = "pooling CNN"
+_BATCH = 64
+
+
+def build(kind: Kind, config: CapsNetConfig, cnn_channels: int) -> Network:
+    if kind == "cnn":
+        return PoolingNet(config, cnn_channels)
+    # One iteration never updates b, so every coupling stays even: routing is off.
+    return CapsNet(config if kind == "capsnet" else replace(config, iterations=1))
+
+
+def save_network(network: Network, path: Path, **notes: object) -> None:
+    if isinstance(network, CapsNet):
+        save_model(network, path, **notes)
+        return
+    weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
+    config = asdict(network.config)
+    write_tensors(path, weights, _CNN, config=config, channels=network.channels, notes=notes)
+
+
+def load_network(kind: Kind, path: Path) -> Network:
+    if kind != "cnn":
+        return load_model(path)
+    weights, header = read_tensors(path, _CNN)
+    try:
+        with torch.device("meta"):
+            network = PoolingNet(CapsNetConfig(**header["config"]), header["channels"])
+        network.load_state_dict({k: w.float() for k, w in weights.items()}, assign=True)
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise damaged(path, "its weights and its settings do not match") from error
+    return network.eval()
+
+
+def read_history(kind: Kind, path: Path) -> tuple[Validation, ...]:
+    _, header = read_tensors(path, _CNN if kind == "cnn" else "model")
+    try:
+        return tuple(Validation(**entry) for entry in header["notes"]["history"])
+    except (KeyError, TypeError) as error:
+        raise damaged(path, "its training notes cannot be read") from error
+
+
+@torch.no_grad()
+def outputs(network: Network, images: Tensor) -> Tensor:
+    """v for any number of images: (N, 1, H, W) -> (N, 10, 16)."""
+    return torch.cat([network(part) for part in torch.split(images, _BATCH)])
+
+
+def lengths(network: Network, images: Tensor) -> Tensor:
+    """(N, 1, H, W) -> (N, 10)."""
+    found: Tensor = outputs(network, images).norm(dim=-1)
+    return found

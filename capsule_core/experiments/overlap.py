@@ -1,0 +1,84 @@
+"""Claim 4: capsules find two overlapping digits, and draw each one alone (MultiMNIST)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from capsule_core.data.labelled import Labelled
+from capsule_core.experiments.cnn import encoder_size
+from capsule_core.experiments.contenders import KINDS, Kind, Network, outputs
+from capsule_core.experiments.examples import Examples, found, pairs
+from capsule_core.experiments.fitting import subset
+from capsule_core.experiments.workshop import Workshop
+
+LONG = 0.5  # a capsule longer than this says "present"
+_CHUNK = 500
+
+
+@dataclass(frozen=True)
+class PairScores:
+    parameters: int  # without the decoder
+    digit_error: float  # the share of digits that are not among the two longest capsules
+    pair_error: float  # the share of images with either digit missed
+    both_long: float  # the share of images in which both true capsules are long
+    separated: float  # the share of decoded digits nearer to their own digit than to the other
+    reconstruction_error: float  # of one digit, summed over pixels
+
+
+@dataclass(frozen=True)
+class Overlap:
+    test_pairs: int
+    scores: dict[Kind, PairScores]
+    samples: tuple[str, ...]  # a test digit of each class for the page, as bytes in hexadecimal
+
+
+def measure(shop: Workshop) -> Overlap:
+    scores = {kind: _scores(shop, kind) for kind in KINDS}
+    chosen = subset(shop.test, shop.plan.pairs.config.classes, seed=0)
+    samples = tuple(each.numpy().tobytes().hex() for each in chosen.pixels[chosen.labels.argsort()])
+    return Overlap(shop.plan.pairs.partners * len(shop.test), scores, samples)
+
+
+def pairs_within(shop: Workshop, data: Labelled, title: str) -> Iterator[Examples]:
+    """Each digit with partners from the same split. Every call gives the same pairs."""
+    plan, random = shop.plan.pairs, np.random.default_rng(1)
+    for start in shop.each(title, [*range(0, len(data), _CHUNK)] * plan.partners):
+        yield pairs(data[start : start + _CHUNK], data, plan.config.image_size, random)
+
+
+@torch.no_grad()
+def decode_each(network: Network, v: Tensor, digits: Tensor) -> Tensor:
+    """Decode K capsules of each image, one at a time: digits (N, K) -> (N, K, 1, H, W)."""
+    return torch.stack([network.decode(v, column) for column in digits.T], dim=1)
+
+
+def squared_error(decoded: Tensor, parts: Tensor) -> Tensor:
+    """(N, K, 1, H, W) -> (N, K)."""
+    return (decoded - parts).square().sum(dim=(2, 3, 4))
+
+
+def _scores(shop: Workshop, kind: Kind) -> PairScores:
+    network, rows = shop.trained(shop.pair_job(kind)), []
+    for test in pairs_within(shop, shop.test, f"testing {kind} on pairs"):
+        v = outputs(network, test.images)
+        lengths = v.norm(dim=-1)
+        # The true capsules are decoded, so that drawing is measured apart from naming.
+        decoded = decode_each(network, v, test.labels)
+        own, other = (squared_error(decoded, parts) for parts in (test.parts, test.parts.flip(1)))
+        rows.append((found(lengths, test.labels), lengths.gather(1, test.labels), own, other))
+    hits, true_lengths, own, other = map(torch.cat, zip(*rows, strict=True))
+    return PairScores(
+        parameters=encoder_size(network),
+        digit_error=mean(~hits),
+        pair_error=mean(~hits.all(dim=1)),
+        both_long=mean((true_lengths > LONG).all(dim=1)),
+        separated=mean(own < other),
+        reconstruction_error=mean(own),
+    )
+
+
+def mean(values: Tensor) -> float:
+    return float(values.double().mean())

@@ -1,0 +1,65 @@
+"""The overlap model's survey, whose samples are pairs and whose counts are of digits."""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor
+
+from capsule_core.checkpoint import weights_hash
+from capsule_core.data.labelled import Labelled
+from capsule_core.experiments.contenders import outputs
+from capsule_core.experiments.examples import Examples, found
+from capsule_core.experiments.fitting import largest_couplings
+from capsule_core.experiments.overlap import decode_each, mean, squared_error
+from capsule_core.network import CapsNet
+from capsule_core.survey import CLEAR_PER_CLASS, HARD, POSES_PER_CLASS, Survey
+
+_MISTAKES_PER_CELL = 3
+
+
+def read_as(lengths: Tensor, labels: Tensor) -> Tensor:
+    """(N, 2): each digit itself if it was found, or else a class that was named in its place."""
+    longest = lengths.topk(2).indices
+    crossed = (longest.flip(1) == labels).any(dim=1, keepdim=True)
+    return torch.where(crossed, longest.flip(1), longest)
+
+
+def make_pair_survey(network: CapsNet, validation: Examples, tests: Iterable[Examples]) -> Survey:
+    rows = []
+    for test in tests:
+        v = outputs(network, test.images)
+        errors = squared_error(decode_each(network, v, test.labels), test.parts)
+        rows.append(((255 * test.images).round().byte(), test.labels, v.norm(dim=-1), errors))
+    pixels, labels, lengths, errors = map(torch.cat, zip(*rows, strict=True))
+    classes, read = network.config.classes, read_as(lengths, labels)
+    cells = labels * classes + read
+
+    # A sample carries one label: that of its first digit, or of the digit that was missed.
+    samples = Labelled(pixels, labels[:, 0])
+    right = samples[found(lengths, labels).all(dim=1)]
+    _, second, third = lengths.topk(3).values.T
+    image, digit = (read != labels).nonzero().T
+    kept = _first_of_each(cells[image, digit], _MISTAKES_PER_CELL)
+    image, digit = image[kept], digit[kept]
+
+    pose_labels = validation.labels[:, 0]
+    posed = _first_of_each(pose_labels, POSES_PER_CLASS)
+    return Survey(
+        model=weights_hash(network),
+        split="test",
+        confusion=cells.flatten().bincount(minlength=classes**2).view(classes, classes),
+        reconstruction_error=mean(errors),
+        largest_coupling=float(largest_couplings(network, samples[:256].images).median()),
+        clear=right[_first_of_each(right.labels, CLEAR_PER_CLASS)],
+        hard=samples[(second - third).argsort(stable=True)[:HARD]],
+        mistakes=Labelled(pixels[image], labels[image, digit]),
+        mistaken_for=read[image, digit],
+        poses=outputs(network, validation.images)[posed, pose_labels[posed]],
+        pose_labels=pose_labels[posed],
+    )
+
+
+def _first_of_each(groups: Tensor, count: int) -> Tensor:
+    """The places of each group's first few members, in order."""
+    places = [(groups == group).nonzero()[:count, 0] for group in set(groups.tolist())]
+    return torch.cat([groups[:0], *places]).sort().values

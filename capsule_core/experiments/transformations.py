@@ -1,0 +1,89 @@
+"""Claim 1: capsules are robust to changes of pose that they never saw in training."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from capsule_core.experiments import models
+from capsule_core.experiments.contenders import KINDS, Kind
+from capsule_core.experiments.examples import placed, singles
+from capsule_core.experiments.models import Seeds
+from capsule_core.experiments.workshop import Workshop
+
+Change = Literal["rotation", "shift", "scale", "shear"]
+
+UNCHANGED: dict[Change, float] = {"rotation": 0, "shift": 0, "scale": 1, "shear": 0}
+AMOUNTS: dict[Change, tuple[float, ...]] = {
+    "rotation": (-60, -45, -30, -15, 0, 15, 30, 45, 60),  # degrees, anticlockwise
+    "shift": (-6, -4, -2, -1, 0, 1, 2, 4, 6),  # pixels, to the right
+    "scale": (0.5, 0.6, 0.7, 0.85, 1, 1.1, 1.2, 1.3, 1.4),
+    "shear": (-0.6, -0.45, -0.3, -0.15, 0, 0.15, 0.3, 0.45, 0.6),  # the top leans right
+}
+_FAINT = 0.1  # interpolation leaves a halo, which is not ink
+
+
+@dataclass(frozen=True)
+class Curve:
+    amounts: tuple[float, ...]
+    accuracy: dict[Kind, tuple[Seeds, ...]]  # at each amount
+    cut_off: int  # how many of the changed images lost ink over the canvas's edge
+
+
+@dataclass(frozen=True)
+class Transformations:
+    test_images: int
+    curves: dict[Change, Curve]
+
+    def changed_accuracy(self, change: Change, kind: Kind) -> Seeds:
+        """Each seed's mean over the amounts that do change the image."""
+        curve = self.curves[change]
+        points = zip(curve.amounts, curve.accuracy[kind], strict=True)
+        changed = [seeds for amount, seeds in points if amount != UNCHANGED[change]]
+        return tuple(sum(seed) / len(seed) for seed in zip(*changed, strict=True))
+
+
+def warp(
+    images: Tensor, rotation: float = 0, shift: float = 0, scale: float = 1, shear: float = 0
+) -> Tensor:
+    """Shear, scale and turn (B, 1, H, W) about the middle, then shift."""
+    cos, sin = math.cos(math.radians(rotation)), math.sin(math.radians(rotation))
+    # y points down. Sampling asks where each new pixel came from, so it takes the inverse.
+    forward = (
+        scale * torch.tensor([[cos, sin], [-sin, cos]]) @ torch.tensor([[1, -shear], [0, 1.0]])
+    )
+    back = forward.inverse()
+    theta = torch.cat([back, -back[:, :1] * 2 * shift / images.shape[-1]], dim=1)
+    grid = functional.affine_grid(theta[None], [1, *images.shape[1:]], align_corners=False)
+    grids = grid.expand(len(images), -1, -1, -1)
+    return functional.grid_sample(images, grids, "bicubic", align_corners=False).clamp(0, 1)
+
+
+def warp_and_check(images: Tensor, **changes: float) -> tuple[Tensor, Tensor]:
+    """The warped images, and for each whether ink left the canvas."""
+    size = images.shape[-1]
+    border = size // 4
+    wide = warp(placed(images, size + 2 * border), **changes)
+    kept = wide[..., border:-border, border:-border]
+    inked = [(each > _FAINT).sum(dim=(1, 2, 3)) for each in (wide, kept)]
+    return kept, inked[0] > inked[1]
+
+
+def measure(shop: Workshop) -> Transformations:
+    networks = {kind: models.trained(shop, kind) for kind in KINDS}
+    test = singles(shop.curve_images(), shop.plan.singles.config.image_size)
+    curves = {}
+    for change, amounts in AMOUNTS.items():
+        accuracy: dict[Kind, tuple[Seeds, ...]] = dict.fromkeys(KINDS, ())
+        cut_off = 0
+        for amount in shop.each(f"testing {change}", amounts):
+            images, lost = warp_and_check(test.images, **{str(change): amount})
+            cut_off += int(lost.sum())
+            for kind in KINDS:
+                seeds = [models.accuracy(each, images, test.labels) for each in networks[kind]]
+                accuracy[kind] += (tuple(seeds),)
+        curves[change] = Curve(amounts, accuracy, cut_off)
+    return Transformations(len(test.labels), curves)

@@ -1,0 +1,74 @@
+"""``capsule-lab experiment``."""
+
+import sys
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from capsule_core.config import DIGITS
+from capsule_core.data.data_set import DataFolder
+from capsule_core.data.idx import bad_data
+from capsule_core.data.labelled import Labelled
+from capsule_core.data.mnist import mnist_folder
+from capsule_core.experiments import shipped
+from capsule_core.experiments.plan import Plan, quick_plan
+from capsule_core.experiments.suite import EXPERIMENTS, run_experiment
+from capsule_core.experiments.workshop import Workshop
+from capsule_core.fast.memory import reuse_large_blocks
+from capsule_core.ink.framing import SIZE
+
+
+class _Bars:
+    """A progress bar for each piece of work in turn."""
+
+    def __init__(self) -> None:
+        self._bar: Any = None
+
+    def __call__(self, title: str, done: int, total: int) -> None:
+        if self._bar is None:
+            # A log file gets a line of progress now and then, not ten a second.
+            pause = 0.1 if sys.stderr.isatty() else 30
+            self._bar = tqdm(desc=title, total=total, initial=done, mininterval=pause)
+        self._bar.update(done - self._bar.n)
+        if done == total:
+            self.close()
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None
+
+
+def run(arguments: Namespace) -> int:
+    reuse_large_blocks()
+    out = arguments.out or Path("runs", "experiments-quick" if arguments.quick else "experiments")
+    out.mkdir(parents=True, exist_ok=True)  # finds out now whether the folder can be made
+    train, test = _digits(arguments.data or mnist_folder())
+    bars = _Bars()
+    shop = Workshop(out, train, test, quick_plan() if arguments.quick else Plan(), bars)
+    results, networks = out, out
+    if arguments.save:
+        results, networks = shipped.results_folder(), shipped.networks_folder()
+    try:
+        for name in EXPERIMENTS if arguments.name == "all" else [arguments.name]:
+            for path in run_experiment(name, shop, results, networks):
+                print(f"Wrote {path}", flush=True)
+    except KeyboardInterrupt:
+        bars.close()
+        print("Stopped. Repeat the command to go on from here.")
+        return 130
+    finally:
+        bars.close()
+    return 0
+
+
+def _digits(path: Path) -> tuple[Labelled, Labelled]:
+    data = DataFolder(path, partial(print, file=sys.stderr)).training_set(SIZE, ink=True)
+    if data.labels != DIGITS:
+        raise bad_data(path, "the experiments need the ten digits, labelled 0 to 9")
+    if data.test is None or len(set(data.test.labels.tolist())) < len(DIGITS):
+        raise bad_data(path, "the experiments need test images of all ten digits")
+    return data.train, data.test
