@@ -52,8 +52,8 @@ class Source(Message):
             raise ValueError(f"pixels must be a square at most {MAX_SIDE} wide")
         return self
 
-    def image(self, size: int) -> Tensor:
-        """(1, size, size)."""
+    def image(self, size: int, margin: int = 0) -> Tensor:
+        """(1, size, size). A digit of any other size is fitted inside the margin."""
         if self.pixels:
             data = torch.frombuffer(bytearray(base64.b64decode(self.pixels)), dtype=torch.uint8)
             image = data.view(1, math.isqrt(len(data)), -1) / 255
@@ -62,7 +62,11 @@ class Source(Message):
         if not image.any():
             raise InputError("no_ink", "There is no ink: the image is blank.")
         if image.shape[-1] != size:
-            image = functional.interpolate(image[None], size, mode="bilinear", antialias=True)[0]
+            if image.shape[-1] != (frame := size - 2 * margin):
+                image = functional.interpolate(image[None], frame, mode="bilinear", antialias=True)[
+                    0
+                ]
+            image = functional.pad(image, [margin] * 4)
         return image
 
 

@@ -29,7 +29,8 @@ class See(BatchedRequest):
     @classmethod
     def answer_all(cls, requests: Sequence[Self]) -> list[Reply]:
         network = requests[0].chosen.network
-        images = torch.stack([each.source.image(network.config.image_size) for each in requests])
+        size, margin = network.config.image_size, network.config.margin
+        images = torch.stack([each.source.image(size, margin) for each in requests])
         trace = network.trace(images)
         return [_sight(network.config, image, single(trace, n)) for n, image in enumerate(images)]
 

@@ -84,7 +84,7 @@ class Morph(AboutCapsule):
 
     def answer(self) -> Reply:
         network, end = self.chosen.network, self.capsule()
-        image = self.pinned.image(network.config.image_size)
+        image = self.pinned.image(network.config.image_size, network.config.margin)
         v = network(image[None])[0]
         amounts = torch.cat([torch.tensor([self.blend]), torch.linspace(0, 1, _MORPH_FRAMES)])
         vectors = pose.morph(v[self.output], end, amounts)
@@ -107,7 +107,7 @@ class _Transformed(Request):
         """The changed images and their capsules. The first is the digit as it is."""
         network = self.chosen.network
         within(self.output, network.config.classes, "class")
-        image = self.source.image(network.config.image_size)
+        image = self.source.image(network.config.image_size, network.config.margin)
         moved = [transform(image, Transform(**each.model_dump())) for each in changes]
         images = torch.stack([image, *moved])
         return images, network(images)

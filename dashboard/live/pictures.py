@@ -12,6 +12,7 @@ from starlette.responses import Response
 
 from capsule_core.errors import InputError
 from capsule_core.ink.pictures import MAX_BYTES, picture_steps
+from capsule_core.margin import picture_settings
 from dashboard.library import open_model
 from dashboard.live import lanes
 from dashboard.live.origin import origin_is_allowed
@@ -41,7 +42,8 @@ async def _receive(request: Request) -> Reply:
 
 def _read(file: IO[bytes], model: str | None) -> Reply:
     config = open_model(model).network.config
-    steps = picture_steps(file, size=config.image_size, ink=config.ink)
+    size, ink = picture_settings(file, config)
+    steps = picture_steps(file, size=size, ink=ink)
     return {
         "pixels": base64.b64encode(steps[-1].preview.tobytes()).decode(),
         "steps": [{"name": step.name, "url": _data_url(step.preview)} for step in steps],
