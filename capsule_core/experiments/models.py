@@ -59,9 +59,9 @@ def jobs(shop: Workshop, kind: Kind, size: tuple[int, int] | None = None) -> lis
 
 
 def usual_jobs(shop: Workshop) -> list[Job]:
-    """The CapsNet's jobs, with W learning no faster than the convolutions."""
+    """The CapsNet's jobs, with nothing changed but the rate on W."""
     return [
-        replace(job, recipe=replace(job.recipe, w_rate=job.recipe.conv_rate))
+        replace(job, recipe=replace(job.recipe, w_rate=shop.plan.usual_w_rate))
         for job in jobs(shop, "capsnet")
     ]
 

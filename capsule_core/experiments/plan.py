@@ -60,7 +60,8 @@ class Plan:
     batch_size: int = 64
     alpha: float = 0.0005
     decoder_rate: float = 3e-3
-    w_factor: float = 10  # our rate on W, as a multiple of the convolutions'. The usual one is 1.
+    w_factor: float = 10  # our rate on W, as a multiple of the convolutions'
+    usual_w_rate: float = 1e-3  # Adam's default, with which the paper trains everything
     validation_images: int = 2000
     test_images: int = 10_000
 

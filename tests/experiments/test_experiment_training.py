@@ -100,7 +100,7 @@ def test_the_test_images_have_no_say_in_the_learning_rate(make_shop, held_out):
 
 def test_the_usual_recipe_differs_only_in_the_rate_on_w(finished):
     ours, usual = models.jobs(finished, "capsnet")[0], models.usual_jobs(finished)[0]
-    assert ours.recipe.w_rate == 10 * usual.recipe.w_rate == 10 * usual.recipe.conv_rate
+    assert usual.recipe.w_rate == 0.001 < ours.recipe.w_rate == 10 * ours.recipe.conv_rate
     assert replace(usual, recipe=replace(usual.recipe, w_rate=ours.recipe.w_rate)) == ours
 
 

@@ -1,0 +1,256 @@
+"""The measured charts of the Claims page."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from capsule_core.experiments.contenders import KINDS, Kind
+from capsule_core.experiments.data_size import DataSize
+from capsule_core.experiments.models import Seeds
+from capsule_core.experiments.overlap import Overlap
+from capsule_core.experiments.routing_effect import VARIANTS, RoutingEffect
+from capsule_core.experiments.scrambling import Scrambling
+from capsule_core.experiments.speed import STAGES, Speed
+from capsule_core.experiments.transformations import Change, Curve
+from dashboard.figures.style import Spec, Style
+from dashboard.text import say
+
+# The networks differ in marker and dash too, so that no chart rests on colour alone.
+_MARKERS = {"capsnet": "circle", "no_routing": "diamond", "cnn": "square", "usual_rate": "x"}
+_DASHES = {"capsnet": "solid", "no_routing": "dot", "cnn": "dash"}
+_PERCENT = {"tickformat": "~%"}
+
+
+def _colour(style: Style, network: str) -> str:
+    colours = style.colours
+    return {
+        "capsnet": colours.accent,
+        "no_routing": colours.muted,
+        "cnn": colours.positive,
+        "usual_rate": colours.negative,
+    }[network]
+
+
+def _word(style: Style, key: str, **values: object) -> str:
+    return say(style.language, f"claims.{key}", **values)
+
+
+def _axis(style: Style, title: str | None, **settings: object) -> Spec:
+    text = _word(style, f"axes.{title}") if title else ""
+    return style.axis(None, **settings) | {"title": {"text": text, "standoff": 6}}
+
+
+def _hover(style: Style, name: str, /, **slots: str) -> str:
+    filled = {key: f"%{{{slot}}}" for key, slot in slots.items()}
+    return _word(style, f"hover.{name}", **filled) + "<extra></extra>"
+
+
+def _over_seeds(
+    style: Style, network: str, x: Sequence[object], points: Sequence[Seeds], number: str
+) -> Spec:
+    """The mean, with whiskers to the worst seed and the best."""
+    means, colour = [fmean(seeds) for seeds in points], _colour(style, network)
+    name = _word(style, f"networks.{network}")
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": name,
+        "x": list(x),
+        "y": means,
+        "error_y": {
+            "array": [max(seeds) - mean for seeds, mean in zip(points, means, strict=True)],
+            "arrayminus": [mean - min(seeds) for seeds, mean in zip(points, means, strict=True)],
+            "color": colour,
+            "thickness": 1,
+            "width": 3,
+        },
+        "text": [", ".join(f"{value:{number}}" for value in seeds) for seeds in points],
+        "meta": name,
+        "line": {"color": colour, "width": 2, "dash": _DASHES.get(network, "solid")},
+        "marker": {"color": colour, "size": 6, "symbol": _MARKERS[network]},
+        "cliponaxis": False,
+        "hovertemplate": _hover(style, "seeds", name="meta", x="x", mean=f"y:{number}", all="text"),
+    }
+
+
+def _curves(
+    style: Style, x: Sequence[object], points: Mapping[Kind, Sequence[Seeds]], number: str
+) -> list[Spec]:
+    # The CapsNet is drawn last, on top, and named first.
+    return [
+        _over_seeds(style, kind, x, points[kind], number) | {"legendrank": KINDS.index(kind) + 1}
+        for kind in reversed(KINDS)
+    ]
+
+
+def transformation(style: Style, change: Change, curve: Curve) -> Spec:
+    layout = {
+        "xaxis": _axis(style, change, showgrid=False, zeroline=False),
+        "yaxis": _axis(style, "accuracy", range=[0, 1.02], **_PERCENT),
+        "showlegend": True,
+    }
+    data = _curves(style, curve.amounts, curve.accuracy, ".1%")
+    return style.figure(f"claims.{change}", data, layout)
+
+
+def scrambling(style: Style, found: Scrambling) -> Spec:
+    layout = {
+        "xaxis": _axis(style, "tiles", type="category", showgrid=False),
+        "yaxis": _axis(style, "auroc"),
+        "showlegend": True,
+    }
+    data = _curves(style, [f"{cuts}×{cuts}" for cuts in found.cuts], found.auroc, ".3f")
+    return style.figure("claims.scrambling", data, layout)
+
+
+def data_size(style: Style, found: DataSize) -> Spec:
+    """Errors on a logarithmic axis: as accuracies, the larger sizes would all look the same."""
+    errors = {
+        kind: [tuple(1 - each for each in seeds) for seeds in points]
+        for kind, points in found.accuracy.items()
+    }
+    ticks = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
+    layout = {
+        "xaxis": _axis(
+            style, "images", type="log", tickvals=found.sizes, tickformat=",", showgrid=False
+        ),
+        "yaxis": _axis(style, "log_error", type="log", tickvals=ticks, **_PERCENT),
+        "showlegend": True,
+    }
+    return style.figure("claims.data", _curves(style, found.sizes, errors, ".2%"), layout)
+
+
+def overlap(style: Style, found: Overlap) -> Spec:
+    measures = [_word(style, f"axes.{each}") for each in ("per_digit", "per_pair")]
+    data = [
+        {
+            "type": "bar",
+            "name": (name := _word(style, f"networks.{kind}")),
+            "meta": name,
+            "x": measures,
+            "y": [scores.digit_error, scores.pair_error],
+            "texttemplate": "%{y:.1%}",
+            "textposition": "outside",
+            "cliponaxis": False,
+            "marker": {"color": _colour(style, kind)},
+            "hovertemplate": _hover(style, "value", name="meta", x="x", value="y:.2%"),
+        }
+        for kind, scores in found.scores.items()
+    ]
+    top = 1.15 * max(scores.pair_error for scores in found.scores.values())
+    layout = {
+        "xaxis": _axis(style, None),
+        "yaxis": _axis(style, "error", range=[0, top], **_PERCENT),
+        "showlegend": True,
+    }
+    return style.figure("claims.overlap", data, layout)
+
+
+def iterations(style: Style, found: Speed) -> Spec:
+    counts = list(found.capsnet)
+    timings = {"capsnet": list(found.capsnet.values()), "cnn": [found.cnn] * len(counts)}
+    data = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": (name := _word(style, f"networks.{kind}")),
+            "meta": name,
+            "x": counts,
+            "y": [each.median for each in times],
+            "error_y": {
+                "array": [each.high - each.median for each in times],
+                "arrayminus": [each.median - each.low for each in times],
+                "thickness": 1,
+                "width": 3,
+                "color": _colour(style, kind),
+            },
+            "line": {"color": _colour(style, kind), "width": 2, "dash": _DASHES[kind]},
+            "marker": {"symbol": _MARKERS[kind]},
+            "hovertemplate": _hover(style, "time", name="meta", x="x", value="y:.3f"),
+        }
+        for kind, times in timings.items()
+    ]
+    layout = {
+        "xaxis": _axis(style, "iterations", dtick=1, showgrid=False),
+        "yaxis": _axis(style, "time", rangemode="tozero"),
+        "showlegend": True,
+    }
+    return style.figure("claims.iterations", data, layout)
+
+
+def stages(style: Style, found: Speed) -> Spec:
+    colours = dict(
+        zip(
+            STAGES, (style.colours.muted, style.colours.negative, style.colours.accent), strict=True
+        )
+    )
+    totals = [sum(each.median for each in size.values()) for size in found.stages.values()]
+    data = []
+    for stage in STAGES:
+        times = [size[stage].median for size in found.stages.values()]
+        data.append(
+            {
+                "type": "bar",
+                "name": (name := _word(style, f"stages.{stage}")),
+                "meta": name,
+                "x": [_word(style, f"sizes.{size}") for size in found.stages],
+                "y": [time / total for time, total in zip(times, totals, strict=True)],
+                "text": [f"{time:.3f}" for time in times],
+                "texttemplate": "%{y:.0%}",
+                "textfont": {"color": style.colours.card},
+                "insidetextanchor": "middle",
+                "textposition": "inside",
+                "marker": {"color": colours[stage]},
+                "hovertemplate": _hover(style, "stage", name="meta", share="y:.1%", value="text"),
+            }
+        )
+    layout = {
+        "xaxis": _axis(style, None),
+        "yaxis": _axis(style, "time_share", range=[0, 1], **_PERCENT),
+        "barmode": "stack",
+        "showlegend": True,
+    }
+    figure = style.figure("claims.stages", data, layout, r=found.iterations)
+    figure["layout"]["legend"] |= {"traceorder": "normal"}
+    return figure
+
+
+def _by_variant(style: Style, points: Mapping[str, Seeds], number: str) -> list[Spec]:
+    data = []
+    for variant, seeds in points.items():
+        trace = _over_seeds(style, variant, [_word(style, f"variants.{variant}")], [seeds], number)
+        trace["marker"]["size"] = 10
+        label = {"texttemplate": f"  %{{y:{number}}}", "textposition": "middle right"}
+        data.append(trace | {"mode": "markers+text", **label})
+    return data
+
+
+def _variant_axis(style: Style) -> Spec:
+    return _axis(style, None, showgrid=False, range=[-0.5, len(VARIANTS) - 0.4])
+
+
+def couplings(style: Style, found: RoutingEffect) -> Spec:
+    points = {str(name): each.largest_coupling for name, each in found.variants.items()}
+    even = 1 / len(style.class_names)
+    line = {"color": style.colours.muted, "width": 1, "dash": "dot"}
+    layout = {
+        "xaxis": _variant_axis(style),
+        "yaxis": _axis(style, "largest_coupling", rangemode="tozero"),
+        "shapes": [
+            {
+                "type": "line",
+                "xref": "paper",
+                "x0": 0,
+                "x1": 1,
+                "y0": even,
+                "y1": even,
+                "line": line,
+            }
+        ],
+    }
+    return style.figure("claims.couplings", _by_variant(style, points, ".2f"), layout, even=even)
+
+
+def routing_accuracy(style: Style, found: RoutingEffect) -> Spec:
+    points = {str(name): each.accuracy for name, each in found.variants.items()}
+    layout = {"xaxis": _variant_axis(style), "yaxis": _axis(style, "accuracy", tickformat=".1%")}
+    return style.figure("claims.routing", _by_variant(style, points, ".2%"), layout)

@@ -1,0 +1,26 @@
+// @ts-check
+// Claim 6: the cost of routing.
+
+import { fixed, percent, rich } from "../../shell/text.js";
+
+/** @type {import("./page.js").Claim} */
+export function speed({ slowdown, shares, found, plan }) {
+  return {
+    finding: [
+      rich("claims.speed.finding", {
+        r: found.iterations,
+        times: fixed(slowdown, 1),
+        compact: percent(shares.compact),
+        full: percent(shares.full),
+      }),
+    ],
+    method: [
+      rich("claims.speed.method", {
+        batch: plan.batch_size,
+        rounds: plan.rounds,
+        torch: found.torch_version,
+        instructions: found.instructions,
+      }),
+    ],
+  };
+}
