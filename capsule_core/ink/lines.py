@@ -38,21 +38,23 @@ def erase_lines(ink: Levels) -> Levels | None:
 def _are_printed(across: list[_Line], down: list[_Line], ink: Levels, rest: Levels) -> bool:
     """The bar of a closely cropped 7 also runs right across the picture, and so does a 1."""
     lines = across + down
-    if max(len(across), len(down)) > 3 or min(len(across), len(down)) > 1:
+    parallel, depth = max(len(across), len(down)), max(line.depth for line in lines)
+    if parallel > 3 or min(len(across), len(down)) > 1:
         return True
-    if max(line.depth for line in lines) < 0.6 * rest.max():
+    if depth < 0.6 * rest.max() or (parallel == 3 and depth < 0.5):
         return True
     length = ink.shape[1] if across else ink.shape[0]
     is_fine = all(line.width < length / 50 and abs(line.slope) < 0.15 for line in lines)
+    is_all_lines = rest.max() < 0.5 * min(line.depth for line in lines)
+    if is_all_lines and is_fine and (across or len(down) > 1):  # a lone upright line is a 1
+        return True
     if not rest.any():
-        return is_fine and (bool(across) or len(down) > 1)
+        return False
     # A digit that a crop cuts on two sides comes close to the others as well.
     main = largest_piece(rest > rest.max() / 2)
     margin = max(2, min(ink.shape) // 25)
     is_clear = main[margin:-margin, margin:-margin].sum() == main.sum()
-    return bool(
-        is_clear and (is_fine or max(len(across), len(down)) > 1) and extent(main) > 0.03 * length
-    )
+    return bool(is_clear and (is_fine or parallel > 1) and extent(main) > 0.03 * length)
 
 
 def _erase_box(ink: Levels) -> Levels | None:

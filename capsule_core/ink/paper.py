@@ -18,7 +18,7 @@ from capsule_core.ink.levels import (
     solidity,
 )
 
-_TINY = 24  # pixels; a picture no longer than this is too small to show a shadow
+_TINY = 24  # pixels; up to here, strong contrast is enough to rule out shadows
 _SMALL = 48  # up to here, a bold digit may leave hardly any paper bare
 
 
@@ -86,7 +86,10 @@ def _paper(grey: Levels) -> Levels:
     paper = _closed(grey, narrow)
     bold = _bold_ink(paper, float((paper - grey).max()))
     if bold is None:
-        return paper
+        # Strokes that only just fit the window overflow it where they meet.
+        fine = paper - grey
+        is_tight = ndimage.minimum_filter(fine > max(fine.max() / 2, 0.1), narrow // 2 | 1).any()
+        return _closed(grey, 2 * narrow + 1) if is_tight else paper
     if rim(bold).any():
         # A close crop leaves strokes lying along the edge, which only mirroring makes narrow.
         return np.asarray(ndimage.grey_closing(grey, size=_wide_window(grey)))
@@ -102,7 +105,7 @@ def _closed(grey: Levels, window: int) -> Levels:
 
 
 def _is_evenly_lit(grey: Levels) -> bool:
-    return max(grey.shape) <= _TINY or _is_two_tone(grey)
+    return bool(max(grey.shape) <= _TINY and np.ptp(grey) > 0.65) or _is_two_tone(grey)
 
 
 def _is_two_tone(grey: Levels) -> bool:
@@ -136,11 +139,8 @@ def _bold_ink(paper: Levels, fine_depth: float) -> Mask | None:
     deepest = np.unravel_index((broad * middle).argmax(), small.shape)
     labels, _ = ndimage.label(small < small[deepest] + depth / 3)
     shape = labels == labels[deepest]
-    return (
-        shape
-        if _is_a_stroke(shape, depth / max(fine_depth, 0.01), small[deepest] < depth / 2)
-        else None
-    )
+    is_very_dark = small[deepest] < depth / 2
+    return shape if _is_a_stroke(shape, depth / max(fine_depth, 0.01), is_very_dark) else None
 
 
 def _is_a_stroke(shape: Mask, times_fine_ink: float, is_very_dark: bool) -> bool:

@@ -53,6 +53,12 @@ def test_a_shadow_darker_than_the_pencil_is_not_ink(shadow, develop):
     assert likeness(develop((1 - 0.4 * coverage()) * (1 - 0.55 * shadow))) > 0.93
 
 
+@pytest.mark.parametrize("pen", [14, 17, 22])
+def test_a_marker_is_whole_on_both_sides_of_a_shadows_edge(pen):
+    levels = (1 - 0.8 * coverage(SIX, pen=pen)) * (1 - 0.5 * (COLUMNS > 105))
+    assert likeness(photo(levels), SIX) > 0.9
+
+
 def test_chalk_on_a_board_is_ink():
     assert likeness(photo(0.25 + 0.6 * coverage())) > 0.95
 
