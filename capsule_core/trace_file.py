@@ -1,6 +1,7 @@
 """Traces and votes as ``.npz`` files. docs/formats.md describes them."""
 
 import io
+import lzma
 import math
 import zipfile
 import zlib
@@ -75,6 +76,7 @@ def read_votes(content: bytes) -> Votes:
     except (
         zipfile.BadZipFile,
         zlib.error,
+        lzma.LZMAError,
         EOFError,
         OSError,
         RuntimeError,
@@ -87,7 +89,8 @@ def read_votes(content: bytes) -> Votes:
 
 
 def _votes(archive: zipfile.ZipFile) -> Votes:
-    if _setting(archive, "format_version", FORMAT_VERSION) > FORMAT_VERSION:
+    version = _setting(archive, "format_version", 0)  # 0: votes that a user saved
+    if version > FORMAT_VERSION:
         raise InputError("newer_trace", "The trace was written by a newer Capsule Lab.")
     array = _array(archive, "u_hat", "fiu", MAX_VALUES)
     if array is None:
@@ -101,13 +104,12 @@ def _votes(archive: zipfile.ZipFile) -> Votes:
         raise InputError(
             "votes_names", f"class_names must hold {outputs} names, one for each output.", n=outputs
         )
-    class_names = range(outputs) if given is None else given.tolist()
-    return Votes(
-        u_hat,
-        tuple(str(name)[:_MAX_NAME] for name in class_names),
-        max(_setting(archive, "iterations", Votes.iterations), 1),
-        bool(_setting(archive, "routed", Votes.routed)),
-    )
+    labels = range(outputs) if given is None else given.tolist()
+    class_names = tuple(str(name)[:_MAX_NAME] for name in labels)
+    if not version:
+        return Votes(u_hat, class_names)
+    iterations = max(_setting(archive, "iterations", Votes.iterations), 1)
+    return Votes(u_hat, class_names, iterations, bool(_setting(archive, "routed", True)))
 
 
 def _checked(array: NDArray[np.generic]) -> Tensor:

@@ -1,6 +1,7 @@
 """A view as a short piece of text for the end of a URL. docs/formats.md describes it."""
 
 import base64
+import re
 import zlib
 
 from capsule_core.errors import InputError
@@ -22,7 +23,8 @@ def encode(link: Link) -> str:
 
 
 def decode(token: str) -> Link:
-    version, _, packed = token.partition(".")
+    version, _, rest = token.partition(".")
+    packed = re.split(r"[^A-Za-z0-9_-]", rest)[0]  # a sentence's punctuation may stick to a link
     try:
         if int(version) <= FORMAT_VERSION:
             unpacker = zlib.decompressobj()

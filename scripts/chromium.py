@@ -1,4 +1,4 @@
-"""Finding Chromium and driving the app in it. Run this module to install Chromium if it is missing."""
+"""Finding Chromium and driving the app in it. Run as a module, it installs a missing Chromium."""
 
 import os
 import platform

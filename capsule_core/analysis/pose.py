@@ -42,7 +42,7 @@ def sweep(
     """The paper's figure 4: move one dimension at a time. (D, steps) -> (D, steps, H, W)."""
     moves = offsets[..., None] * torch.eye(len(vector))[:, None]  # (D, steps, D)
     images = draw(model, perturb(vector, moves, hold_length).flatten(0, 1), output)
-    return images[:, 0].unflatten(0, offsets.shape)
+    return images.view(*offsets.shape, *images.shape[2:])
 
 
 @dataclass(frozen=True)

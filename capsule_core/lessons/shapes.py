@@ -31,8 +31,11 @@ WHOLES: dict[str, dict[str, Placement]] = {
 
 # An F: no turn or flip of it looks like another.
 LETTER = torch.tensor(
-    [[0, 0], [0, 2], [1.4, 2], [1.4, 1.6], [0.4, 1.6], [0.4, 1.2], [1.1, 1.2], [1.1, 0.8], [0.4, 0.8], [0.4, 0], [0, 0]]
-)  # fmt: skip
+    [
+        [0, 0, 1.4, 1.4, 0.4, 0.4, 1.1, 1.1, 0.4, 0.4, 0],
+        [0, 2, 2.0, 1.6, 1.6, 1.2, 1.2, 0.8, 0.8, 0.0, 0],
+    ]
+).T
 
 _GABLE = torch.tensor([[-1, -0.9], [1, -0.9], [1, 0.4], [0, 1.2], [-1, 0.4], [-1, -0.9]])
 _ENDS = [torch.cat([_GABLE, torch.full((len(_GABLE), 1), z)], dim=1) for z in (1.2, -1.2)]

@@ -17,7 +17,7 @@ def _mosaic(tiles: Tensor, columns: int, gap: int, filler: float) -> Tensor:
     """(N, H, W) -> one matrix, with a gap above each tile and to its right."""
     rows = math.ceil(len(tiles) / columns)
     padded = functional.pad(tiles, (0, 1, gap, 0, 0, rows * columns - len(tiles)), value=filler)
-    return padded.unflatten(0, (rows, columns)).transpose(1, 2).flatten(2).flatten(0, 1)
+    return torch.unflatten(padded, 0, (rows, columns)).transpose(1, 2).flatten(2).flatten(0, 1)
 
 
 def thumbnail(tiles: Tensor) -> Tensor:
@@ -63,7 +63,13 @@ def activations(
             row, column = divmod(n, _COLUMNS)
             at = {"x": column * (width + 1) + width / 2, "y": row * (height + gap) + gap / 2 - 0.3}
             labels.append({"text": str(number), "showarrow": False, "font": {"size": 10}, **at})
-    layout = {"xaxis": xaxis, "yaxis": yaxis | {"autorange": "reversed"}, "annotations": labels}
+    layout: Spec = {
+        "xaxis": xaxis,
+        "yaxis": yaxis | {"autorange": "reversed"},
+        "annotations": labels,
+    }
+    if count > 1:
+        layout["margin"] = {"l": 0, "r": 0, "t": 4, "b": 4}
     shown = height if layer == "votes" else count
     return style.figure(f"layer_{layer}", [heatmap], layout, n=shown, j=style.class_names[winner])
 
@@ -89,12 +95,16 @@ def margin_curves(
         "mode": "markers+text",
         "x": lengths,
         "y": terms,
-        "text": style.names,
+        # Classes that cost nothing pile up in one corner, where labels could not be read.
+        "text": [
+            n * bool(T or L > 0.005) for n, T, L in zip(style.names, present, terms, strict=True)
+        ],
+        "hovertext": style.names,
         "textposition": "top center",
         "marker": {"size": 9, "color": [colours.accent if T else colours.muted for T in present]},
         "showlegend": False,
         "cliponaxis": False,
-        "hovertemplate": style.hover("margin", j="text", length="x:.3f", value="y:.4f"),
+        "hovertemplate": style.hover("margin", j="hovertext", length="x:.3f", value="y:.4f"),
     }
     layout = {
         "xaxis": style.axis("length", range=[0, 1]),

@@ -25,7 +25,6 @@ export function follow(kind, request, show, { settle = 0, via = ask } = {}) {
   let timer = 0;
 
   async function catchUp() {
-    busy = true;
     let asked = null;
     while (wanted && wanted !== asked && !signal.aborted) {
       asked = wanted;
@@ -34,24 +33,38 @@ export function follow(kind, request, show, { settle = 0, via = ask } = {}) {
       // An answer from before the canvas was cleared must not bring the digit back.
       if (since === emptied && !signal.aborted) await show(reply);
     }
-    busy = false;
   }
 
-  // The count of unfinished work tells assistive technology, and tests, when the page is at rest.
-  /** @param {number} change */
-  function count(change) {
-    const pending = Number(root.dataset.pending ?? 0) + change;
-    root.dataset.pending = String(pending);
-    root.setAttribute("aria-busy", String(pending > 0));
+  /**
+   * These counts tell assistive technology, the tests and the benchmarks when the page is at rest.
+   * @param {"pending" | "settling"} name @param {number} change
+   */
+  function count(name, change) {
+    root.dataset[name] = String(Number(root.dataset[name] ?? 0) + change);
+    const { pending = 0, settling = 0 } = root.dataset;
+    root.setAttribute("aria-busy", String(Number(pending) + Number(settling) > 0));
   }
 
   async function start() {
-    timer = 0;
+    if (busy) return;
+    busy = true;
+    count("pending", 1);
     try {
-      if (!busy) await catchUp();
+      await catchUp();
     } finally {
-      count(-1);
+      busy = false;
+      count("pending", -1);
     }
+  }
+
+  function startOnceSettled() {
+    if (timer) clearTimeout(timer);
+    else count("settling", 1);
+    timer = window.setTimeout(() => {
+      timer = 0;
+      start();
+      count("settling", -1);
+    }, settle);
   }
 
   watch(request, (next) => {
@@ -59,11 +72,7 @@ export function follow(kind, request, show, { settle = 0, via = ask } = {}) {
     if (!next) {
       emptied++;
       show(null);
-      return;
-    }
-    if (timer) clearTimeout(timer);
-    else count(1);
-    if (settle) timer = window.setTimeout(start, settle);
+    } else if (settle) startOnceSettled();
     else start();
   });
 }

@@ -88,7 +88,7 @@ export default function face() {
   return lesson([
     h(
       "div",
-      { class: "halves" },
+      { class: "halves lopsided" },
       h("div", { class: "stack" }, h("h3", {}, t("face.stage")), board.element),
       h(
         "div",

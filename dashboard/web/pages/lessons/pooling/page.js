@@ -69,7 +69,7 @@ export default function pooling() {
   return lesson([
     h(
       "div",
-      { class: "halves" },
+      { class: "halves lopsided" },
       h("div", { class: "stack" }, h("h3", {}, t("pooling.stage")), board.element),
       h(
         "div",

@@ -1,0 +1,1 @@
+"""Measurements of speed and accuracy. Run each with ``python -m benchmarks.NAME``."""

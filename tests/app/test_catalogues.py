@@ -1,0 +1,91 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from dashboard import sitemap
+from dashboard.routes import WEB
+from dashboard.text import LANGUAGES, catalogue, choose_language, say
+
+ROOT = Path(__file__).parents[2]
+ENGLISH = catalogue("en")
+
+
+def placeholders(text):
+    return set(re.findall(r"\{(\w+)\}", text))
+
+
+def test_both_languages_have_the_same_keys_in_the_same_order():
+    assert list(catalogue("zh")) == list(ENGLISH)
+
+
+def test_both_languages_have_the_same_placeholders_and_symbols():
+    def needs(language):
+        texts = catalogue(language).items()
+        return {
+            key: placeholders(text) | set(re.findall(r'data-term="\w+"', text))
+            for key, text in texts
+        }
+
+    assert needs("zh") == needs("en")
+
+
+def test_no_sentence_is_left_in_english():
+    sentences = [key for key, text in ENGLISH.items() if len(re.findall(r" [a-z]{3,} ", text)) > 1]
+    assert len(sentences) > 100
+    assert [key for key in sentences if not re.search("[一-鿿]", catalogue("zh")[key])] == []
+
+
+@pytest.mark.parametrize(
+    "term", ["胶囊", "神经元", "动态路由", "姿态矩阵", "不变性", "间隔损失", "重构"]
+)
+def test_the_chinese_uses_the_usual_terms(term):
+    assert any(term in text for text in catalogue("zh").values())
+
+
+def test_every_key_that_a_script_names_exists():
+    scripts = "".join(path.read_text(encoding="utf-8") for path in WEB.rglob("*.js"))
+    keys = set(re.findall(r'\b(?:t|rich)\(\s*"([\w.]+)"', scripts))
+    assert len(keys) > 100
+    assert keys - set(ENGLISH) == set()
+
+
+def test_every_symbol_has_a_glossary_entry():
+    terms = set(re.findall(r'data-term="(\w+)"', "".join(ENGLISH.values())))
+    assert {term for term in terms if f"glossary.terms.{term}.meaning" not in ENGLISH} == set()
+
+
+def test_every_error_that_a_user_can_cause_on_a_page_is_translated():
+    files = [
+        "capsule_core/trace_file.py",
+        "capsule_core/checkpoint.py",
+        "capsule_core/survey.py",
+        "capsule_core/ink/decoding.py",
+    ]
+    paths = [
+        *map(ROOT.joinpath, files),
+        *ROOT.glob("dashboard/live/*.py"),
+        ROOT / "dashboard/links.py",
+    ]
+    source = "".join(path.read_text(encoding="utf-8") for path in paths)
+    codes = set(re.findall(r'InputError\(\s*"(\w+)"', source))
+    only_for_paths = {"no_file", "not_a_file", "unreadable_file"}
+    assert {code for code in codes if f"errors.{code}" not in ENGLISH} == only_for_paths
+
+
+def test_every_page_has_a_title_and_a_module():
+    for name in (*sitemap.TOOLS, *sitemap.LEARN):
+        assert f"shell.pages.{name}" in ENGLISH
+        assert (
+            WEB / "pages" / ("lessons" if name in sitemap.LESSONS else "") / name / "page.js"
+        ).is_file()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_value_stays_text(language):
+    assert "&lt;b&gt;{i}" in say(language, "figures.capsule", j="<b>{i}")
+
+
+def test_the_first_known_language_wins():
+    assert choose_language(None, "zh-CN") == choose_language("fr", "ZH") == "zh"
+    assert choose_language("en", "zh-CN") == choose_language("fr", None) == "en"

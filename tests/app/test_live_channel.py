@@ -1,0 +1,101 @@
+import http.client
+import io
+import json
+
+import numpy as np
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from capsule_core import render_strokes
+
+SEVEN = [[[280, 260], [720, 240], [440, 800]]]
+
+
+@pytest.fixture
+def socket(server):
+    with connect(server.live_url, proxy=None) as opened:
+        yield opened
+
+
+def exchange(socket, frame):
+    socket.send(frame)
+    return json.loads(socket.recv(timeout=60))
+
+
+def message(kind, **request):
+    return json.dumps({"id": 1, "kind": kind, "request": request})
+
+
+def test_the_channel_answers_with_the_models_own_numbers(socket, shipped):
+    reply = exchange(socket, message("see", source={"strokes": SEVEN}))["reply"]
+    trace = shipped.trace(render_strokes(SEVEN)[None])
+    voters = [voter["index"] for voter in reply["voters"]]
+    assert reply["winner"] == 7
+    np.testing.assert_allclose(reply["lengths"], trace.lengths[0], atol=1e-4)
+    np.testing.assert_allclose(reply["c"], trace.c[0][:, voters], atol=1e-4)
+
+
+MALFORMED = {
+    "not JSON": "{",
+    "not an object": "[1]",
+    "deeply nested": "[" * 100_000,
+    "no such kind": message("shutdown"),
+    "no source": message("see"),
+    "unknown field": message("see", source={"strokes": SEVEN}, _connection=0),
+    "three coordinates": message("see", source={"strokes": [[[1, 2, 3]]]}),
+    "NaN": message("see", source={"strokes": [[[float("nan"), 2]]]}),
+    "too many points": message("see", source={"strokes": [[[1, 2]] * 2501] * 2}),
+    "too long": message("see", source={"strokes": SEVEN}) + " " * 2**18,
+    "pixels not square": message("see", source={"pixels": "AAAA"}),
+    "short vector": message("decode", vector=[0.1], output=0),
+    "no such class": message("decode", vector=[0.1] * 16, output=10),
+    "endless routing": message("debug", source={"strokes": SEVEN}, iterations=10**9),
+}
+
+
+@pytest.mark.parametrize("case", MALFORMED)
+def test_a_malformed_message_gets_an_error_and_the_channel_goes_on(socket, case):
+    assert exchange(socket, MALFORMED[case])["error"]["code"] == "bad_request"
+    assert exchange(socket, message("see", source={"strokes": SEVEN}))["reply"]["winner"] == 7
+
+
+@pytest.mark.parametrize("source", [{"strokes": []}, {"strokes": [[]]}, {"pixels": "AAAAAA=="}])
+def test_a_blank_canvas_gets_no_prediction(socket, source):
+    assert exchange(socket, message("see", source=source))["error"]["code"] == "no_ink"
+
+
+def test_a_frame_past_the_limit_closes_its_own_connection_only(server, socket):
+    with connect(server.live_url, proxy=None) as other, pytest.raises(ConnectionClosed):
+        exchange(other, bytes(17 * 2**20))
+    assert exchange(socket, message("about"))["reply"]["name"] == "mnist"
+
+
+def test_a_model_is_chosen_by_name_and_never_by_path(socket, workplace):
+    path = str(workplace / "runs/odd/model.safetensors")
+    assert exchange(socket, message("about", model=path))["error"]["code"] == "no_model"
+    assert exchange(socket, message("about", model="runs/odd"))["reply"]["dimensions"] == 5
+    assert exchange(socket, message("about"))["reply"]["dimensions"] == 16
+
+
+@pytest.mark.parametrize("origin", ["http://example.com", "http://127.0.0.1:1", "null", "http://["])
+def test_another_sites_page_is_turned_away(server, origin):
+    with (
+        pytest.raises(InvalidStatus, match="403"),
+        connect(server.live_url, origin=origin, proxy=None),
+    ):
+        pass
+    upload = http.client.HTTPConnection("127.0.0.1", server.port)
+    upload.request("POST", "/lab/picture", b"", {"Origin": origin})
+    assert upload.getresponse().status == 403
+    upload.close()
+
+
+def test_uploaded_votes_belong_to_their_connection(server, socket):
+    file = io.BytesIO()
+    np.savez(file, u_hat=np.ones((3, 2, 4)))
+    digest = exchange(socket, b"\0\0\0\1" + file.getvalue())["reply"]["digest"]
+    question = message("debug", votes=digest, iterations=1)
+    assert exchange(socket, question)["reply"]["variables"]["s"] == [3, 3]
+    with connect(server.live_url, proxy=None) as other:
+        assert exchange(other, question)["error"]["code"] == "votes_gone"
