@@ -21,6 +21,7 @@ from capsule_core.survey import Survey, load_survey
 MODEL_VARIABLE = "CAPSULE_LAB_MODEL"  # how `serve --model` reaches the app
 
 _loading = Lock()
+_known: dict[str, Path] = {}  # spares each request a search of the disk
 
 
 @dataclass(frozen=True)
@@ -36,28 +37,30 @@ class Model:
         return untrained(self.network.config)
 
 
-def offered() -> dict[str, Path]:
-    """By name: the served model, then the shipped ones, then those trained into ./runs."""
+def _found() -> dict[str, Path]:
     runs = sorted(Path("runs").glob("*/model.safetensors"))
-    models = shipped_models() | {f"runs/{path.parent.name}": path for path in runs}
-    served = _served(os.environ.get(MODEL_VARIABLE, DEFAULT_MODEL))
-    for name, path in models.items():
-        if path.resolve() == served:
-            return {name: path} | models
-    # Only the last parts of its path, since everyone who opens the app sees this name.
-    return {f"{served.parent.name}/{served.name}": served} | models
+    return shipped_models() | {f"runs/{path.parent.name}": path.absolute() for path in runs}
 
 
 @cache
-def _served(model: str) -> Path:
-    return find_model(model).resolve()
+def _served() -> tuple[str, Path]:
+    served = find_model(os.environ.get(MODEL_VARIABLE, DEFAULT_MODEL)).absolute()
+    names = (name for name, path in _found().items() if path.samefile(served))
+    # Only the last parts of its path, since everyone who opens the app sees this name.
+    return next(names, f"{served.parent.name}/{served.name}"), served
+
+
+def offered() -> dict[str, Path]:
+    """By name: the served model, then the shipped ones, then those trained into ./runs."""
+    served = dict([_served()])
+    return served | _found() | served
 
 
 def open_model(name: str | None) -> Model:
     """Requests choose among the offered models by name, and never by path."""
-    if name is None or name not in _known:
-        _known.update(models := offered())
-        name = next(iter(models)) if name is None else name
+    name = _served()[0] if name is None else name
+    if name not in _known:
+        _known.update(offered())
     try:
         path = _known[name]
         changed = path.stat().st_mtime_ns
@@ -67,11 +70,12 @@ def open_model(name: str | None) -> Model:
         return _load(name, path, changed)
 
 
-_known: dict[str, Path] = {}  # spares each request a search of the disk
-
-
 @lru_cache(maxsize=4)
 def _load(name: str, path: Path, _changed: int) -> Model:
-    network = load_model(path).requires_grad_(False)
-    digest = weights_hash(network)
-    return Model(name, path, network, digest, load_survey(path, digest))
+    try:
+        network = load_model(path).requires_grad_(False)
+        digest = weights_hash(network)
+        return Model(name, path, network, digest, load_survey(path, digest))
+    except InputError as error:  # the server's folders are no business of its visitors
+        message = str(error).replace(str(path.parent), path.parent.name)
+        raise InputError(error.code, message, **error.details) from error

@@ -14,7 +14,7 @@ from capsule_core import InputError, render_strokes
 
 MAX_POINTS = 5000
 MAX_ITERATIONS = 10
-MAX_SIDE = 128  # of an image, in pixels
+MAX_SIDE = 256  # of an image, in pixels
 
 Index = Annotated[int, Field(ge=0, lt=2**20)]
 Iterations = Annotated[int, Field(ge=1, le=MAX_ITERATIONS)]
@@ -63,9 +63,8 @@ class Source(Message):
             raise InputError("no_ink", "There is no ink: the image is blank.")
         if image.shape[-1] != size:
             if image.shape[-1] != (frame := size - 2 * margin):
-                image = functional.interpolate(image[None], frame, mode="bilinear", antialias=True)[
-                    0
-                ]
+                fitted = functional.interpolate(image[None], frame, mode="bilinear", antialias=True)
+                image = fitted[0]
             image = functional.pad(image, [margin] * 4)
         return image
 
@@ -118,4 +117,4 @@ class View(Message):
     axis: Axis = "rotation"
 
     # The lessons' controls, by names such as "loss.alpha".
-    knobs: Annotated[dict[Name, Number], Field(max_length=300)] = {}
+    knobs: Annotated[dict[Name, Number], Field(max_length=2100)] = {}

@@ -1,5 +1,6 @@
 """The routing that the routing page looks at: a digit's or a file's, with any "what if" applied."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
@@ -68,7 +69,7 @@ class SceneRequest(Request):
             scene = _scenes.get(key)
         if scene is None:
             scene = self._route()
-            with _lock:
+            with _lock, suppress(ValueError):  # too large to keep
                 _scenes[key] = scene
         return scene
 

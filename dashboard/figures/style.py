@@ -56,7 +56,12 @@ class Style:
             [(value - low) / (high - low), self.colours.diverging((value - centre) / reach)]
             for value in values
         ]
-        ticks = {"tickvals": [low, centre, high], "tickformat": ".2~f", "tickfont": {"size": 10}}
+        inset = reach / 1000  # Plotly drops a tick that rounding puts past the end of the bar
+        ticks = {
+            "tickvals": [low + inset, centre, high - inset],
+            "tickformat": ".2~f",
+            "tickfont": {"size": 10},
+        }
         return {
             "colorscale": scale,
             "zmin": low,

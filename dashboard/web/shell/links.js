@@ -9,6 +9,7 @@ import { update, view } from "./store.js";
 import { t } from "./text.js";
 
 const MARK = "#view=";
+const LONGEST = 200_000; // far past any real link, and inside the limit on a message
 
 /** @param {string} address */
 const tokenIn = (address) => address.split(MARK)[1];
@@ -29,7 +30,7 @@ addEventListener("hashchange", (event) => {
 
 export async function openLink() {
   if (token === undefined) return;
-  const opening = ask("openLink", { token, model: null });
+  const opening = ask("openLink", { token: token.slice(0, LONGEST), model: null });
   token = undefined;
   // Or a reload would undo whatever the user does next.
   history.replaceState(history.state, "", location.pathname + location.search);

@@ -22,8 +22,8 @@ export function couplingDiagram(point, inspect) {
     const number = h("span");
     const element = h("button", { class: "voter", testid: `voter-${rank}` }, number, patch);
     const here = () => {
-      const { right, top } = element.getBoundingClientRect();
-      point(rank, right + 150, top - 60);
+      // Past the diagram where there is room, so that the voter's own links stay in view.
+      point(rank, body.getBoundingClientRect().right, element.getBoundingClientRect().top - 60);
     };
     const away = () => point(null);
     let finger = false; // which has no hover, so its tap shows the numbers and does not leave

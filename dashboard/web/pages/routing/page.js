@@ -35,6 +35,8 @@ export default function routing() {
       const some = reply && reply.shown < reply.inputs;
       fill(
         share,
+        t("routing.colours"),
+        " ",
         some ? t("home.share", { ...part, name: reply.names[reply.winner] }) : t("routing.zoom"),
       );
       await Promise.all([maps.b.show(reply?.b), maps.c.show(reply?.c)]);
