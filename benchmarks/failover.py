@@ -22,7 +22,7 @@ def start_nginx(folder: Path, port: int, copies: list[Server]) -> subprocess.Pop
     site = re.findall(r"```nginx\n(.*?)```", guide, re.DOTALL)[0]
     site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
     for documented, copy in zip((8501, 8502), copies, strict=True):
-        site = site.replace(f":{documented};", f":{copy.port};")
+        site = site.replace(f":{documented} ", f":{copy.port} ")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     folders = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(_WRAPPER.format(folders=folders, site=site))
@@ -67,7 +67,6 @@ def main() -> None:
                 f"All had finished their drawings {seconds:.1f} s later."
             )
             copy.start()
-            time.sleep(11)  # nginx leaves a failed copy alone for ten seconds
             for page in pages:
                 page.get_by_test_id("undo").click()
                 expect(page.get_by_test_id("prediction")).to_have_text("1")

@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from capsule_core import InputError, render_strokes
+from capsule_core.config import MOST_ITERATIONS
 
 MAX_POINTS = 5000
 MAX_ITERATIONS = 10
@@ -18,7 +19,7 @@ MAX_SIDE = 256  # of an image, in pixels
 
 Index = Annotated[int, Field(ge=0, lt=2**20)]
 Iterations = Annotated[int, Field(ge=1, le=MAX_ITERATIONS)]
-Iteration = Annotated[int, Field(ge=0, lt=MAX_ITERATIONS)]
+Iteration = Annotated[int, Field(ge=0, lt=MOST_ITERATIONS)]  # home steps through a model's own
 Line = Literal[2, 4, 5, 6, 7]
 Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 Vector = Annotated[list[Annotated[float, Field(ge=-10, le=10)]], Field(max_length=256)]

@@ -7,8 +7,8 @@ from torch import Tensor
 
 from capsule_core.routing import Routing
 
-# The paper's line numbers. Line 3 is the loop itself, and changes nothing.
-RESET, SOFTMAX, SUM, SQUASH, UPDATE = 2, 4, 5, 6, 7
+# The paper's line numbers. Line 2 sets b to zero, and line 3 is the loop itself.
+SOFTMAX, SUM, SQUASH, UPDATE = 4, 5, 6, 7
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ def moment(iteration: int, line: int) -> Moment:
     return Moment(assigned_by(UPDATE), assigned_by(SOFTMAX), assigned_by(SUM), assigned_by(SQUASH))
 
 
-def logit_history(routing: Routing) -> Tensor:
+def logit_history(routing: Routing, routed: bool = True) -> Tensor:
     """(r + 1, I, J): b at the start, and after each update. The last never reaches the output."""
-    return torch.cat([routing.b, routing.b[-1:] + routing.agreement[-1:]])
+    return torch.cat([routing.b, routing.b[-1:] + routed * routing.agreement[-1:]])
 
 
 def changes(history: Tensor) -> Tensor:

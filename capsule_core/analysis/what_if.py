@@ -14,7 +14,7 @@ from capsule_core.routing import Routing, route
 def even_routing(u_hat: Tensor, iterations: int) -> Routing:
     """Routing switched off, for a batch: nothing is added to b, so every iteration is the first."""
     first = route(u_hat, 1)
-    quantities = (first.b, first.c, first.s, first.v, torch.zeros_like(first.agreement))
+    quantities = (first.b, first.c, first.s, first.v, first.agreement)
     return Routing(u_hat, *(each.repeat_interleave(iterations, dim=1) for each in quantities))
 
 

@@ -1,27 +1,35 @@
 """Eyes, a nose and a mouth vote for a face and for a boat."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from capsule_core.analysis import single
 from capsule_core.lessons.matrices import Placement
 from capsule_core.lessons.shapes import WHOLES
 from capsule_core.routing import Routing, route
 
-_OPPOSITE = 22  # two places this far apart are written as opposite directions
+_PLACES, _PLACE_BLUR = torch.arange(-50.0, 51, 5), 5
+_ANGLES, _ANGLE_BLUR = torch.arange(0.0, 360, 20), 25
 
 
 def as_vote(pose: Placement) -> Tensor:
-    """A pose as a unit vector, so that equal poses point one way and different ones cancel.
+    """A pose as a unit vector: a soft bump on a grid of all poses.
 
-    Plain coordinates would not do: a vote would count for more just by lying far from the origin.
+    Equal poses then have a dot product of 1, and distant ones of 0. Plain coordinates would not do:
+    a vote would count for more just by lying far from the origin.
     """
-    angles = torch.tensor([pose.x / _OPPOSITE, pose.y / _OPPOSITE, pose.angle / 180]) * math.pi
-    return torch.cat([angles.cos(), angles.sin()]) / math.sqrt(len(angles))
+    turn = (_ANGLES - pose.angle + 180) % 360 - 180
+    distances = (
+        (_PLACES - pose.x) / _PLACE_BLUR,
+        (_PLACES - pose.y) / _PLACE_BLUR,
+        turn / _ANGLE_BLUR,
+    )
+    bump = torch.einsum("x,y,a->xya", *((-each.square() / 2).exp() for each in distances))
+    return functional.normalize(bump.flatten(), dim=0)
 
 
 @dataclass(frozen=True)

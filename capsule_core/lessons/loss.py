@@ -27,7 +27,7 @@ def margin_terms(lengths: Tensor, present: Tensor, margins: Margins) -> Tensor:
 def cross_entropy(lengths: Tensor, present: Tensor) -> Tensor:
     """With the lengths scaled to sum to 1, and the truth split evenly among the present classes."""
     shares = functional.normalize(lengths, p=1, dim=0)[present]
-    return -shares.clamp(min=1e-6).log().mean()
+    return -shares.log().mean()
 
 
 def decode_present(model: CapsNet, v: Tensor, lengths: Tensor, present: Tensor) -> Tensor:

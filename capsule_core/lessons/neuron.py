@@ -8,10 +8,11 @@ from torch import Tensor
 from capsule_core.lessons.matrices import rotation
 from capsule_core.routing import squash
 
-WEIGHTS = torch.tensor([0.5, 0.3, 0.2])  # the scalar neuron's w, and the vector neuron's c
+# The scalar neuron's w, and the vector neuron's c. Couplings sum to 1 over outputs, not inputs.
+WEIGHTS = torch.tensor([0.8, 0.5, 0.3])
 BIAS = 0.1
 W = torch.stack([rotation(angle)[:2, :2] for angle in (90, 0, -45)])
-_VOTES = torch.tensor([[1.0, 0.3], [1.2, -0.3], [0.7, -0.3]])  # their weighted sum is (1, 0)
+_VOTES = torch.tensor([[0.6, 0.3], [0.8, -0.3], [0.4, -0.3]])  # their weighted sum is (1, 0)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ from dashboard.figures.heatmaps import Columns, routing_heatmap
 from dashboard.live.request import Reply, pixels
 from dashboard.view import Arrangement, Line
 
+_MOST_CELLS = 25_000  # a larger heatmap would hold up everyone else on the server
+
 
 class Debug(SceneRequest):
     kind = "debug"
@@ -24,7 +26,7 @@ class Debug(SceneRequest):
         scene = self.scene()
         routing, (i, j) = scene.routing, self.selection(scene)
         now = moment(self.step, self.line)
-        b, c = logit_history(routing), routing.c
+        b, c = logit_history(routing, routed=not self.what_if.routing_off), routing.c
         columns = self._columns(scene)
 
         def heatmap(name: str, history: Tensor, index: int, centre: float) -> Reply:
@@ -56,6 +58,8 @@ class Debug(SceneRequest):
     def _columns(self, scene: Scene) -> Columns:
         if self.arrangement == "strongest":
             return Columns("strongest", scene.voters[:SHOWN_VOTERS])
+        if len(scene.voters) > (most := _MOST_CELLS // len(scene.names)):
+            return Columns("strongest", scene.voters[:most])
         in_order = torch.arange(len(scene.voters))
         if scene.origin is None:
             return Columns("all", in_order)

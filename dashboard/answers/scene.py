@@ -78,7 +78,7 @@ class SceneRequest(Request):
         return min(self.iteration, self.iterations - 1)
 
     def selection(self, scene: Scene) -> tuple[int, int]:
-        """(i, j). Whatever is not chosen, or belongs to another model, gives way to the strongest."""
+        """(i, j). What is not chosen, or belongs to another model, gives way to the strongest."""
         i, j = self.voter, self.output
         return (
             i if i is not None and i < len(scene.voters) else int(scene.voters[0]),

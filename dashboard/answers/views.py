@@ -5,7 +5,6 @@ import torch
 from capsule_core.analysis.pair import pair
 from capsule_core.analysis.places import on_grid, place, window_centres
 from capsule_core.analysis.plane import vote_plane
-from capsule_core.analysis.procedure import logit_history
 from capsule_core.analysis.progress import entropy
 from capsule_core.analysis.voters import contributions
 from dashboard.answers.home import SHOWN_VOTERS
@@ -25,7 +24,7 @@ class PairView(SceneRequest):
     def answer(self) -> Reply:
         scene = self.scene()
         routing, style, (i, j) = scene.routing, self.style(scene), self.selection(scene)
-        b, c = logit_history(routing)[:-1, i, j], routing.c[:, i, j]
+        b, c = routing.b[:, i, j], routing.c[:, i, j]
         reply = {
             "names": scene.names,
             "voter": i,

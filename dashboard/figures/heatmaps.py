@@ -54,7 +54,7 @@ def routing_heatmap(
 def _voter_axis(style: Style, columns: Columns) -> Spec:
     axis = style.axis(f"voters_{columns.arrangement}", showgrid=False, zeroline=False)
     if columns.arrangement == "strongest":
-        ticks = list(range(0, len(columns.voters), 5))
+        ticks = list(range(0, len(columns.voters), -(-len(columns.voters) // 8)))
         return axis | {"tickvals": ticks, "ticktext": [str(tick + 1) for tick in ticks]}
     axis["fixedrange"] = False
     if columns.groups:

@@ -42,7 +42,9 @@ class Style:
 
     def class_axis(self, title: str | None = "class", **settings: object) -> Spec:
         every = -(-len(self.names) // 12)  # at most twelve labels
-        ticks = {"tickvals": list(range(len(self.names)))[::every], "ticktext": self.names[::every]}
+        # Unlike `ticktext`, an alias also names the classes between the labels when hovering.
+        aliases = {str(j): name for j, name in enumerate(self.names)}
+        ticks = {"tick0": 0, "dtick": every, "tickformat": "d", "labelalias": aliases}
         return self.axis(title, showgrid=False, zeroline=False, **ticks, **settings)
 
     def diverging(self, centre: float, low: float, high: float) -> Spec:

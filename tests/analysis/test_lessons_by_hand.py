@@ -55,8 +55,8 @@ def test_the_vector_neuron_squashes_the_dragged_sum():
 
 
 def test_the_scalar_neuron_is_a_relu_of_its_weighted_sum():
-    # Undoing W on the votes for s = (1, 0) gives first numbers 0.3, 1.2 and √½.
-    a = 0.5 * 0.3 + 0.3 * 1.2 + 0.2 * 0.5**0.5
+    # Undoing W on the votes for s = (1, 0) gives first numbers 0.3, 0.8 and 0.7 √½.
+    a = 0.8 * 0.3 + 0.5 * 0.8 + 0.3 * 0.7 * 0.5**0.5
     assert float(neurons(1, 0).h) == pytest.approx(a + 0.1)
     assert (float(neurons(-1, 0).a), float(neurons(-1, 0).h)) == pytest.approx((0.1 - a, 0))
 
@@ -69,7 +69,12 @@ def test_the_parts_of_a_whole_agree_on_it_in_any_pose(j, whole, pose):
     lengths, c = election.routing.lengths, election.routing.c
     assert float(lengths[0, j]) == pytest.approx(2.25 / 3.25)  # three unit votes at ½ each
     assert lengths[-1, j] > 0.8 > 0.3 > lengths[-1, 1 - j]
-    assert (c[-1, :, j] > 2 / 3).all()
+    assert (c[-1, :, j] > 0.7).all()
+
+
+def test_the_jumble_that_fools_pooling_elects_nothing():
+    # Three votes at right angles, with ½ each: ‖s‖² = ¾.
+    assert elect(SCRAMBLED, 3).routing.lengths[-1].tolist() == pytest.approx([3 / 7] * 2, abs=0.03)
 
 
 def test_a_part_dragged_away_from_a_face_loses_its_coupling():

@@ -116,7 +116,8 @@ def test_with_routing_off_the_couplings_stay_even():
     routing = single(what_if.even_routing(VOTES[None], 3))
     assert routing.c.unique().tolist() == [0.5]
     assert routing.lengths.tolist() == [[0.5, 0]] * 3
-    assert not logit_history(routing).any()
+    assert routing.agreement[:, 0, 0].tolist() == [0.5] * 3  # measured, and not acted on
+    assert not logit_history(routing, routed=False).any()
 
 
 def test_silencing_a_voter_removes_its_vote():

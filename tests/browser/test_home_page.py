@@ -12,6 +12,7 @@ from tests.browser.actions import (
     number,
     numbers,
     pixels,
+    slide,
     stored_view,
     text,
 )
@@ -164,10 +165,9 @@ def test_the_drawing_outlives_a_restart_of_the_server_under_a_base_path(visit):
         at_rest(page)
         server.stop()
         expect(page.get_by_test_id("connection")).to_contain_text("Reconnecting")
+        draw(page, SEVEN[:2])  # with no server; the top bar makes a 7 only if the stem is kept
         server.start()
         expect(page.get_by_test_id("connection")).to_be_hidden()
-        expect(page.get_by_role("dialog")).to_be_hidden(timeout=60_000)
-        draw(page, SEVEN[:2])  # the top bar makes a 7 only if the stem is still there
         expect(page.get_by_test_id("prediction")).to_have_text("7")
 
         at_rest(page)
@@ -193,3 +193,20 @@ def test_a_symbol_opens_its_glossary_entry(visit):
     expect(page.get_by_role("dialog")).to_contain_text("The share of its vote")
     page.get_by_role("link", name="The whole glossary").click()
     expect(page.locator(".lab h1")).to_have_text("Glossary")
+
+
+def test_the_sliders_belong_to_one_capsule(visit):
+    page = visit()
+    slider = page.get_by_test_id("pose-slider-3")
+    draw(page, SEVEN[1:])
+    expect(page.get_by_test_id("prediction")).to_have_text("1")
+    slide(page, "pose-slider-3", 0.2)
+    draw(page, SEVEN[:2])
+    expect(page.get_by_test_id("prediction")).to_have_text("7")
+    expect(slider).to_have_value("0")
+
+    slide(page, "pose-slider-3", 0.2)
+    click(page, "output-7")
+    expect(slider).to_have_value("0.2")
+    click(page, "output-2")
+    expect(slider).to_have_value("0")

@@ -64,10 +64,10 @@ def test_parts_agree_on_a_face_until_they_are_moved_or_turned(visit):
     page = visit("face")
     slide(page, "face.iterations", 1)
     assert (text(page, "length-face"), text(page, "c-nose-face")) == ("0.69", "0.50")  # 2.25 / 3.25
-    # 11 to the right is a quarter turn of one of the vote's three angles: û·û′ = ⅔, ‖s‖² = 23/12.
-    drag(page, "face.nose.x", 11 * unit(page, 56))
-    assert text(page, "length-face") == "0.66"
-    # Turned about as well, û·û′ = 0 and ‖s‖² = 5/4.
+    # 10 to the right, the nose's vote has a dot product of 1/e with the others: ‖s‖² = 5/4 + 1/e.
+    drag(page, "face.nose.x", 10 * unit(page, 56))
+    assert text(page, "length-face") == "0.62"
+    # Turned about as well, it has none, and ‖s‖² = 5/4.
     drag(page, "face.nose.angle", -14 * unit(page, 56))
     assert text(page, "length-face") == "0.56"
 

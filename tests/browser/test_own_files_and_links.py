@@ -193,3 +193,30 @@ def test_a_cell_of_the_confusion_matrix_opens_its_mistakes_in_the_routing_page(v
     shown.first.click()
     expect(page.get_by_test_id("prediction")).to_have_text(str(read))
     assert page.url.endswith("/routing")
+
+
+def test_a_file_of_votes_leaves_the_digits_selection_alone(visit):
+    page, file = visit("routing"), io.BytesIO()
+    slide(page, "voter", 321)
+    np.savez(file, u_hat=np.ones((5, 40, 2)))
+    choose(page, "votes-file", "votes.npz", file.getvalue())
+    page.get_by_test_id("output").select_option("30")
+    click(page, "tab-whatIf", "routingOff")
+    go_to(page, "Home")
+    assert page.get_by_test_id("capsule").input_value() == ""
+    go_to(page, "Routing")
+    assert (text(page, "prediction"), page.get_by_test_id("voter").input_value()) == ("7", "321")
+    expect(page.get_by_test_id("what-if-banner")).to_be_hidden()
+
+
+def test_a_picture_stays_when_the_model_changes(visit):
+    page = visit()
+    choose(page, "picture-file", "one.jpg", ONE)
+    expect(page.get_by_test_id("prediction")).to_have_text("1")
+    slide(page, "pose-slider-9", 0.2)
+    picture = stored_view(page)["source"]
+    page.get_by_test_id("model").select_option("runs/odd")
+    expect(page.locator(".sliders input")).to_have_count(5)
+    at_rest(page)
+    assert stored_view(page)["source"] == picture
+    expect(page.get_by_test_id("notice")).to_be_hidden()

@@ -81,8 +81,8 @@ def test_the_input_moves_without_recentring_and_the_length_holds_or_fails(visit,
     shifted = image.roll(2, dims=-1)
     length = float(shipped(shifted)[0, 7].norm())
     assert_shows(page, "moved-input", shifted)
-    assert f"to {length:.2f}. It is still the longest" in text(page, "moved-sentence")
+    assert f"to {length:.2f}. It is the longest" in text(page, "moved-sentence")
     assert plotted(page, "moved-lengths", "y")[10] == pytest.approx(length, abs=1e-3)
 
     slide(page, "move-rotation", -90)
-    expect(page.get_by_test_id("moved-sentence")).to_contain_text("The network now reads")
+    expect(page.get_by_test_id("moved-sentence")).to_contain_text("The longest is")

@@ -34,7 +34,7 @@ async function openPicture(file) {
   if (turn !== uploads) return;
   if (error) throw new Refusal(error);
   lastPicture = { name: file.name, ...reply };
-  if (votes.file && context.setup.page === "routing") closeVotes();
+  if (votes.file) closeVotes();
   replace({ pixels: reply.pixels });
 }
 
@@ -43,8 +43,10 @@ async function openFile(file, asVotes = /\.np[yz]$/i.test(file?.name ?? "")) {
   if (!file) return;
   notify();
   try {
-    await (asVotes ? openVotes(file) : openPicture(file));
-    if (asVotes && context.setup.page !== "routing") go("routing");
+    if (!asVotes) return await openPicture(file);
+    await openVotes(file);
+    if (context.setup.page === "routing") context.reopen();
+    else go("routing");
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     notify(t("draw.file_refused", { name: file.name, cause: explain(error) }));

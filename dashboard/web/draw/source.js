@@ -15,10 +15,12 @@ const UNDO_DEPTH = 100;
 const history = [];
 
 /** @returns {Source} */
-export function source() {
+export function opening() {
   const [sample] = context.model.clear;
-  return view.source ?? (sample ? { pixels: sample.pixels } : SEVEN);
+  return sample ? { pixels: sample.pixels } : SEVEN;
 }
+
+export const source = () => view.source ?? opening();
 
 /** The digit, or null while the canvas is empty. */
 export function inked() {

@@ -29,7 +29,7 @@ export function follow(kind, request, show, { settle = 0, via = ask } = {}) {
     while (wanted && wanted !== asked && !signal.aborted) {
       asked = wanted;
       const since = emptied;
-      const reply = await via(kind, asked).catch(refused);
+      const reply = await via(kind, asked).catch((error) => refused(error, signal));
       // An answer from before the canvas was cleared must not bring the digit back.
       if (since === emptied && !signal.aborted) await show(reply);
     }
@@ -77,9 +77,9 @@ export function follow(kind, request, show, { settle = 0, via = ask } = {}) {
   });
 }
 
-/** @param {unknown} error */
-function refused(error) {
+/** @param {unknown} error @param {AbortSignal} page */
+function refused(error, page) {
   if (!(error instanceof Refusal)) throw error;
-  if (error.code !== "no_ink") notify(explain(error));
+  if (error.code !== "no_ink" && !page.aborted) notify(explain(error));
   return null;
 }

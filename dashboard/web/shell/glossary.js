@@ -8,9 +8,11 @@ import { pageLink } from "./navigation.js";
 import { rich, t } from "./text.js";
 
 export function explainSymbols() {
-  context.root.addEventListener("click", ({ target }) => {
+  context.root.addEventListener("click", (event) => {
+    const { target } = event;
     const symbol = target instanceof Element && target.closest("var[data-term]");
-    if (!symbol || symbol.closest("button, a, label, dialog")) return;
+    if (!symbol || symbol.closest("button, a, dialog")) return;
+    event.preventDefault(); // it may be inside a control's label
     const entry = `glossary.terms.${symbol.getAttribute("data-term")}`;
     dialog(
       rich(`${entry}.name`),

@@ -10,7 +10,7 @@ import { report } from "./notices.js";
 import { update, view } from "./store.js";
 import { rich, t } from "./text.js";
 import { startTour } from "./tour.js";
-import { votes } from "./votes.js";
+import { forgetVotes, votes } from "./votes.js";
 
 export function header() {
   const { setup, model } = context;
@@ -23,6 +23,7 @@ export function header() {
     testid: "language",
   });
   languages.show(Object.entries(setup.languages), setup.language);
+  const copy = votes.file ? "shell.link.copy_no_votes" : "shell.link.copy";
 
   return h(
     "header",
@@ -38,31 +39,24 @@ export function header() {
       { class: "row" },
       setup.page === "home" && button(t("tour.start"), startTour, { testid: "tour" }),
       h("label", { class: "row" }, h("span", { class: "note" }, t("shell.model")), models.element),
-      button(
-        t(votes.file && setup.page === "routing" ? "shell.link.copy_no_votes" : "shell.link.copy"),
-        () => share().catch(report),
-        {
-          testid: "copy-link",
-        },
-      ),
+      button(t(copy), () => share().catch(report), { testid: "copy-link" }),
       languages.element,
     ),
   );
 }
 
-/** A drawing suits any model. Samples, selections and sliders belong to the one before. */
+/** Drawings and pictures suit any model. Samples, selections and sliders belong to the old one. */
 function chooseModel(/** @type {string} */ name) {
-  const drawn = (/** @type {typeof view.source} */ source) => (source?.pixels ? null : source);
+  const samples = [...context.model.clear, ...context.model.hard].map(({ pixels }) => pixels);
+  const own = (/** @type {typeof view.source} */ digit) =>
+    samples.includes(digit?.pixels ?? "") ? null : digit;
   const { knobs, routingTab, poseTab } = view;
-  const kept = {
-    source: drawn(view.source),
-    pinned: drawn(view.pinned),
-    knobs,
-    routingTab,
-    poseTab,
-  };
-  update({ ...context.setup.defaults, ...kept, model: name });
+  const kept = { source: own(view.source), pinned: own(view.pinned), knobs, routingTab, poseTab };
+  forgetVotes();
+  // Not through `update`, or the old page would ask the new model about its old numbers.
+  Object.assign(view, context.setup.defaults, kept, { model: name });
   context.reopen();
+  update();
 }
 
 async function share() {

@@ -5,8 +5,9 @@ import { ask } from "./channel.js";
 import { context } from "./context.js";
 import { addressOf } from "./navigation.js";
 import { notify, report } from "./notices.js";
-import { update, view } from "./store.js";
+import { lastingView, update } from "./store.js";
 import { t } from "./text.js";
+import { forgetVotes } from "./votes.js";
 
 const MARK = "#view=";
 const LONGEST = 200_000; // far past any real link, and inside the limit on a message
@@ -35,6 +36,7 @@ export async function openLink() {
   // Or a reload would undo whatever the user does next.
   history.replaceState(history.state, "", location.pathname + location.search);
   await opening.then((reply) => {
+    forgetVotes();
     update(reply.view);
     if (reply.otherWeights) notify(t("shell.link.other_weights"));
   }, report);
@@ -42,6 +44,6 @@ export async function openLink() {
 
 export async function makeLink() {
   const { page, language } = context.setup;
-  const reply = await ask("makeLink", { view: { ...view, model: context.model.name } });
+  const reply = await ask("makeLink", { view: { ...lastingView(), model: context.model.name } });
   return `${addressOf(page)}?lang=${language}${MARK}${reply.token}`;
 }

@@ -7,8 +7,9 @@ import { fill, h } from "./dom.js";
 import { explainSymbols } from "./glossary.js";
 import { header } from "./header.js";
 import { openLink } from "./links.js";
-import { notices, report } from "./notices.js";
+import { notices, notify, report } from "./notices.js";
 import { restore, update, view } from "./store.js";
+import { forgetVotes } from "./votes.js";
 
 /**
  * @typedef {object} Host
@@ -27,6 +28,10 @@ export function mount(host) {
   context.tellStreamlit = host.setTriggerValue;
   if (open?.host.parentElement === host.parentElement && open.look === look) return;
 
+  if (context.setup?.page !== host.data.page) {
+    if (host.data.page !== "routing") forgetVotes();
+    if (context.setup) notify();
+  }
   open?.life.abort();
   open = { host, look, life: new AbortController() };
   const { page, language } = host.data;

@@ -42,6 +42,23 @@ export const view = /** @type {View} */ ({});
 /** @type {Set<() => void>} */
 const watchers = new Set();
 let saving = 0;
+/** @type {Partial<View>} */
+let setAside = {};
+
+/** Change some fields for a while. Until `giveBack`, saves and links hold their old values.
+ * @param {Partial<View>} changes */
+export function borrow(changes) {
+  const old = Object.entries(view).filter(([name]) => name in changes);
+  setAside = { ...Object.fromEntries(old), ...setAside };
+  Object.assign(view, changes);
+}
+
+export function giveBack() {
+  Object.assign(view, setAside);
+  setAside = {};
+}
+
+export const lastingView = () => ({ ...view, ...setAside });
 
 export function restore() {
   if (Object.keys(view).length) return;
@@ -50,7 +67,7 @@ export function restore() {
 }
 
 function save() {
-  sessionStorage.setItem(KEY, JSON.stringify(view));
+  sessionStorage.setItem(KEY, JSON.stringify(lastingView()));
 }
 
 /** Values are replaced, never changed in place. @param {Partial<View>} [changes] */

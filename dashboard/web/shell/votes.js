@@ -1,18 +1,12 @@
 // @ts-check
-// A file of votes from another network. It stays in this tab's memory, and out of links.
+// A file of votes from another network. It lasts while the routing page is open, and stays out of links.
 
 import { ask, Refusal, sendVotes } from "./channel.js";
 import { context } from "./context.js";
-import { update, view } from "./store.js";
+import { borrow, giveBack } from "./store.js";
 
 /** @type {{file: {name: string, content: ArrayBuffer, digest: string, shape: number[]} | null}} */
 export const votes = { file: null };
-
-function startAfresh() {
-  const { iterations, iteration, line, voter, output, whatIf, arrangement } =
-    context.setup.defaults;
-  return { iterations, iteration, line, voter, output, whatIf, arrangement };
-}
 
 /** @param {File} file */
 export async function openVotes(file) {
@@ -23,18 +17,24 @@ export async function openVotes(file) {
   const content = await file.arrayBuffer();
   const { digest, shape, iterations, routed } = await sendVotes(content);
   votes.file = { name: file.name, content, digest, shape };
-  const fresh = startAfresh();
-  Object.assign(view, fresh, {
+  // The digit's own step and selection wait until the file is closed.
+  const { iteration, line, voter, output, whatIf, arrangement, offsets, named } =
+    context.setup.defaults;
+  borrow({ iteration, line, voter, output, arrangement, offsets, named });
+  borrow({
     iterations: Math.min(iterations, limits.iterations),
-    whatIf: { ...fresh.whatIf, routingOff: !routed },
+    whatIf: { ...whatIf, routingOff: !routed },
   });
-  context.reopen();
+}
+
+export function forgetVotes() {
+  votes.file = null;
+  giveBack();
 }
 
 export function closeVotes() {
-  votes.file = null;
+  forgetVotes();
   context.reopen();
-  update(startAfresh());
 }
 
 /** As `ask`, but a server that has lost the file is sent it again. @type {typeof ask} */

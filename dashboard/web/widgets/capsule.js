@@ -18,6 +18,10 @@ import { captioned } from "./image.js";
 
 const REACH = 0.5;
 
+/** The class that an output of null stood for when the sliders were last shown.
+ * @type {number | null} */
+let longest = null;
+
 /** @param {() => import("../draw/sight.js").Sight | null} sight */
 export function capsuleControls(sight) {
   const { names, dimensions } = context.model;
@@ -35,14 +39,24 @@ export function capsuleControls(sight) {
   const resetButton = button(t("home.reset"), reset, { testid: "pose-reset" });
   dimWhen(resetButton, () => !view.offsets.some(Boolean));
 
+  longest = null;
+  watch(
+    () => sight()?.winner ?? longest,
+    (winner) => {
+      const overtaken = longest !== null && view.output === null;
+      longest = winner;
+      if (overtaken) reset();
+    },
+  );
+
   const picker = select(t("home.capsule"), (value) => chooseOutput(value ? Number(value) : null), {
     testid: "capsule",
   });
   watch(
     () => [sight()?.winner, view.output],
     ([winner, output]) => {
-      const longest = t("home.longest", { name: winner == null ? "–" : names[winner] });
-      picker.show([["", longest], ...names.map((name, j) => [j, name])], output ?? "");
+      const automatic = t("home.longest", { name: winner == null ? "–" : names[winner] });
+      picker.show([["", automatic], ...names.map((name, j) => [j, name])], output ?? "");
     },
   );
 
@@ -126,5 +140,6 @@ export function capsuleControls(sight) {
  * @param {number | null} output @param {Partial<typeof view>} [alongside]
  */
 export function chooseOutput(output, alongside = {}) {
-  update({ output, ...alongside, ...(output !== view.output && { offsets: [], named: [] }) });
+  const same = (output ?? longest) === (view.output ?? longest);
+  update({ output, ...alongside, ...(!same && { offsets: [], named: [] }) });
 }

@@ -32,7 +32,7 @@ function plotly() {
 /** @param {string} testid @param {(picked: (number | null)[]) => void} [pick]  Given a click. */
 export function chart(testid, pick) {
   const { signal } = context;
-  const library = plotly();
+  plotly().catch(() => {}); // an early start; `draw` tries again if it fails
   const plot = /** @type {HTMLDivElement & {on?: Function}} */ (
     h("div", { class: "plot", testid })
   );
@@ -60,7 +60,7 @@ export function chart(testid, pick) {
   let size = { width: 0, height: 0 };
 
   async function draw() {
-    const Plotly = await library;
+    const Plotly = await plotly();
     if (!figure || !size.width || signal.aborted) return;
     // Plotly writes into what it is given, so it gets a copy; the text also shows a lack of change.
     const text = JSON.stringify({ data: figure.data, layout: { ...figure.layout, ...size } });
@@ -105,8 +105,8 @@ export function chart(testid, pick) {
     layout.title = { text: title.innerHTML.replace(/<\/?var[^>]*>/g, ""), x: 0.02 };
     layout.margin = { l: 60, r: 30, t: 70, b: 50 };
     const options = { format, width: 900, height: 540, scale: format === "png" ? 2 : 1 };
-    (await library).downloadImage({ data, layout }, { ...options, filename: layout.meta.name });
+    (await plotly()).downloadImage({ data, layout }, { ...options, filename: layout.meta.name });
   }
 
-  return { element, show, saveAs, redraw: draw, current: () => figure };
+  return { element, show, saveAs };
 }

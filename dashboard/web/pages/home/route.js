@@ -59,7 +59,14 @@ export function routePanel(markWindow) {
     for (const part of [diagram, cMap, bMap]) part.show(sight, k, animate);
     fill(sentence, sight ? describe(sight, k) : t("home.empty"));
     const values = sight && { n: sight.voters.length, all: capsules, share: percent(sight.share) };
-    fill(share, sight && rich("home.share", { ...values, name: names[sight.winner] }));
+    fill(
+      share,
+      sight &&
+        rich(sight.share > 1 ? "home.all_support" : "home.share", {
+          ...values,
+          name: names[sight.winner],
+        }),
+    );
     if (pointed[0] !== null) point(...pointed);
   }
 

@@ -7,14 +7,13 @@ import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
 import { go } from "../../shell/navigation.js";
 import { fixed, percent, rich, t, whole } from "../../shell/text.js";
-import { votes } from "../../shell/votes.js";
 import { chart } from "../../widgets/chart.js";
 import { button, select } from "../../widgets/controls.js";
 import { picture } from "../../widgets/image.js";
 
 /** @typedef {{pixels: string, label: number, read: number}} Mistake */
 
-const MAX_SHOWN = 60;
+const MAX_SHOWN = 120;
 
 export default function model() {
   const page = h("div", { class: "workbench model" });
@@ -108,14 +107,15 @@ function mistakes({ confusion, counts, mistakes: all }) {
       .filter(({ label, read }) => !cell || cell === `${label},${read}`)
       .slice(0, MAX_SHOWN);
     fill(gallery, shown.map(thumbnail));
-    fill(note, t(shown.length ? "model.open_hint" : "model.none_kept"));
+    const inCell = cells.filter(({ truth, read }) => !cell || cell === `${truth},${read}`);
+    const values = { n: shown.length, all: inCell.reduce((sum, { n }) => sum + n, 0) };
+    fill(note, t(shown.length ? "model.open_hint" : "model.none_kept", values));
   }
 
   /** @param {Mistake} mistake */
   function thumbnail({ pixels, label, read }) {
     const title = t("model.mistake", { truth: names[label], read: names[read] });
     const open = () => {
-      votes.file = null;
       replace({ pixels });
       go("routing");
     };

@@ -1,13 +1,14 @@
 // @ts-check
 // From one drawing of a digit to another, through the capsule's space.
 
+import { pinButtons } from "../../draw/pin.js";
 import { inked } from "../../draw/source.js";
 import { context } from "../../shell/context.js";
 import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
 import { update, view } from "../../shell/store.js";
 import { percent, rich, t } from "../../shell/text.js";
-import { button, dimWhen, slider } from "../../widgets/controls.js";
+import { slider } from "../../widgets/controls.js";
 import { captioned, picture } from "../../widgets/image.js";
 import { vectorBars } from "./vector.js";
 
@@ -48,11 +49,9 @@ export function morphView({ chosen }, isOpen) {
       );
       bars.show(reply?.vector, capsule?.vector);
       if (!reply || !capsule) return fill(sentence, t("home.empty"));
-      const kind = !view.pinned
-        ? "sample"
-        : reply.pinnedWinner === capsule.output
-          ? "pinned"
-          : "different";
+      const unpinned = start() === view.source || !clear.length ? "alone" : "sample";
+      const pinned = reply.pinnedWinner === capsule.output ? "pinned" : "different";
+      const kind = view.pinned ? pinned : unpinned;
       fill(
         sentence,
         t(`pose.morph.${kind}`, { name: names[capsule.output], other: names[reply.pinnedWinner] }),
@@ -69,16 +68,10 @@ export function morphView({ chosen }, isOpen) {
     format: percent,
     testid: "morph-blend",
   });
-  const pin = () => inked() && update({ pinned: inked() });
   return h(
     "div",
     { class: "stack morph" },
-    h(
-      "div",
-      { class: "row" },
-      h("div", { class: "grow" }, sentence),
-      dimWhen(button(t("routing.what_if.pin"), pin, { testid: "pin" }), () => !inked()),
-    ),
+    h("div", { class: "row" }, h("div", { class: "grow" }, sentence), pinButtons()),
     h("div", { class: "decoded trio" }, from.element, now.element, to.element),
     blend.element,
     strip,

@@ -37,7 +37,12 @@ export default function routing() {
         share,
         t("routing.colours"),
         " ",
-        some ? t("home.share", { ...part, name: reply.names[reply.winner] }) : t("routing.zoom"),
+        some
+          ? t(reply.share > 1 ? "home.all_support" : "home.share", {
+              ...part,
+              name: reply.names[reply.winner],
+            })
+          : t("routing.zoom"),
       );
       await Promise.all([maps.b.show(reply?.b), maps.c.show(reply?.c)]);
     },

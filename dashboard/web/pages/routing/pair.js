@@ -120,7 +120,8 @@ function softmaxSum({ pair, output, iteration }) {
     .map((/** @type {number} */ term, /** @type {number} */ j) =>
       h("span", { class: j === output && "chosen" }, j ? " + " : "", fixed(term)),
     );
-  if (pair.exponentials.length > MAX_TERMS) terms.push(h("span", {}, " + …"));
+  if (pair.exponentials.length > MAX_TERMS)
+    terms.push(h("span", {}, ` + … = ${fixed(pair.total)}`));
   const logit = fixed(pair.b[output], 3) + (pair.shift ? ` − (${fixed(pair.shift, 3)})` : "");
   const fraction = (/** @type {Node} */ above, /** @type {Node} */ below) =>
     h("span", { class: "fraction" }, above, below);

@@ -1,14 +1,14 @@
 // @ts-check
 // Taking things away from the network. What is taken applies to the whole page.
 
-import { inked } from "../../draw/source.js";
+import { pinButtons } from "../../draw/pin.js";
 import { context } from "../../shell/context.js";
 import { attr, fill, h, range } from "../../shell/dom.js";
 import { update, view, watch } from "../../shell/store.js";
 import { fixed, rich, t } from "../../shell/text.js";
 import { votes } from "../../shell/votes.js";
 import { chart } from "../../widgets/chart.js";
-import { button, checkbox, dimWhen } from "../../widgets/controls.js";
+import { button, checkbox } from "../../widgets/controls.js";
 import { paint, picture } from "../../widgets/image.js";
 import { followScene, pick } from "./scene.js";
 
@@ -145,17 +145,6 @@ export function whatIfView(isOpen) {
     { class: "halves what-if" },
     controls,
     h("div", { class: "stack" }, outcomes, lengths.element),
-  );
-}
-
-function pinButtons() {
-  const pin = () => inked() && update({ pinned: inked() });
-  const unpin = () => update({ pinned: null });
-  return h(
-    "div",
-    { class: "row" },
-    dimWhen(button(t("routing.what_if.pin"), pin, { testid: "pin" }), () => !inked()),
-    dimWhen(button(t("routing.what_if.unpin"), unpin, { testid: "unpin" }), () => !view.pinned),
   );
 }
 

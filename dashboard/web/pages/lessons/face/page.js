@@ -20,7 +20,7 @@ const GHOSTS = {
 const PRESETS = {
   face: Object.values(shapes.wholes.face).flat(),
   turned: [-5, 5, 45, 0, 0, 45, 6, -6, 45],
-  scrambled: [6, -12, 100, -12, -2, -130, 5, 11, 0],
+  scrambled: [5, -12, 0, -13, -3, 0, 4, 11, 0],
   boat: Object.values(shapes.wholes.boat).flat(),
 };
 

@@ -1,6 +1,6 @@
 // @ts-check
 
-import { inked } from "../../../draw/source.js";
+import { inked, opening } from "../../../draw/source.js";
 import { context } from "../../../shell/context.js";
 import { fill, h } from "../../../shell/dom.js";
 import { follow } from "../../../shell/follow.js";
@@ -47,22 +47,10 @@ export default function loss() {
   const sum = formula();
   const values = () =>
     Object.fromEntries(Object.entries(settings).map(([name, each]) => [name, each.get()]));
-  const [sample] = context.model.clear;
   follow(
     "loss",
     () => ({
-      source:
-        inked() ??
-        (sample
-          ? { pixels: sample.pixels }
-          : {
-              strokes: [
-                [
-                  [0, 0],
-                  [0, 1],
-                ],
-              ],
-            }),
+      source: inked() ?? opening(),
       lengths: lengths.map((each) => (each.isSet() ? each.get() : null)),
       present: marks.map((each) => (each.isSet() ? Boolean(each.get()) : null)),
       ...values(),
@@ -141,7 +129,7 @@ function formulas(reply, { mPlus, mMinus, lam, alpha }) {
     margin: fixed(reply.margin, 3),
     reconstruction: fixed(reply.reconstruction, 1),
     total: fixed(reply.total, 3),
-    entropy: fixed(reply.crossEntropy ?? 0, 3),
+    entropy: reply.crossEntropy === null ? "∞" : fixed(reply.crossEntropy, 3), // JSON has no infinity
     floor: fixed(reply.floor ?? 0, 3),
     n: count,
   };

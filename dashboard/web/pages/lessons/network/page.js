@@ -44,7 +44,7 @@ export default function network() {
         fill(shape, layer.shape.join(" × "));
         fill(parameters, t("network.parameters", { n: whole(layer.parameters) }));
       }
-      if (reply) fill(sum, describe(reply, LAYERS[open.get()]));
+      fill(sum, reply ? describe(reply, LAYERS[open.get()]) : t("home.empty"));
       return activations.show(reply?.figure);
     },
   );
