@@ -100,12 +100,9 @@ def routing(page: Page) -> None:
     plot = page.get_by_test_id("heatmap-c")
 
     def choose(n: int) -> None:
-        plot.hover(position={"x": 60 + 12 * n, "y": 30})
-        page.wait_for_timeout(100)  # Plotly finds the cell on hovering
-        page.mouse.down()
-        page.mouse.up()
+        plot.click(position={"x": 40 + 12 * n, "y": 30})
 
-    report("Routing: choosing a pair", time_input(page, "click", choose, _PAUSE), 100)
+    report("Routing: choosing a pair", time_input(page, "click", choose), 100)
     page.get_by_test_id("arrangement-type").click()
     at_rest(page)
     report(

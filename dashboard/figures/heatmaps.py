@@ -8,6 +8,8 @@ from torch import Tensor
 
 from dashboard.figures.style import Spec, Style
 
+_TICKS = 8
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -26,46 +28,41 @@ def routing_heatmap(
     selected: tuple[int, int],
 ) -> Spec:
     """``history[index]``, on a scale that holds all of the history. Index -1: not yet computed."""
-    voters, outputs = columns.voters, history.shape[-1]
-    pairs = torch.stack(torch.meshgrid(voters, torch.arange(outputs), indexing="xy"), dim=-1)
+    voters, computed = columns.voters, index >= 0
+    values = history[max(index, 0), voters].T
     heatmap = {
         "type": "heatmap",
-        "z": history[max(index, 0), voters].T,
-        "customdata": pairs,
-        "hovertemplate": style.hover(name, i="customdata[0]", j="y", value="z:.4f"),
+        "z": values if computed else torch.full_like(values, centre),
+        # For web/pages/routing/heatmap.js, which draws this figure on the page.
+        "meta": {
+            "voters": voters,
+            "names": style.class_names,
+            "centre": centre,
+            "computed": computed,
+        },
         **style.diverging(centre, float(history.min()), float(history.max())),
     }
+    middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
     layout = {
         "xaxis": _voter_axis(style, columns),
-        "yaxis": style.class_axis(autorange="reversed", tickfont={"size": 10}),
+        "yaxis": style.class_axis(autorange="reversed"),
         "shapes": _outline(style, voters, selected),
-        "annotations": [],
-        "margin": {"l": 36, "r": 60, "t": 2, "b": 34},
-        "uirevision": columns.arrangement,  # a zoom lasts while the user steps
+        "annotations": [] if computed else [{"text": style.say("not_yet"), **middle}],
     }
-    if index < 0:
-        heatmap |= {"z": torch.full((outputs, len(voters)), centre), "hovertemplate": None}
-        heatmap["hoverinfo"] = "none"
-        place = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
-        layout["annotations"] = [{"text": style.say("not_yet"), **place}]
     return style.figure(name, [heatmap], layout)
 
 
 def _voter_axis(style: Style, columns: Columns) -> Spec:
-    axis = style.axis(f"voters_{columns.arrangement}", showgrid=False, zeroline=False)
-    if columns.arrangement == "strongest":
-        ticks = list(range(0, len(columns.voters), -(-len(columns.voters) // 8)))
-        return axis | {"tickvals": ticks, "ticktext": [str(tick + 1) for tick in ticks]}
-    axis["fixedrange"] = False
-    if columns.groups:
-        size, every = len(columns.voters) // len(columns.groups), -(-len(columns.groups) // 12)
-        starts = [n * size - 0.5 for n in range(len(columns.groups))]
-        axis |= {
-            "tickvals": starts[::every],
-            "ticktext": columns.groups[::every],
-            "ticks": "outside",
-        }
-    return axis
+    count = len(columns.voters)
+    if columns.groups:  # a tick where each group starts
+        places = [n * count / len(columns.groups) - 0.5 for n in range(len(columns.groups))]
+        labels = list(columns.groups)
+    else:
+        first = 1 if columns.arrangement == "strongest" else 0  # ranks, or the voters' numbers
+        places, labels = [*map(float, range(count))], [str(first + n) for n in range(count)]
+    every = -(-len(places) // _TICKS)
+    ticks = {"tickvals": places[::every], "ticktext": labels[::every]}
+    return style.axis(f"voters_{columns.arrangement}", showgrid=False, zeroline=False, **ticks)
 
 
 def _outline(style: Style, voters: Tensor, selected: tuple[int, int]) -> list[Spec]:

@@ -85,6 +85,7 @@ def test_every_figure_is_valid_titled_and_free_of_users_markup(model, classes, l
         Figure(figure)  # raises on anything that Plotly does not know
         name = figure["layout"].pop("meta")["name"]  # the page sets these as text
         assert {f"figures.{name}.title", f"figures.{name}.hint"} <= set(catalogue(language))
+        figure["data"][0].pop("meta", None)  # and draws these on a canvas
         assert "<img" not in json.dumps(figure)
 
 
@@ -107,9 +108,9 @@ def test_every_heatmap_cell_holds_the_value_of_the_pair_that_it_selects(shipped)
         heatmap = answer("debug", **SCENE, arrangement="position", showChange=change)["c"]["data"][
             0
         ]
-        i, j = np.moveaxis(heatmap["customdata"], -1, 0)
-        assert i.shape == (10, 1152)
-        np.testing.assert_allclose(heatmap["z"], expected[i, j], atol=1e-5)
+        voters = heatmap["meta"]["voters"]
+        assert sorted(voters) == [*range(1152)] != voters
+        np.testing.assert_allclose(heatmap["z"], expected[voters].T, atol=1e-5)
 
 
 def test_the_support_on_the_drawing_sums_to_the_length_of_s():

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -15,6 +17,7 @@ from tests.browser.actions import (
     go_to,
     number,
     numbers,
+    pixels,
     plotted,
     text,
 )
@@ -30,6 +33,16 @@ def variable(page, name):
 
 def chosen(page):
     return tuple(int(page.get_by_test_id(name).input_value()) for name in ("voter", "output"))
+
+
+def point_at(page, testid, across, j):
+    """Hover on a heatmap, and read the voter, the class and the value from the tooltip."""
+    heatmap = page.get_by_test_id(testid)
+    box = heatmap.bounding_box()
+    x, y = 27.5 + across * (box["width"] - 75.5), 4 + (j + 0.5) * (box["height"] - 34) / 10
+    heatmap.hover(position={"x": x, "y": y})
+    i, j, value = re.findall(r"-?[\d.]+", text(page, "tooltip").replace("−", "-"))
+    return int(i), int(j), float(value)
 
 
 def test_the_debugger_steps_by_line_and_by_iteration(visit, shipped):
@@ -67,9 +80,12 @@ def test_the_debugger_steps_by_line_and_by_iteration(visit, shipped):
 def test_a_click_on_a_heatmap_opens_that_pairs_arithmetic(visit, shipped):
     page = visit("routing")
     trace = shipped.trace(draw_seven(page))
-    i, j = plotted(page, "heatmap-c", "customdata")[2, 3]
-    click_in_plot(page, "heatmap-c", 3, 2)
-    assert chosen(page) == (i, j) == (i, 2)
+    i, j, value = point_at(page, "heatmap-c", 0.1, 2)
+    assert (j, value) == (2, close_to(trace.c[0, 2, i, 2]))
+    page.mouse.down()
+    page.mouse.up()
+    at_rest(page)
+    assert chosen(page) == (i, j)
 
     assert numbers(page.get_by_test_id("pair-u").locator("td")) == close_to(trace.u[0, i], 0.006)
     *weights, vote, v, product = numbers(page.get_by_test_id("pair-row-5").locator("td"))
@@ -81,7 +97,12 @@ def test_a_click_on_a_heatmap_opens_that_pairs_arithmetic(visit, shipped):
     assert plotted(page, "pair-history", "y") == close_to(trace.c[0, :, i, j])
 
     click(page, "arrangement-type", "show-change")
-    np.testing.assert_allclose(plotted(page, "heatmap-b", "z").T, trace.agreement[0, 1], atol=1e-4)
+    # The strongest agreement is one column in 1152, narrower than a pixel, and must still show.
+    strongest = int(trace.agreement[0, 1, :, 7].argmax())
+    i, j, value = point_at(page, "heatmap-b", (strongest + 0.5) / 1152, 7)
+    assert (i, j, value) == (strongest, 7, close_to(trace.agreement[0, 1, strongest, 7]))
+    red = pixels(page, "heatmap-b")[5:-32, 30:-50]  # the cells; full orange has 199, and none 241
+    assert red.min() < 210 / 255 and red.median() > 235 / 255
 
 
 def test_votes_support_and_convergence_plot_the_cores_numbers(visit, shipped):

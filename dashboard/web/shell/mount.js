@@ -1,6 +1,7 @@
 // @ts-check
 // Opening a page inside Streamlit's component, and closing the one before it.
 
+import { hideTooltip } from "../widgets/tooltip.js";
 import { ask } from "./channel.js";
 import { context } from "./context.js";
 import { fill, h } from "./dom.js";
@@ -32,6 +33,7 @@ export function mount(host) {
     if (host.data.page !== "routing") forgetVotes();
     if (context.setup) notify();
   }
+  hideTooltip();
   open?.life.abort();
   open = { host, look, life: new AbortController() };
   const { page, language } = host.data;

@@ -95,7 +95,6 @@ export function routePanel(markWindow) {
   showAll.addEventListener("click", () => update({ arrangement: "type" }));
   onArrowKeys(step);
   watch(iteration, () => render(true));
-  context.signal.addEventListener("abort", hideTooltip);
 
   return {
     stepper: h(

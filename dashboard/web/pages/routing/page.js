@@ -8,19 +8,19 @@ import { fill, h } from "../../shell/dom.js";
 import { update, view } from "../../shell/store.js";
 import { fixed, percent, t } from "../../shell/text.js";
 import { closeVotes, votes } from "../../shell/votes.js";
-import { chart } from "../../widgets/chart.js";
 import { button, checkbox, segments, tabs } from "../../widgets/controls.js";
 import { convergenceView, supportView, votesView } from "./charts.js";
 import { debuggerPanel } from "./debugger.js";
 import { exportView } from "./export.js";
+import { heatmap } from "./heatmap.js";
 import { pairView } from "./pair.js";
-import { followScene, pick } from "./scene.js";
+import { followScene } from "./scene.js";
 import { whatIfBanner, whatIfView } from "./what-if.js";
 
 export default function routing() {
   const subject = votes.file ? uploadedVotes(votes.file) : digit();
   const procedure = debuggerPanel();
-  const maps = { b: chart("heatmap-b", pick), c: chart("heatmap-c", pick) };
+  const maps = { b: heatmap("heatmap-b"), c: heatmap("heatmap-c") };
   const share = h("p", { class: "note", testid: "share" });
 
   followScene(
@@ -42,7 +42,7 @@ export default function routing() {
               ...part,
               name: reply.names[reply.winner],
             })
-          : t("routing.zoom"),
+          : t("routing.crowded"),
       );
       await Promise.all([maps.b.show(reply?.b), maps.c.show(reply?.c)]);
     },
