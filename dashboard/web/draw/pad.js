@@ -31,7 +31,7 @@ export function pad({ small = false } = {}) {
     "div",
     { class: "row tools" },
     dimWhen(button(t("draw.undo"), undo, { testid: "undo" }), () => !canUndo()),
-    dimWhen(button(t("draw.clear"), wipe, { testid: "clear" }), () => !inked()),
+    button(t("draw.clear"), wipe, { testid: "clear" }),
     fileButton("picture"),
     small && clear.length > 0 && button(t("draw.samples"), chooseSample, { testid: "samples" }),
   );

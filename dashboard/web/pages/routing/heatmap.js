@@ -120,7 +120,8 @@ function drawScale(pen, { zmin, zmax, meta: { centre } }, box, fillOf, ink) {
     pen.fillRect(left, box.top + y, 8, 1);
   }
   Object.assign(pen, { fillStyle: ink, textAlign: "left" });
-  for (const value of [zmin, centre, zmax]) {
+  const crowded = (box.height * (centre - zmin)) / (zmax - zmin) < 10;
+  for (const value of crowded ? [centre, zmax] : [zmin, centre, zmax]) {
     const y = box.top + (box.height * (zmax - value)) / (zmax - zmin);
     pen.fillText(fixed(value), left + 11, Math.max(y, 6), 29);
   }
