@@ -8,13 +8,13 @@ run: .venv/app-installed
 
 test: lint
 	$(BIN)/python -m scripts.chromium
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/tools-installed node_modules/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	npx biome ci --error-on-warnings
+	npx biome ci --colors=off --error-on-warnings
 	npx tsc
 
 format: .venv/tools-installed node_modules/installed
@@ -24,11 +24,11 @@ format: .venv/tools-installed node_modules/installed
 
 .venv/app-installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -r requirements.txt
+	$(BIN)/pip install -q --no-compile -r requirements.txt
 	touch $@
 
 .venv/tools-installed: requirements-dev.txt .venv/app-installed
-	$(BIN)/pip install -q -r requirements-dev.txt
+	$(BIN)/pip install -q --no-compile -r requirements-dev.txt
 	touch $@
 
 node_modules/installed: package-lock.json

@@ -1,4 +1,4 @@
-"""The script that Streamlit runs: its navigation, and one component in which a page draws itself."""
+"""The script that Streamlit runs: its navigation, and a component in which a page draws itself."""
 
 from functools import partial
 

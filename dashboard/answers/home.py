@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 import torch
+from pydantic import Field
 from torch import Tensor
 
 from capsule_core import CapsNetConfig, InputError, Routing
@@ -71,7 +72,7 @@ class Decode(AboutCapsule, BatchedRequest):
     kind = "decode"
     lane = "slider"
 
-    offsets: Vector = []
+    offsets: Vector = Field(default_factory=list)
 
     def _vectors(self) -> Tensor:
         """(2, D): as it is, and as the sliders have it."""

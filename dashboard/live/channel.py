@@ -1,12 +1,12 @@
 """The WebSocket endpoint.
 
 A text frame is ``{"id": 1, "kind": "see", "request": {…}}``. A binary frame is a four-byte id and
-then a file of votes. Each is answered with ``{"id": 1, "reply": {…}}`` or ``{"id": 1, "error": …}``.
+then a file of votes. Each is answered with its id and either a ``reply`` or an ``error``.
 """
 
 import asyncio
 import itertools
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
@@ -32,7 +32,7 @@ _connections = itertools.count()
 class Envelope(Message):
     id: Annotated[int, Field(ge=0, lt=2**32)]
     kind: Name
-    request: dict[str, Any] = {}
+    request: dict[str, Any] = Field(default_factory=dict)
 
 
 async def channel(socket: WebSocket) -> None:
@@ -55,7 +55,7 @@ async def channel(socket: WebSocket) -> None:
         uploaded_votes.forget(connection)
 
 
-async def _handle(socket: WebSocket, connection: int, frame: Any) -> None:
+async def _handle(socket: WebSocket, connection: int, frame: Mapping[str, Any]) -> None:
     try:
         number, work = _read(connection, frame.get("text"), frame.get("bytes"))
         message = {"id": number, **await outcome(work)}

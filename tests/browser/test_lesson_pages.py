@@ -121,14 +121,21 @@ def test_the_language_follows_the_browser_and_a_choice_lasts(visit):
     expect(page.locator(".lab h1")).to_have_text("5. Parts vote for a face")
 
 
-@pytest.mark.parametrize("name", [*sitemap.TOOLS, *sitemap.LEARN])
 @pytest.mark.parametrize(("theme", "locale"), [("light", "en-GB"), ("dark", "zh-CN")])
-def test_a_page_fits_a_phone_and_has_no_serious_accessibility_fault(visit, name, theme, locale):
-    page = visit("" if name == "home" else name, 390, 844, color_scheme=theme, locale=locale)
-    expect(page.locator(".lab")).to_have_attribute("data-theme", theme)
-    expect(page.get_by_test_id("notice")).to_be_hidden()
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
-    page.add_script_tag(path=AXE)
-    faults = page.evaluate("axe.run('.lab', {resultTypes: ['violations']})")["violations"]
-    serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+def test_every_page_fits_a_phone_and_has_no_serious_accessibility_fault(
+    visit, server, theme, locale
+):
+    page, faults = visit("", 390, 844, color_scheme=theme, locale=locale), []
+    for name in (*sitemap.TOOLS, *sitemap.LEARN):
+        if name != "home":
+            page.goto(server.url + name)
+            at_rest(page)
+        expect(page.locator(f'.lab[data-page="{name}"]')).to_have_attribute("data-theme", theme)
+        expect(page.get_by_test_id("notice")).to_be_hidden()
+        if page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") > 390:
+            faults.append((name, "too wide"))
+        page.add_script_tag(path=AXE)
+        for fault in page.evaluate("axe.run('.lab', {resultTypes: ['violations']})")["violations"]:
+            if fault["impact"] in ("serious", "critical"):
+                faults.append((name, fault["id"], fault["nodes"][0]["html"]))
+    assert faults == []
