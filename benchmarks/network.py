@@ -31,7 +31,7 @@ def compare(name: str, work: Callable[[Forward, Tensor], None], model: CapsNet, 
     images = torch.rand(count, 1, 28, 28)
     times: list[list[float]] = [[], []]
     for _ in range(41 if count == 1 else 6):
-        for path, taken in zip((model.plain, model), times, strict=True):
+        for path, taken in zip((model.plain, model.forward), times, strict=True):
             start = time.perf_counter()
             work(path, images)
             taken.append(1000 * (time.perf_counter() - start))
