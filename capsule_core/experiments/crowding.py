@@ -22,7 +22,7 @@ class Crowding:
 
 
 def measure(shop: Workshop) -> Crowding:
-    network, first = shop.trained(shop.pair_job("capsnet")), shop.curve_images()
+    network, first = shop.trained(shop.shipped_pair_job()), shop.curve_images()
     size, random = network.config.image_size, np.random.default_rng(2)
     different, same = (pairs(first, shop.test, size, random, twins) for twins in (False, True))
     v_different, v_same = outputs(network, different.images), outputs(network, same.images)

@@ -24,7 +24,7 @@ from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import Recipe
 
 _STATE = "experiment state"
-_HIDDEN_LAYERS = ("primary.weight", "features.3.weight", "head.0.weight")
+_SECOND_CONVOLUTION = ("primary.weight", "features.3.weight")  # of a CapsNet, and of the CNN
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,14 @@ class Job:
     recipe: Recipe
     images: int  # how many of the training images it may see
     overlapping: bool = False
-    muon: bool = False  # for the hidden layers; all else learns by Adam
+    muon: bool = False  # for the second convolution; all else learns by Adam
+
+
+@dataclass(frozen=True, kw_only=True)
+class FurtherJob(Job):
+    """A job that starts from the weights with which another ended."""
+
+    start: Job
 
 
 def precision() -> torch.dtype:
@@ -66,7 +73,7 @@ class Fitting:
         self.momenta = {
             name: torch.zeros_like(weight)
             for name, weight in network.named_parameters()
-            if job.muon and name in _HIDDEN_LAYERS
+            if job.muon and name in _SECOND_CONVOLUTION
         }
         self.step = 0
         self.history: list[Validation] = []

@@ -1,6 +1,6 @@
 """Muon: momentum whose update is made orthogonal, so that weak directions learn as fast as strong.
 
-It reaches a given error on overlapping digits in fewer steps than Adam, at about the same cost.
+In a short run on overlapping digits it ends at a lower error than Adam, at about the same cost.
 """
 
 import math

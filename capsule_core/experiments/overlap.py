@@ -11,7 +11,7 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.cnn import encoder_size
 from capsule_core.experiments.contenders import KINDS, Kind, Network, outputs
 from capsule_core.experiments.examples import Examples, found, pairs
-from capsule_core.experiments.fitting import subset
+from capsule_core.experiments.fitting import Job, subset
 from capsule_core.experiments.workshop import Workshop
 
 LONG = 0.5  # a capsule longer than this says "present"
@@ -31,15 +31,17 @@ class PairScores:
 @dataclass(frozen=True)
 class Overlap:
     test_pairs: int
-    scores: dict[Kind, PairScores]
+    scores: dict[Kind, PairScores]  # after equal training
+    shipped: PairScores  # the CapsNet's, after its further steps
     samples: tuple[str, ...]  # a test digit of each class for the page, as bytes in hexadecimal
 
 
 def measure(shop: Workshop) -> Overlap:
-    scores = {kind: _scores(shop, kind) for kind in KINDS}
+    scores = {kind: _scores(shop, shop.pair_job(kind)) for kind in KINDS}
+    shipped = _scores(shop, shop.shipped_pair_job())
     chosen = subset(shop.test, shop.plan.pairs.config.classes, seed=0)
     samples = tuple(each.numpy().tobytes().hex() for each in chosen.pixels[chosen.labels.argsort()])
-    return Overlap(shop.plan.pairs.partners * len(shop.test), scores, samples)
+    return Overlap(shop.plan.pairs.partners * len(shop.test), scores, shipped, samples)
 
 
 def pairs_within(shop: Workshop, data: Labelled, title: str) -> Iterator[Examples]:
@@ -60,9 +62,9 @@ def squared_error(decoded: Tensor, parts: Tensor) -> Tensor:
     return (decoded - parts).square().sum(dim=(2, 3, 4))
 
 
-def _scores(shop: Workshop, kind: Kind) -> PairScores:
-    network, rows = shop.trained(shop.pair_job(kind)), []
-    for test in pairs_within(shop, shop.test, f"testing {kind} on pairs"):
+def _scores(shop: Workshop, job: Job) -> PairScores:
+    network, rows = shop.trained(job), []
+    for test in pairs_within(shop, shop.test, f"testing {job.kind} on pairs"):
         v = outputs(network, test.images)
         lengths = v.norm(dim=-1)
         # The true capsules are decoded, so that drawing is measured apart from naming.

@@ -40,6 +40,9 @@ class PairsPlan:
     rate: float = 2e-3
     w_rate: float = 1e-2
     muon: bool = True
+    # After the comparison, the CapsNet alone takes a second, gentler cycle, and is then shipped.
+    further_steps: int = 3500
+    further_rates: float = 0.35  # as a share of the first cycle's
     validate_every: int = 1000
     partners: int = 2  # test pairs for each test digit
 
@@ -89,7 +92,9 @@ def quick_plan() -> Plan:
             search_steps=1,
             curve_images=20,
         ),
-        pairs=PairsPlan(config=tiny(36), cnn_channels=2, steps=4, validate_every=2, partners=1),
+        pairs=PairsPlan(
+            config=tiny(36), cnn_channels=2, steps=4, further_steps=2, validate_every=2, partners=1
+        ),
         timing=TimingPlan(full_size=tiny(28), batch_size=2, rounds=3),
         batch_size=8,
         validation_images=20,

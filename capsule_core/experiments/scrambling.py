@@ -33,7 +33,7 @@ def scramble(image: Tensor, cuts: int, random: np.random.Generator) -> Tensor:
     order = np.arange(cuts**2)
     while (order == np.arange(cuts**2)).any():
         random.shuffle(order)
-    moved = tiles[torch.from_numpy(order)].unflatten(0, (cuts, cuts)).transpose(1, 2)
+    moved = tiles[torch.from_numpy(order).view(cuts, cuts)].transpose(1, 2)
     scrambled = image.clone()
     scrambled[0, rows, columns] = moved.reshape(box.shape)
     return scrambled

@@ -60,7 +60,7 @@ def _kept(name: str, shop: Workshop) -> dict[str, Job]:
         case "routing":
             return {"claims/usual_rate": models.usual_jobs(shop)[0]}
         case "overlap":
-            return {"overlap": shop.pair_job("capsnet")}
+            return {"overlap": shop.shipped_pair_job()}
     return {}
 
 

@@ -74,7 +74,7 @@ def overlap_lead(found: Overlap, rival: Literal["no_routing", "cnn"]) -> Lead:
 
 
 def overlap_verdict(found: Overlap) -> Verdict:
-    scores = found.scores["capsnet"]
+    scores = found.shipped
     met = (1 - scores.digit_error >= MOST, scores.separated >= MOST)
     return "holds" if all(met) else "mixed" if any(met) else "fails"
 

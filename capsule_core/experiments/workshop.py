@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +19,7 @@ from capsule_core.experiments.contenders import (
     save_network,
 )
 from capsule_core.experiments.examples import Examples, pairs, singles
-from capsule_core.experiments.fitting import Fitting, Job, precision, subset
+from capsule_core.experiments.fitting import Fitting, FurtherJob, Job, precision, subset
 from capsule_core.experiments.plan import Plan
 from capsule_core.training.notes import Notes, Validation
 from capsule_core.training.recipe import Recipe
@@ -75,6 +75,8 @@ class Workshop:
         state = self.path(job).with_suffix(".state")
         if state.is_file():
             fitting.resume(state)
+        elif isinstance(job, FurtherJob):
+            fitting.network.load_state_dict(self.trained(job.start).state_dict())
         data = "pairs" if job.overlapping else f"{job.images:,} images"
         title = f"{job.kind}, {data}, rate {recipe.conv_rate:g}, seed {recipe.seed}"
         while fitting.step < recipe.steps:
@@ -84,7 +86,13 @@ class Workshop:
             if fitting.step % _SAVE_EVERY == 0:
                 fitting.save(state)
             self.progress(title, fitting.step, recipe.steps)
-        notes = Notes(recipe, tuple(fitting.history), job.config.class_names, self.fingerprint)
+        history = tuple(fitting.history)
+        if isinstance(job, FurtherJob):  # the file tells of both cycles, as one run
+            before = job.start.recipe.steps
+            later = (replace(entry, step=before + entry.step) for entry in history)
+            history = (*self.history(job.start), *later)
+            recipe = replace(job.start.recipe, steps=before + recipe.steps)
+        notes = Notes(recipe, history, job.config.class_names, self.fingerprint)
         save_network(fitting.network, self.path(job), **asdict(notes))
         state.unlink(missing_ok=True)
 
@@ -105,6 +113,18 @@ class Workshop:
         recipe = self._recipe(plan.steps, plan.seed, plan.rate, plan.w_rate, plan.validate_every)
         images = len(self.training)
         return Job(kind, plan.config, plan.cnn_channels, recipe, images, True, plan.muon)
+
+    def shipped_pair_job(self) -> FurtherJob:
+        start, plan = self.pair_job("capsnet"), self.plan.pairs
+        recipe = replace(
+            start.recipe,
+            steps=plan.further_steps,
+            seed=plan.seed + 1,  # for pairs that it has not seen
+            conv_rate=plan.rate * plan.further_rates,
+            w_rate=plan.w_rate * plan.further_rates,
+            decoder_rate=self.plan.decoder_rate * plan.further_rates,
+        )
+        return FurtherJob(**vars(replace(start, recipe=recipe)), start=start)
 
     def _recipe(self, steps: int, seed: int, rate: float, w_rate: float, every: int) -> Recipe:
         return Recipe(

@@ -82,11 +82,13 @@ def _overlap(style: Style) -> Reply:
     return {
         "verdict": verdicts.overlap_verdict(found),
         "scores": found.scores,
+        "shipped": found.shipped,
         "leads": {rival: verdicts.overlap_lead(found, rival) for rival in ("no_routing", "cnn")},
         "figures": [figures.overlap(style, found)],
         "testPairs": found.test_pairs,
         "plan": result.plan.pairs,
         "trainingPairs": result.plan.pairs.steps * result.plan.batch_size,
+        "furtherPairs": result.plan.pairs.further_steps * result.plan.batch_size,
         "most": verdicts.MOST,
         "long": LONG,
         "samples": [base64.b64encode(bytes.fromhex(each)).decode() for each in found.samples],
@@ -123,6 +125,7 @@ def _routing(style: Style) -> Reply:
     return {
         "verdict": verdicts.verdict(leads.values()),
         "rows": [{"test": test, "lead": leads[test], "means": means[test]} for test in leads],
+        "widestGap": max(abs(ours - theirs) for ours, theirs in means.values()),
         "couplings": {name: fmean(each.largest_coupling) for name, each in variants.items()},
         "rates": {name: each.w_rate for name, each in variants.items()},
         "testImages": found.test_images,

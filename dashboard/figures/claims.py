@@ -219,7 +219,7 @@ def _by_variant(style: Style, points: Mapping[str, Seeds], number: str) -> list[
     for variant, seeds in points.items():
         trace = _over_seeds(style, variant, [_word(style, f"variants.{variant}")], [seeds], number)
         trace["marker"]["size"] = 10
-        label = {"texttemplate": f"  %{{y:{number}}}", "textposition": "middle right"}
+        label = {"texttemplate": f"  %{{y:{number}}}", "textposition": "top right"}
         data.append(trace | {"mode": "markers+text", **label})
     return data
 

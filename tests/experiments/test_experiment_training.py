@@ -10,7 +10,7 @@ from capsule_core.experiments.cnn import encoder_size
 from capsule_core.experiments.contenders import KINDS, build
 from capsule_core.experiments.fitting import Fitting
 from capsule_core.experiments.muon import orthogonalised
-from capsule_core.experiments.plan import Plan
+from capsule_core.experiments.plan import Plan, quick_plan
 
 
 @pytest.mark.parametrize("plan", [Plan().singles, Plan().pairs])
@@ -81,6 +81,14 @@ def test_a_network_is_trained_again_only_if_its_settings_change(make_shop):
     for each in (job, job, replace(job, images=30)):
         shop.trained(each)
     assert len(reports) == 4
+
+
+def test_the_shipped_pair_network_goes_on_from_the_compared_one(make_shop):
+    plan = quick_plan()
+    shop = make_shop(plan=replace(plan, pairs=replace(plan.pairs, further_rates=0)))
+    job = shop.shipped_pair_job()
+    assert torch.equal(shop.trained(job).W, shop.trained(shop.pair_job("capsnet")).W)
+    assert [entry.step for entry in shop.history(job)] == [2, 4, 6]
 
 
 def test_a_damaged_state_is_named(make_shop):

@@ -52,7 +52,7 @@ def test_a_lead_on_the_most_data_says_nothing_about_needing_less():
 )
 def test_overlapping_digits_must_be_both_found_and_drawn_apart(error, separated, verdict):
     scores = PairScores(1, error, 2 * error, 1, separated, 1)
-    assert verdicts.overlap_verdict(Overlap(1, {"capsnet": scores}, ())) == verdict
+    assert verdicts.overlap_verdict(Overlap(1, {}, scores, ())) == verdict
 
 
 @pytest.mark.parametrize(("error", "verdict"), [(40, "holds"), (21, "fails")])

@@ -19,7 +19,7 @@ const FIRST_PARTNER = 3;
 /** @type {import("./page.js").Claim} */
 export function overlap(evidence, _all, isOpen) {
   const { scores, leads, plan } = evidence;
-  const { digit_error, pair_error, separated, both_long } = scores.capsnet;
+  const { digit_error, pair_error, separated, both_long } = evidence.shipped;
   const rivals = Object.entries(leads).map(([rival, lead]) =>
     rich(`claims.overlap.${rival}.${lead}`, { error: percent(scores[rival].digit_error, 1) }),
   );
@@ -30,6 +30,7 @@ export function overlap(evidence, _all, isOpen) {
         pair: percent(pair_error, 1),
         separated: percent(separated, 1),
       }),
+      rich("claims.overlap.equal", { error: percent(scores.capsnet.digit_error, 1) }),
       ...rivals,
     ],
     demonstration: demonstration(evidence.samples, isOpen),
@@ -39,6 +40,7 @@ export function overlap(evidence, _all, isOpen) {
         reach: plan.config.margin,
         parameters: listOf(KINDS.map((kind) => whole(scores[kind].parameters))),
         training: whole(evidence.trainingPairs),
+        further: whole(evidence.furtherPairs),
         n: whole(evidence.testPairs),
       }),
       rich("claims.overlap.bar", {

@@ -9,13 +9,14 @@ import { divergingScale } from "../../widgets/colours.js";
 import { fairness, leadSentences, leadTable } from "./evidence.js";
 
 /** @type {import("./page.js").Claim} */
-export function routing({ rows, couplings, rates, testImages }, all, isOpen) {
+export function routing({ rows, widestGap, couplings, rates, testImages }, all, isOpen) {
   const name = (/** @type {string} */ test) => t(`claims.routing.tests.${test}`);
   const [usual, ours, even] = Object.values(couplings).map((each) => fixed(each));
   const format = (/** @type {number} */ value) => percent(value, 2);
   return {
     finding: [
       ...leadSentences("claims.routing.leads", rows, name),
+      rich("claims.routing.gap", { points: fixed(100 * widestGap, 1) }),
       rich("claims.routing.couplings", { usual, ours, even }),
     ],
     demonstration: demonstration(Object.keys(couplings), isOpen),

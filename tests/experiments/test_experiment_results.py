@@ -1,0 +1,107 @@
+import json
+from dataclasses import replace
+
+import pytest
+import torch
+
+from capsule_core import InputError, load_model
+from capsule_core.checkpoint import shipped_models, weights_hash
+from capsule_core.experiments import shipped, speed
+from capsule_core.experiments.contenders import KINDS, load_network
+from capsule_core.experiments.crowding import Crowding
+from capsule_core.experiments.data_size import DataSize
+from capsule_core.experiments.models import Models
+from capsule_core.experiments.overlap import Overlap
+from capsule_core.experiments.plan import Plan, quick_plan
+from capsule_core.experiments.results import read_result
+from capsule_core.experiments.routing_effect import RoutingEffect
+from capsule_core.experiments.scrambling import Scrambling
+from capsule_core.experiments.suite import EXPERIMENTS
+from capsule_core.experiments.transformations import Transformations
+from capsule_core.survey import load_survey
+
+FINDINGS = {
+    "models": Models,
+    "transformations": Transformations,
+    "scrambling": Scrambling,
+    "data-size": DataSize,
+    "overlap": Overlap,
+    "crowding": Crowding,
+    "speed": speed.Speed,
+    "routing": RoutingEffect,
+}
+
+
+def findings(folder, name):
+    return read_result(folder / f"{name}.json", FINDINGS[name]).findings
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_a_result_carries_its_plan_and_its_data(name, finished, train):
+    result = read_result(finished.folder / f"{name}.json", FINDINGS[name])
+    assert (result.plan, result.data) == (quick_plan(), train.fingerprint())
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_a_shipped_result_was_made_by_the_present_plan(name):
+    assert read_result(shipped.results_folder() / f"{name}.json", FINDINGS[name]).plan == Plan()
+
+
+def test_the_claims_share_their_largest_runs(finished):
+    models, sizes = findings(finished.folder, "models"), findings(finished.folder, "data-size")
+    assert {kind: sizes.accuracy[kind][-1] for kind in KINDS} == {
+        kind: model.accuracy for kind, model in models.models.items()
+    }
+    assert len(sizes.accuracy["cnn"][0]) == len(quick_plan().singles.seeds)
+
+
+def test_the_error_per_pair_lies_between_the_error_per_digit_and_twice_it(finished):
+    for scores in findings(finished.folder, "overlap").scores.values():
+        assert 0 < scores.digit_error <= scores.pair_error <= 2 * scores.digit_error
+
+
+def test_the_pair_survey_counts_what_the_result_reports(finished):
+    path, found = finished.folder / "overlap.safetensors", findings(finished.folder, "overlap")
+    confusion = load_survey(path, weights_hash(load_model(path))).confusion
+    assert confusion.sum() == 2 * found.test_pairs
+    error = 1 - float(confusion.trace() / confusion.sum())
+    assert error == pytest.approx(found.shipped.digit_error, abs=1e-5)
+
+
+def test_the_timed_stages_make_up_the_plain_path():
+    network = load_network("capsnet", shipped.networks_folder() / "claims/capsnet.safetensors")
+    images = torch.rand(2, 1, 40, 40)
+    assert torch.allclose(speed._stages(network, images)["routing"]()[-1].v, network.plain(images))
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (None, "no_result"),
+        ("{", "damaged_result"),
+        ("[]", "damaged_result"),
+        (json.dumps({"format_version": 1, "plan": {}}), "damaged_result"),
+        (json.dumps({"format_version": 99}), "damaged_result"),
+    ],
+)
+def test_an_unreadable_result_says_how_to_remake_it(content, code, tmp_path):
+    if content:
+        (tmp_path / "speed.json").write_text(content)
+    with pytest.raises(InputError, match="capsule-lab experiment speed --save") as refusal:
+        findings(tmp_path, "speed")
+    assert refusal.value.code == code
+
+
+def test_the_shipped_overlap_model_is_the_one_that_was_measured():
+    network, found = load_model("overlap"), findings(shipped.results_folder(), "overlap")
+    survey = load_survey(shipped_models()["overlap"], weights_hash(network))
+    error = 1 - float(survey.confusion.trace() / survey.confusion.sum())
+    assert network.config == Plan().pairs.config
+    assert error == pytest.approx(found.shipped.digit_error, abs=1e-4)
+
+
+def test_the_shipped_single_digit_networks_follow_the_plan():
+    config = Plan().singles.config
+    for kind, iterations in zip(KINDS, (3, 1, 3), strict=True):
+        network = load_network(kind, shipped.networks_folder() / f"claims/{kind}.safetensors")
+        assert network.config == replace(config, iterations=iterations)
