@@ -29,7 +29,11 @@ class Film:
         self.durations.append(milliseconds)
 
     def save(self, path: Path) -> None:
-        first, *rest = self.frames
+        # With one palette and no dithering, a frame stores only the part that changed.
+        palette = self.frames[-1].quantize(255, Image.Quantize.FASTOCTREE)
+        first, *rest = (
+            frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in self.frames
+        )
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
 
 

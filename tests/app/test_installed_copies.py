@@ -37,7 +37,9 @@ def test_a_copy_installed_from_a_git_url_is_whole_and_serves_from_any_folder(tmp
     repository, site = tmp_path / "repository", tmp_path / "site"
     for folder in PACKAGES:
         shutil.copytree(
-            ROOT / folder, repository / folder, ignore=shutil.ignore_patterns("__pycache__")
+            ROOT / folder,
+            repository / folder,
+            ignore=shutil.ignore_patterns("__pycache__", "readme"),
         )
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, repository)

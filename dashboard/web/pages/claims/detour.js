@@ -4,7 +4,6 @@
 import { context } from "../../shell/context.js";
 import { go } from "../../shell/navigation.js";
 import { update, view } from "../../shell/store.js";
-import { votes } from "../../shell/votes.js";
 
 const MODEL = "overlap";
 
@@ -20,7 +19,6 @@ function fresh() {
 /** @param {string} pixels */
 export function openInRouting(pixels) {
   left = { model: view.model, source: view.source, pinned: view.pinned };
-  votes.file = null;
   update({ ...fresh(), model: MODEL, source: { pixels }, pinned: null });
   go("routing");
 }

@@ -1,7 +1,6 @@
 // @ts-check
 
 import { fileButton } from "../../../draw/files.js";
-import { context } from "../../../shell/context.js";
 import { fill, h } from "../../../shell/dom.js";
 import { follow } from "../../../shell/follow.js";
 import { pageLink } from "../../../shell/navigation.js";
@@ -52,7 +51,6 @@ export default function uses() {
       columns.map((column, n) => h(n ? "td" : "th", {}, t(`uses.fields.${field}.${column}`))),
     ),
   );
-  const hasClaims = "shell.pages.claims" in context.setup.text;
 
   return lesson(
     [
@@ -74,7 +72,7 @@ export default function uses() {
         "section",
         { class: "card" },
         h("div", { class: "halves" }, claims("for"), claims("against")),
-        hasClaims && h("p", {}, pageLink("claims", {}, t("uses.to_claims"))),
+        h("p", {}, pageLink("claims", {}, t("uses.to_claims"))),
       ),
       h(
         "section",
