@@ -45,6 +45,7 @@ class Style:
         # Unlike `ticktext`, an alias also names the classes between the labels when hovering.
         aliases = {str(j): name for j, name in enumerate(self.names)}
         ticks = {"tick0": 0, "dtick": every, "tickformat": "d", "labelalias": aliases}
+        ticks["autotickangles"] = [0, -45]  # leaning the other way, the last name would not fit
         return self.axis(title, showgrid=False, zeroline=False, **ticks, **settings)
 
     def diverging(self, centre: float, low: float, high: float) -> Spec:
