@@ -1,11 +1,30 @@
-"""Writing files so that a crash or a full disk leaves the old one whole."""
+"""Files on disk: writing them whole, and recognising damaged ones."""
 
+import lzma
 import os
 import secrets
+import zipfile
+import zlib
 from pathlib import Path
+from tokenize import TokenError
+
+# Between them, zipfile and NumPy's header parser raise all of these for a damaged .npz.
+DAMAGED_NPZ = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    SyntaxError,
+    TokenError,
+    TypeError,
+    ValueError,
+)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    """A crash or a full disk leaves the old file whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     try:

@@ -6,10 +6,8 @@ needs no data set at run time.
 
 import io
 import zipfile
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -20,7 +18,7 @@ from torch import Tensor
 from capsule_core.checkpoint import weights_hash
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
-from capsule_core.files import write_atomically
+from capsule_core.files import DAMAGED_NPZ, write_atomically
 from capsule_core.network import CapsNet
 from capsule_core.training.evaluation import read_out
 
@@ -119,20 +117,7 @@ def load_survey(model_path: Path, model_hash: str) -> Survey | None:
         version = int(arrays["format_version"].item())
         if version <= FORMAT_VERSION:
             return _survey(arrays) if arrays["model"].item() == model_hash else None
-    # Between them, zipfile and NumPy raise all of these for a damaged archive.
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        MemoryError,
-        OSError,
-        OverflowError,
-        RuntimeError,
-        TokenError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except (*DAMAGED_NPZ, KeyError, MemoryError, OverflowError) as error:
         raise InputError(
             "damaged_survey",
             f"{path} is damaged ({error}). Make it again with: capsule-lab evaluate --save",

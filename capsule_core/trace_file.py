@@ -1,13 +1,10 @@
 """Traces and votes as ``.npz`` files. docs/formats.md describes them."""
 
 import io
-import lzma
 import math
 import zipfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from tokenize import TokenError
 
 import numpy as np
 import torch
@@ -16,6 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from capsule_core.errors import InputError
+from capsule_core.files import DAMAGED_NPZ
 from capsule_core.routing import Routing
 
 FORMAT_VERSION = 1
@@ -72,19 +70,7 @@ def read_votes(content: bytes) -> Votes:
             return _votes(archive)
     except InputError:
         raise
-    # Between them, zipfile and NumPy's header parser raise all of these for a damaged file.
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        lzma.LZMAError,
-        EOFError,
-        OSError,
-        RuntimeError,
-        SyntaxError,
-        TokenError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except DAMAGED_NPZ as error:
         raise InputError("not_npz", "The file is not a whole .npz archive.") from error
 
 

@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 from torch import Tensor
 from torch.nn import functional
 
-from capsule_core import InputError, render_strokes
+from capsule_core import CapsNetConfig, InputError, render_strokes
 from capsule_core.config import MOST_ITERATIONS
 
 MAX_POINTS = 5000
@@ -52,6 +52,9 @@ class Source(Message):
         if math.isqrt(count) ** 2 != count or count > MAX_SIDE**2:
             raise ValueError(f"pixels must be a square at most {MAX_SIDE} wide")
         return self
+
+    def input_for(self, config: CapsNetConfig) -> Tensor:
+        return self.image(config.image_size, config.margin)
 
     def image(self, size: int, margin: int = 0) -> Tensor:
         """(1, size, size). A digit of any other size is fitted inside the margin."""

@@ -23,13 +23,26 @@ def transform(image: Tensor, change: Transform) -> Tensor:
     sign = math.copysign(1, change.thickness)
     extreme = sign * functional.max_pool2d(sign * image, 3, stride=1, padding=1)
     image = torch.lerp(image, extreme, abs(change.thickness) / 2)
+    return warp(image[None], change.rotation, change.x, change.scale, down=change.y)[0]
 
-    # Sampling asks where each new pixel came from, so this is the inverse, with y pointing down.
-    angle = math.radians(change.rotation)
-    cos, sin = math.cos(angle), math.sin(angle)
-    back = torch.tensor([[cos, -sin], [sin, cos]]) / change.scale
-    shift = torch.tensor([[change.x], [change.y]]) * 2 / image.shape[-1]
-    theta = torch.cat([back, -back @ shift], dim=1)
-    grid = functional.affine_grid(theta[None], [1, *image.shape], align_corners=False)
-    moved = functional.grid_sample(image[None], grid, mode="bicubic", align_corners=False)
-    return moved[0].clamp(0, 1)
+
+def warp(
+    images: Tensor,
+    rotation: float = 0,
+    shift: float = 0,
+    scale: float = 1,
+    shear: float = 0,
+    down: float = 0,
+) -> Tensor:
+    """Shear, scale and turn (B, 1, H, W) about the middle, then shift to the right and down."""
+    cos, sin = math.cos(math.radians(rotation)), math.sin(math.radians(rotation))
+    # y points down. Sampling asks where each new pixel came from, so it takes the inverse.
+    forward = (
+        scale * torch.tensor([[cos, sin], [-sin, cos]]) @ torch.tensor([[1, -shear], [0, 1.0]])
+    )
+    back = forward.inverse()
+    offset = torch.tensor([[shift], [down]]) * 2 / images.shape[-1]
+    theta = torch.cat([back, -back @ offset], dim=1)
+    grid = functional.affine_grid(theta[None], [1, *images.shape[1:]], align_corners=False)
+    grids = grid.expand(len(images), -1, -1, -1)
+    return functional.grid_sample(images, grids, "bicubic", align_corners=False).clamp(0, 1)

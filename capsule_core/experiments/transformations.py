@@ -1,13 +1,11 @@
 """Claim 1: capsules are robust to changes of pose that they never saw in training."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
-import torch
 from torch import Tensor
-from torch.nn import functional
 
+from capsule_core.analysis.transforms import warp
 from capsule_core.experiments import models
 from capsule_core.experiments.contenders import KINDS, Kind
 from capsule_core.experiments.examples import placed, singles
@@ -44,22 +42,6 @@ class Transformations:
         points = zip(curve.amounts, curve.accuracy[kind], strict=True)
         changed = [seeds for amount, seeds in points if amount != UNCHANGED[change]]
         return tuple(sum(seed) / len(seed) for seed in zip(*changed, strict=True))
-
-
-def warp(
-    images: Tensor, rotation: float = 0, shift: float = 0, scale: float = 1, shear: float = 0
-) -> Tensor:
-    """Shear, scale and turn (B, 1, H, W) about the middle, then shift."""
-    cos, sin = math.cos(math.radians(rotation)), math.sin(math.radians(rotation))
-    # y points down. Sampling asks where each new pixel came from, so it takes the inverse.
-    forward = (
-        scale * torch.tensor([[cos, sin], [-sin, cos]]) @ torch.tensor([[1, -shear], [0, 1.0]])
-    )
-    back = forward.inverse()
-    theta = torch.cat([back, -back[:, :1] * 2 * shift / images.shape[-1]], dim=1)
-    grid = functional.affine_grid(theta[None], [1, *images.shape[1:]], align_corners=False)
-    grids = grid.expand(len(images), -1, -1, -1)
-    return functional.grid_sample(images, grids, "bicubic", align_corners=False).clamp(0, 1)
 
 
 def warp_and_check(images: Tensor, **changes: float) -> tuple[Tensor, Tensor]:

@@ -30,8 +30,7 @@ class See(BatchedRequest):
     @classmethod
     def answer_all(cls, requests: Sequence[Self]) -> list[Reply]:
         network = requests[0].chosen.network
-        size, margin = network.config.image_size, network.config.margin
-        images = torch.stack([each.source.image(size, margin) for each in requests])
+        images = torch.stack([each.source.input_for(network.config) for each in requests])
         trace = network.trace(images)
         return [_sight(network.config, image, single(trace, n)) for n, image in enumerate(images)]
 

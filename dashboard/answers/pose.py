@@ -84,13 +84,12 @@ class Morph(AboutCapsule):
 
     def answer(self) -> Reply:
         network, end = self.chosen.network, self.capsule()
-        image = self.pinned.image(network.config.image_size, network.config.margin)
+        image = self.pinned.input_for(network.config)
         v = network(image[None])[0]
         amounts = torch.cat([torch.tensor([self.blend]), torch.linspace(0, 1, _MORPH_FRAMES)])
         vectors = pose.morph(v[self.output], end, amounts)
         now, *frames = map(pixels, pose.draw(network, vectors, self.output))
         return {
-            "pinned": pixels(image),
             "pinnedWinner": v.norm(dim=-1).argmax(),
             "now": now,
             "vector": vectors[0],
@@ -107,7 +106,7 @@ class _Transformed(Request):
         """The changed images and their capsules. The first is the digit as it is."""
         network = self.chosen.network
         within(self.output, network.config.classes, "class")
-        image = self.source.image(network.config.image_size, network.config.margin)
+        image = self.source.input_for(network.config)
         moved = [transform(image, Transform(**each.model_dump())) for each in changes]
         images = torch.stack([image, *moved])
         return images, network(images)

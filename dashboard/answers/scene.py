@@ -97,7 +97,7 @@ class SceneRequest(Request):
         else:
             network = self.chosen.untrained if change.untrained else self.chosen.network
             config = network.config
-            image = self.source.image(config.image_size, config.margin)
+            image = self.source.input_for(config)
             u = network.primary_capsules(image[None]).detach()
             u_hat, names = network.votes(u).detach(), config.class_names
             origin = Origin(network, image, u[0])

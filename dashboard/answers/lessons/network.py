@@ -28,7 +28,7 @@ class Layers(Request):
     def answer(self) -> Reply:
         network = self.chosen.network
         config = network.config
-        found = layers(network, self.source.image(config.image_size, config.margin))
+        found = layers(network, self.source.input_for(config))
         lengths = found["digits"].output.norm(dim=-1)
         winner = int(lengths.argmax())
         pictures = _pictures(config, found, winner)
@@ -85,7 +85,7 @@ class Loss(Request):
         network = self.chosen.network
         if not len(self.lengths) == len(self.present) == network.config.classes:
             raise InputError("bad_request", "Give a length and a mark for each class.")
-        image = self.source.image(network.config.image_size, network.config.margin)
+        image = self.source.input_for(network.config)
         v = network(image[None])[0]
         own = v.norm(dim=-1)
         lengths, present = _override(own, self.lengths), _override(own == own.max(), self.present)
