@@ -1,5 +1,6 @@
 """Files on disk: writing them whole, and recognising damaged ones."""
 
+import glob
 import lzma
 import os
 import secrets
@@ -33,5 +34,13 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:  # a failed write names no file, and a failed open names the wrong one
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partial_copies(path: Path) -> None:
+    """Clear away what killed writers left. Only for a file that no other process is writing."""
+    for partial in path.parent.glob(f"{glob.escape(path.name)}.*.partial"):
+        partial.unlink()

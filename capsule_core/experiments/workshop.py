@@ -21,6 +21,7 @@ from capsule_core.experiments.contenders import (
 from capsule_core.experiments.examples import Examples, pairs, singles
 from capsule_core.experiments.fitting import Fitting, FurtherJob, Job, precision, subset
 from capsule_core.experiments.plan import Plan
+from capsule_core.files import remove_partial_copies
 from capsule_core.training.notes import Notes, Validation
 from capsule_core.training.recipe import Recipe
 
@@ -73,6 +74,7 @@ class Workshop:
     def _train(self, job: Job) -> None:
         fitting, recipe = Fitting(job, self.training), job.recipe
         state = self.path(job).with_suffix(".state")
+        remove_partial_copies(state)
         if state.is_file():
             fitting.resume(state)
         elif isinstance(job, FurtherJob):

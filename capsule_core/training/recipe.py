@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from capsule_core.errors import InputError
 
+FURTHER_RATES = 0.7  # the second cycle's peaks, as a share of the first's
+FURTHER_DECAY = 0.1
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -21,6 +24,9 @@ class Recipe:
     pen_share: float = 0.15  # of each batch, when there are pen strokes
     validation_share: float = 1 / 12  # 5,000 of MNIST's 60,000
     validate_every: int = 300  # steps; each validation also writes a checkpoint
+    # A second cycle, for a network that has learned what the first can teach. Its images are
+    # bent as well as jittered, and its convolutions decay.
+    further_steps: int = 0
 
     def __post_init__(self) -> None:
         rules = {
@@ -33,15 +39,27 @@ class Recipe:
             "warm_up and pen_share must be at least 0 and under 1": (
                 0 <= self.warm_up < 1 and 0 <= self.pen_share < 1
             ),
+            "further_steps must not be negative": self.further_steps >= 0,
             "validation_share must lie between 0 and 1": 0 < self.validation_share < 1,
         }
         for rule, holds in rules.items():
             if not holds:
                 raise InputError("bad_recipe", f"In a recipe, {rule}.")
 
+    @property
+    def total_steps(self) -> int:
+        return self.steps + self.further_steps
+
+    def is_further(self, step: int) -> bool:
+        return self.steps <= step < self.total_steps
+
     def rate_factor(self, step: int) -> float:
-        """One cycle: up from a 25th of the peak rate, then down to zero, along half cosines."""
-        done = step / self.steps
+        if self.is_further(step):
+            return FURTHER_RATES * self._cycle((step - self.steps) / self.further_steps)
+        return self._cycle(step / self.steps)
+
+    def _cycle(self, done: float) -> float:
+        """Up from a 25th of the peak rate, then down to zero, along half cosines."""
         if done < self.warm_up:
             return 1 - 0.96 * (1 + math.cos(math.pi * done / self.warm_up)) / 2
         return (1 + math.cos(math.pi * (done - self.warm_up) / (1 - self.warm_up))) / 2

@@ -22,13 +22,14 @@ from capsule_core.data.holdout import hold_out
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.pen import PenSplit, check_reads_digits, rendered
 from capsule_core.errors import InputError
+from capsule_core.files import remove_partial_copies
 from capsule_core.losses import total_loss
 from capsule_core.network import CapsNet
 from capsule_core.survey import Survey, make_survey, save_survey
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import evaluate, read_out
 from capsule_core.training.notes import Notes, Validation
-from capsule_core.training.recipe import Recipe
+from capsule_core.training.recipe import FURTHER_DECAY, Recipe
 
 __all__ = ["MODEL_FILE", "STATE_FILE", "Run", "Validation"]
 
@@ -68,8 +69,10 @@ class Run:
             ([model.W], recipe.w_rate),
             ([*model.decoder.parameters()], recipe.decoder_rate),
         )
-        self.optimiser = torch.optim.Adam(
-            [{"params": weights, "peak": rate} for weights, rate in groups], fused=True
+        self.optimiser = torch.optim.AdamW(
+            [{"params": weights, "peak": rate} for weights, rate in groups],
+            weight_decay=0,
+            fused=True,
         )
         self.step = 0
         self.history: list[Validation] = []
@@ -81,9 +84,11 @@ class Run:
 
     def train(self) -> Iterator[float]:
         """Take the remaining steps, and yield the loss of each."""
-        while self.step < self.recipe.steps:
+        recipe = self.recipe
+        while self.step < recipe.total_steps:
             loss = self._take_step()
-            if self.step % self.recipe.validate_every == 0 or self.step == self.recipe.steps:
+            ends_cycle = self.step in (recipe.steps, recipe.total_steps)
+            if self.step % recipe.validate_every == 0 or ends_cycle:
                 self._validate()
                 self.save_state()
             yield loss
@@ -101,6 +106,8 @@ class Run:
         torch.autograd.backward(loss)
         for group in self.optimiser.param_groups:
             group["lr"] = group["peak"] * self.recipe.rate_factor(self.step)
+        convolutions = self.optimiser.param_groups[0]
+        convolutions["weight_decay"] = FURTHER_DECAY if self.recipe.is_further(self.step) else 0
         self.optimiser.step()
         self.step += 1
         return loss.item()
@@ -158,8 +165,10 @@ class Run:
             raise InputError("no_run", f"There is no run to resume: {self.state_path} is missing.")
         tensors, header = read_tensors(self.state_path, _STATE)
         saved = header.get("settings")
-        if not isinstance(saved, dict):
+        if not isinstance(saved, dict) or not isinstance(header.get("step"), int):
             raise damaged(self.state_path, "its settings are missing")
+        if header["step"] <= self.recipe.steps:  # a second cycle that has not begun may change
+            saved.pop("further_steps", None)
         changes = [
             f"{name} was {saved[name]} and is now {value}"
             for name, value in self._settings.items()
@@ -180,7 +189,7 @@ class Run:
                         adam["state"].setdefault(int(index), {})[name] = tensor
             self.model.load_state_dict(weights)
             self.optimiser.load_state_dict(adam)
-            self.step = int(header["step"])
+            self.step = header["step"]
             # PyTorch accepts any moments: it would restart missing ones, and overrun short ones.
             for weight in self.model.parameters() if self.step else ():
                 moments = self.optimiser.state[weight]
@@ -189,6 +198,8 @@ class Run:
             self.history = [Validation(**entry) for entry in header["history"]]
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(self.state_path, "parts of it are missing") from error
+        for path in (self.state_path, self.model_path):
+            remove_partial_copies(path)
 
 
 def _check_size(config: CapsNetConfig) -> None:

@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
     folder = DataFolder(arguments.data or mnist_folder(), partial(print, file=sys.stderr))
     ink = True if pen and arguments.ink is None else arguments.ink
     data = folder.training_set(arguments.image_size, ink)
-    recipe = Recipe(**_given(arguments, "steps", "batch_size", "seed"))
+    recipe = Recipe(**_given(arguments, "steps", "further_steps", "batch_size", "seed"))
     training = Run(out, data.train, pen, _config(arguments, data), recipe, device, data.labels)
     if arguments.resume:
         training.resume()
@@ -45,12 +45,18 @@ def run(arguments: Namespace) -> int:
         training.save_state()  # finds out now whether the folder can be written
     print(_plan(training), flush=True)
 
-    if not _train_until_interrupted(training):
-        training.save_state()
-        print(f"Stopped after step {training.step}. Repeat the command with --resume to go on.")
-        return 130
-    print(f"Kept {_describe(training.best)}", flush=True)
-    survey = training.finish(data.test)
+    try:
+        if not _train_until_interrupted(training):
+            training.save_state()
+            print(f"Stopped after step {training.step}. Repeat the command with --resume to go on.")
+            return 130
+        print(f"Kept {_describe(training.best)}", flush=True)
+        survey = training.finish(data.test)
+    except OSError as error:
+        raise OSError(
+            f"{error}. The last checkpoint is whole. Once that is put right, repeat the command "
+            "with --resume."
+        ) from error
     count = int(survey.confusion.sum())
     mistakes = count - int(survey.confusion.trace())
     print(f"{survey.split.capitalize()} error {mistakes / count:.2%} ({mistakes} of {count})")
@@ -95,7 +101,7 @@ def _train_until_interrupted(training: Run) -> bool:
     try:
         # A log file gets a line of progress now and then, not ten a second.
         pause = 0.1 if sys.stderr.isatty() else 30
-        steps = training.recipe.steps
+        steps = training.recipe.total_steps
         with tqdm(total=steps, initial=training.step, unit="step", mininterval=pause) as bar:
             for loss in training.train():
                 bar.set_postfix(loss=f"{loss:.4f}", refresh=False)
@@ -107,7 +113,7 @@ def _train_until_interrupted(training: Run) -> bool:
                     break
     finally:
         signal.signal(signal.SIGINT, previous)
-    return training.step == training.recipe.steps
+    return training.step == training.recipe.total_steps
 
 
 def _describe(scores: Validation) -> str:

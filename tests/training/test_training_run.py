@@ -61,6 +61,38 @@ def test_a_resumed_run_ends_with_the_same_bytes(tmp_path, stop, saves, resumes_a
         assert (tmp_path / "parts" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
 
 
+def test_a_finished_run_can_be_extended_as_if_it_had_been_planned_so(tmp_path):
+    losses = list(run_in(tmp_path / "whole", steps=4, further_steps=4).train())
+    assert list(run_in(tmp_path / "parts", steps=4).train()) == losses[:4]
+    extended = run_in(tmp_path / "parts", steps=4, further_steps=4)
+    extended.resume()
+    assert list(extended.train()) == losses[4:]
+    assert [entry.step for entry in extended.history] == [3, 4, 6, 8]
+    for name in ("model.safetensors", "state.safetensors"):
+        assert (tmp_path / "parts" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+    with pytest.raises(InputError, match="further_steps was 4 and is now 9"):
+        run_in(tmp_path / "parts", steps=4, further_steps=9).resume()
+
+
+def test_only_the_second_cycle_decays_and_only_the_convolutions(tmp_path):
+    run = run_in(tmp_path, steps=1, further_steps=1)
+    decays = [[group["weight_decay"] for group in run.optimiser.param_groups] for _ in run.train()]
+    assert decays == [[0, 0, 0], [0.1, 0, 0]]
+
+
+def test_only_the_second_cycle_bends_a_straight_edge():
+    pixels = torch.zeros(20, 1, 28, 28, dtype=torch.uint8)
+    pixels[..., :14, :] = 255
+    halves, recipe = Labelled(pixels, torch.zeros(20).long()), replace(RECIPE, further_steps=1)
+
+    def curvature(step):
+        edges = batch(halves, [], recipe, step, ink=False)[0][:, 0].sum(dim=1)  # (B, columns)
+        return (edges[:, 6] - 2 * edges[:, 13] + edges[:, 20]).abs().mean()
+
+    assert curvature(recipe.steps - 1) < 0.2
+    assert curvature(recipe.steps) > 0.6
+
+
 @pytest.mark.parametrize(
     ("change", "named"),
     [
@@ -138,6 +170,8 @@ def test_each_part_of_the_network_has_its_own_rate(tmp_path):
 def test_the_rate_rises_to_its_peak_and_falls_to_zero():
     factors = [Recipe(steps=100).rate_factor(step) for step in (0, 5, 10, 55, 100)]
     assert factors == pytest.approx([0.04, 0.52, 1, 0.5, 0])
+    twice = Recipe(steps=100, further_steps=200)
+    assert [*map(twice.rate_factor, (55, 100, 120, 210))] == pytest.approx([0.5, 0.028, 0.7, 0.35])
 
 
 @pytest.mark.parametrize(
