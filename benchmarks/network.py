@@ -1,4 +1,4 @@
-"""The fast path against the plain one, interleaved, on one thread."""
+"""The fast path against the baseline, and both against the machine's peak, on one thread."""
 
 import statistics
 import time
@@ -7,11 +7,19 @@ from functools import partial
 
 import torch
 from torch import Tensor
+from torch.utils.flop_counter import FlopCounterMode
 
+from benchmarks.baseline import baseline
 from capsule_core import CapsNet, load_model, total_loss
+from capsule_core.fast.convolution import ONEDNN_LINEAR
 from capsule_core.fast.memory import reuse_large_blocks
 
 Forward = Callable[[Tensor], Tensor]
+Work = Callable[[], object]
+
+BATCH = 128
+ROUNDS = (200, 9, 9)  # for one image, a batch and a training step
+_SIDE = 1024  # of the square matrices that measure the peak
 
 
 def infer(path: Forward, images: Tensor) -> None:
@@ -27,26 +35,67 @@ def learn(model: CapsNet, optimiser: torch.optim.Optimizer, path: Forward, image
     optimiser.step()
 
 
-def compare(name: str, work: Callable[[Forward, Tensor], None], model: CapsNet, count: int) -> None:
-    images = torch.rand(count, 1, 28, 28)
-    times: list[list[float]] = [[], []]
-    for _ in range(41 if count == 1 else 6):
-        for path, taken in zip((model.plain, model.forward), times, strict=True):
+def peak() -> float:
+    """Multiply-adds a second: the best large product by either of PyTorch's two libraries."""
+    square = torch.rand(_SIDE, _SIDE)
+    products: list[Work] = [partial(torch.mm, square, square)]
+    if ONEDNN_LINEAR:
+        products.append(partial(ONEDNN_LINEAR, square, square, None, "none", [], ""))
+    return _SIDE**3 / min(map(min, in_turn(products, rounds=30)))
+
+
+def multiply_adds(work: Work) -> float:
+    """In matrix products and convolutions, as PyTorch counts them."""
+    rules = {ONEDNN_LINEAR: _linear_operations}
+    with FlopCounterMode(display=False, custom_mapping=rules) as counter:
+        work()
+    return float(counter.get_total_flops()) / 2
+
+
+def _linear_operations(rows: torch.Size, weight: torch.Size, *_: object, **__: object) -> int:
+    return 2 * rows.numel() * weight[0]
+
+
+def in_turn(works: list[Work], rounds: int) -> list[list[float]]:
+    """The seconds that each took in each round, after one round to warm up."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(1 + rounds):
+        for work, taken in zip(works, times, strict=True):
             start = time.perf_counter()
-            work(path, images)
-            taken.append(1000 * (time.perf_counter() - start))
-    plain, fast = (statistics.median(taken[1:]) for taken in times)  # the first warms up
-    print(f"{name:28} plain {plain:7.1f} ms   fast {fast:7.1f} ms   {plain / fast:.1f} times")
+            work()
+            taken.append(time.perf_counter() - start)
+    return [taken[1:] for taken in times]
+
+
+def compare(name: str, works: list[Work], rounds: int, goal: float, best: float) -> None:
+    times = in_turn(works, rounds)
+    ratio = statistics.median(slow / fast for slow, fast in zip(*times, strict=True))
+    print(f"{name}: {ratio:.2f} times as fast; goal {goal}, {'met' if ratio >= goal else 'MISSED'}")
+    for path, work, taken in zip(("baseline", "fast"), works, times, strict=True):
+        seconds, count = statistics.median(taken), multiply_adds(work)
+        print(
+            f"  {path:8} {1000 * seconds:7.1f} ms {count / 1e6:7.0f}M multiply-adds"
+            f" {count / seconds / best:4.0%} of the peak"
+        )
 
 
 def main() -> None:
     torch.set_num_threads(1)
     reuse_large_blocks()
-    model = load_model()
-    compare("One image", infer, model, 1)
-    compare("A batch of 128", infer, model, 128)
+    model, best = load_model(), peak()
+    paths: list[Forward] = [partial(baseline, model), model]
+    images = torch.rand(BATCH, 1, 28, 28)
+    with torch.no_grad():
+        apart = max((paths[0](x) - model(x)).abs().max() for x in (images[:1], images))
+    print(f"Peak {best / 1e9:.1f}G multiply-adds a second. The outputs differ by {apart:.1e}.")
+
+    compare("One image", [partial(infer, path, images[:1]) for path in paths], ROUNDS[0], 1.5, best)
+    compare(
+        f"A batch of {BATCH}", [partial(infer, path, images) for path in paths], ROUNDS[1], 3, best
+    )
     optimiser = torch.optim.Adam(model.parameters(), lr=1e-6, fused=True)
-    compare("A training step, batch 128", partial(learn, model, optimiser), model, 128)
+    steps: list[Work] = [partial(learn, model, optimiser, path, images) for path in paths]
+    compare(f"A training step, batch {BATCH}", steps, ROUNDS[2], 4, best)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from capsule_core.config import STRIDE, CapsNetConfig
 from capsule_core.errors import InputError
 from capsule_core.fast.convolution import FastConvolutions
-from capsule_core.fast.routing import route_without_votes
+from capsule_core.fast.routing import last_iteration
 from capsule_core.routing import Routing, iterate, route, squash
 
 
@@ -54,7 +54,8 @@ class CapsNet(nn.Module):
         """The same function as ``plain``, by the fastest path for the device."""
         if self.W.device.type != "cpu":
             return self.plain(images)
-        return route_without_votes(self.primary_capsules(images), self.W, self.config.iterations)
+        v, _ = last_iteration(self.primary_capsules(images), self.W, self.config.iterations)
+        return v
 
     def trace(self, images: Tensor, iterations: int | None = None) -> Trace:
         """Record every step of routing; by default as many iterations as in training.

@@ -16,10 +16,9 @@ from capsule_core.errors import InputError
 from capsule_core.experiments.contenders import Kind, Network, build, outputs
 from capsule_core.experiments.examples import Examples, found, pairs, singles
 from capsule_core.experiments.muon import muon_step
-from capsule_core.fast.routing import last_iteration, route_without_votes
+from capsule_core.fast.routing import last_iteration
 from capsule_core.losses import margin_loss, reconstruction_loss
 from capsule_core.network import CapsNet
-from capsule_core.routing import squash
 from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import Recipe
 
@@ -181,10 +180,7 @@ def _forward(network: Network, images: Tensor) -> Tensor:
         if not isinstance(network, CapsNet):
             return network.forward(images)
         maps = network.primary(network.conv1(images).relu_())
-    u, W = network.capsules(maps.float()), network.W
-    if network.config.iterations == 1:  # even couplings turn routing into one matrix product
-        return squash(torch.einsum("bik,ijdk->bjd", u, W) / network.config.classes)
-    return route_without_votes(u, W, network.config.iterations)
+    return last_iteration(network.capsules(maps.float()), network.W, network.config.iterations)[0]
 
 
 def _losses(network: Network, v: Tensor, examples: Examples) -> tuple[Tensor, Tensor]:

@@ -13,6 +13,10 @@ from capsule_core.fast import toom_cook
 # Toom–Cook reads a 94 MB kernel however few the images, so a handful is faster without it.
 SMALLEST_TOOM_COOK_BATCH = 4
 
+# oneDNN's matrix product, as PyTorch's compiler calls it. On AMD's processors it beats the usual
+# one. It has no gradient, and builds without oneDNN lack it.
+ONEDNN_LINEAR = getattr(torch.ops.mkldnn, "_linear_pointwise", None)
+
 
 class FastConvolutions:
     """Computes ``primary(relu(conv1(images)))``, and keeps the transformed kernel for reuse."""
@@ -23,7 +27,7 @@ class FastConvolutions:
     def __call__(self, images: Tensor, conv1: nn.Conv2d, primary: nn.Conv2d) -> Tensor:
         if images.device.type == "cpu" and len(images) > 0:
             if len(images) < SMALLEST_TOOM_COOK_BATCH:
-                return _im2col(_im2col(images, conv1).relu(), primary)
+                return _im2col(conv1(images).relu_(), primary)
             if _suits_toom_cook(images, primary):
                 return _toom_cook(images, conv1, primary, self._kernel(primary.weight))
         maps: Tensor = primary(conv1(images).relu())
@@ -48,19 +52,22 @@ def _suits_toom_cook(images: Tensor, primary: nn.Conv2d) -> bool:
     return precise and (taps, outputs) == (toom_cook.TAPS, toom_cook.OUTPUTS)
 
 
-def _patches(maps: Tensor, conv: nn.Conv2d) -> Tensor:
-    """(B, C, H, W) -> a view of what each output sees, (B, C, rows, columns, k, k)."""
-    size, stride = conv.kernel_size[0], conv.stride[0]
-    return maps.unfold(2, size, stride).unfold(3, size, stride)
-
-
 def _linear(patches: Tensor, conv: nn.Conv2d) -> Tensor:
-    return nn.functional.linear(patches, conv.weight.flatten(1), conv.bias)
+    weight = conv.weight.flatten(1)
+    if ONEDNN_LINEAR and patches.dtype == torch.float32 and not torch.is_grad_enabled():
+        product: Tensor = ONEDNN_LINEAR(patches, weight, conv.bias, "none", [], "")
+        return product
+    return nn.functional.linear(patches, weight, conv.bias)
 
 
 def _im2col(maps: Tensor, conv: nn.Conv2d) -> Tensor:
-    patches = _patches(maps.contiguous(), conv).permute(0, 2, 3, 1, 4, 5).flatten(3)
-    return _linear(patches, conv).permute(0, 3, 1, 2)
+    """Lay out what each output sees as one row of a matrix."""
+    size = conv.kernel_size[0]
+    # One axis at a time: the second, larger copy then moves whole patches and not short rows.
+    strips = maps.unfold(3, size, STRIDE).permute(0, 3, 1, 2, 4).contiguous()  # (B, x, C, H, k)
+    patches = strips.unfold(3, size, STRIDE).permute(0, 3, 1, 2, 5, 4)  # (B, y, x, C, k, k)
+    rows = patches.reshape(-1, conv.in_channels * size**2)
+    return _linear(rows, conv).view(*patches.shape[:3], -1).permute(0, 3, 1, 2)
 
 
 def _both_axes(matrix: toom_cook.Matrix, x: Tensor) -> Tensor:
@@ -72,18 +79,21 @@ def _both_axes(matrix: toom_cook.Matrix, x: Tensor) -> Tensor:
 
 
 def _transform_kernel(weight: Tensor) -> Tensor:
-    """(out, in, 9, 9) -> (361, in, out)."""
-    # A plain 2-D transpose first: PyTorch does that far faster than one four-axis permutation.
-    out_last = weight.flatten(1).T.contiguous().view(*weight.shape[1:], -1)  # (in, 9, 9, out)
-    return _both_axes(toom_cook.KERNEL, out_last.permute(1, 2, 0, 3)).flatten(0, 1)
+    """(out, in, 9, 9) -> (361, out, in)."""
+    # As a 2-D transpose, which PyTorch does far faster than a permutation of four axes.
+    taps_first = weight.flatten(0, 1).flatten(1).T.contiguous()  # (81, out·in)
+    square = taps_first.view(*weight.shape[2:], *weight.shape[:2])
+    return _both_axes(toom_cook.KERNEL, square).flatten(0, 1)
 
 
 def _toom_cook(images: Tensor, conv1: nn.Conv2d, primary: nn.Conv2d, kernel: Tensor) -> Tensor:
+    taps = toom_cook.TAPS
     n = toom_cook.VALUES  # with stride 2, Conv1's twentieth row and column are never read
-    patches = _patches(images, conv1)[:, 0, :n, :n].permute(1, 2, 0, 3, 4)  # (19, 19, B, 9, 9)
-    features = _linear(patches.reshape(-1, toom_cook.TAPS**2), conv1).relu_()
+    windows = images[:, 0].unfold(1, taps, 1).unfold(2, taps, 1)
+    patches = windows[:, :n, :n].permute(1, 2, 0, 3, 4)  # (19, 19, B, 9, 9)
+    features = _linear(patches.reshape(-1, taps**2), conv1).relu_()
     data = _both_axes(toom_cook.DATA, features.view(n, n, len(images), -1))  # (19, 19, B, 256)
-    products = torch.bmm(data.flatten(0, 1), kernel)  # (361, B, 256)
+    products = torch.bmm(data.flatten(0, 1), kernel.mT)  # (361, B, 256)
     maps = _both_axes(toom_cook.OUTPUT, products.view(n, n, len(images), -1))  # (6, 6, B, 256)
     assert primary.bias is not None
     return (maps + primary.bias).permute(2, 3, 0, 1)

@@ -1,11 +1,17 @@
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
 from torch.testing import assert_close
 
+from benchmarks.baseline import baseline
 from capsule_core import CapsNet, margin_loss
+from capsule_core.checkpoint import find_model, weights_hash
 from capsule_core.fast import convolution, toom_cook
+from capsule_core.fast.routing import SMALLEST_BATCH_WITHOUT_VOTES as WITHOUT_VOTES
 from capsule_core.fast.routing import last_iteration
+from capsule_core.survey import load_survey
 from tests.core.small_networks import ODD, SMALL, images, network
 
 BATCH = convolution.SMALLEST_TOOM_COOK_BATCH
@@ -67,6 +73,29 @@ def test_toom_cook_keeps_its_precision_at_the_papers_width(taken):
     assert taken == {"_toom_cook"}
 
 
+@pytest.mark.parametrize("count", [1, 30])
+def test_the_shipped_model_stays_within_1e_4_of_the_plain_path(shipped, count):
+    survey = load_survey(find_model("mnist"), weights_hash(shipped))
+    x = survey.clear.images[:count]
+    with torch.no_grad():
+        assert (shipped(x) - shipped.plain(x)).abs().max() < 1e-4
+
+
+def test_one_image_needs_no_onednn(monkeypatch):
+    monkeypatch.setattr(convolution, "ONEDNN_LINEAR", None)
+    model, x = network(), images(1)
+    with torch.no_grad():
+        assert relative_error(model(x), model.plain(x)) < 1e-5
+
+
+def test_the_benchmarks_baseline_is_the_same_function():
+    model, x = network(ODD).double(), images(3, 15).double()
+    path = partial(baseline, model)
+    assert relative_error(path(x), model.plain(x)) < 1e-10
+    for own, plain in zip(gradients(model, path, x), gradients(model, model.plain, x), strict=True):
+        assert relative_error(own, plain) < 1e-10
+
+
 def test_the_toom_cook_matrices_compute_a_strided_correlation():
     random = np.random.default_rng(0)
     taps, values = random.normal(size=9), random.normal(size=19)
@@ -74,10 +103,11 @@ def test_the_toom_cook_matrices_compute_a_strided_correlation():
     np.testing.assert_allclose(found, np.correlate(values, taps)[::2], atol=1e-11)
 
 
+@pytest.mark.parametrize("count", [WITHOUT_VOTES - 1, WITHOUT_VOTES])
 @pytest.mark.parametrize("iterations", [1, 2, 5])
-def test_routing_without_votes_finds_the_couplings_of_a_trace(iterations):
+def test_fast_routing_finds_the_couplings_of_a_trace(iterations, count):
     model = network(ODD)
-    trace = model.trace(images(3, 15), iterations)
+    trace = model.trace(images(count, 15), iterations)
     v, c = last_iteration(trace.u, model.W, iterations)
     assert_close(v, trace.v[:, -1])
     assert_close(c, trace.c[:, -1])
