@@ -1,6 +1,6 @@
 """Any folder of labelled images, as IDX files or as pictures, in the form that a network takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from capsule_core.data.folders import Warn, find_splits, read_class_folders
-from capsule_core.data.idx import Split, bad_data, find_idx_files, read_split
+from capsule_core.data.idx import IdxSplit, Split, bad_data, find_idx_files
 from capsule_core.data.labelled import Labelled
 from capsule_core.ink.framing import BOX, SIZE
 
@@ -39,34 +39,50 @@ class DataFolder:
         """Everything that training needs. The size and ``ink`` default to what the data shows."""
         if "train" not in self.splits:
             raise bad_data(self.path, "it holds test data only")
-        train, labels = self._read("train", size, bool(ink))
+        parts, labels = self._read("train", size, bool(ink))
+        train = Labelled.joined(parts)
         if len(labels) < 2:
             raise bad_data(self.path, f"its only class is {labels[0]!r}, and training needs two")
         size = train.pixels.shape[-1]
         if ink is None:
             ink = is_framed_ink(train)
             if ink and self._pictures:  # read as every later picture will be
-                train, labels = self._read("train", size, ink)
+                parts, labels = self._read("train", size, ink)
+                train = Labelled.joined(parts)
         test = self.read("t10k", size, ink, labels) if "t10k" in self.splits else None
         return TrainingSet(train, test, labels, ink)
 
     def read(self, split: Split, size: int, ink: bool, labels: Sequence[str]) -> Labelled:
+        return Labelled.joined(self.parts(split, size, ink, labels))
+
+    def parts(
+        self, split: Split, size: int, ink: bool, labels: Sequence[str]
+    ) -> Iterator[Labelled]:
         """One split for a given model, whose class j this data calls ``labels[j]``."""
-        data, found = self._read(split, size, ink)
+        parts, found = self._read(split, size, ink)
         if unknown := [label for label in found if label not in labels]:
             raise bad_data(
                 self.path,
                 f"it has a class {unknown[0]!r} that is not among the training classes "
                 f"({', '.join(labels)})",
             )
-        return Labelled(data.pixels, torch.tensor([labels.index(n) for n in found])[data.labels])
+        classes = torch.tensor([labels.index(name) for name in found])
+        return (Labelled(part.pixels, classes[part.labels]) for part in parts)
 
-    def _read(self, split: Split, size: int | None, ink: bool) -> tuple[Labelled, tuple[str, ...]]:
+    def _read(
+        self, split: Split, size: int | None, ink: bool
+    ) -> tuple[Iterable[Labelled], tuple[str, ...]]:
+        """The images, and the data's word for each label that they carry."""
         if self._pictures:
-            return read_class_folders(self._pictures[split], size or SIZE, ink, self._warn)
-        data = read_split(self.path, split)
-        numbers, labels = torch.unique(data.labels, return_inverse=True)
-        return Labelled(_fitted(data.pixels, size), labels), tuple(map(str, numbers.tolist()))
+            data, names = read_class_folders(self._pictures[split], size or SIZE, ink, self._warn)
+            return [data], names
+        files = IdxSplit(self.path, split)
+        numbers = torch.unique(files.labels)
+        parts = (
+            Labelled(_fitted(part.pixels, size), torch.searchsorted(numbers, part.labels))
+            for part in files.parts()
+        )
+        return parts, tuple(map(str, numbers.tolist()))
 
 
 def _fitted(pixels: Tensor, size: int | None) -> Tensor:

@@ -1,9 +1,12 @@
 """The IDX format of MNIST and its relatives."""
 
 import gzip
+import io
 import math
 import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,6 +18,8 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 
 Split = Literal["train", "t10k"]  # t10k is MNIST's name for the test split
+
+PART = 1024  # images that are read at a time
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 
@@ -30,31 +35,40 @@ def bad_data(path: Path, cause: str) -> InputError:
     return InputError("bad_data", f"{path} cannot be used: {cause}.", name=path.name)
 
 
-def read_bytes(path: Path) -> bytes:
-    """A file's content, unpacked if it is gzipped. Browsers unpack files and keep the .gz."""
-    content = path.read_bytes()
-    try:
-        return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise bad_data(path, f"it is not a whole gzip file ({error})") from error
+@contextmanager
+def unpacked(path: Path) -> Iterator[io.BufferedIOBase]:
+    """A file's content, gzipped or not. Browsers unpack files and keep the .gz."""
+    with path.open("rb") as file:
+        try:
+            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise bad_data(path, f"it is not a whole gzip file ({error})") from error
 
 
 def read_idx(path: Path, dimensions: int) -> torch.Tensor:
     """The array in a file, in the file's own type."""
-    content = read_bytes(path)
-    if len(content) < 4 or content[:2] != b"\0\0" or content[2] not in _TYPES:
-        raise bad_data(path, "it is not an IDX file")
-    if content[3] != dimensions:
-        raise bad_data(path, f"it has {content[3]} dimensions, not {dimensions}")
-    dtype, start = np.dtype(_TYPES[content[2]]), 4 + 4 * dimensions
-    if len(content) <= start:
-        raise bad_data(path, "it holds no values")
-    shape = np.frombuffer(content, ">u4", dimensions, offset=4).tolist()
-    promised, found = math.prod(shape) * dtype.itemsize, len(content) - start
-    if found != promised:
-        raise bad_data(path, f"its header promises {promised} bytes and it holds {found}")
-    values: NDArray[Any] = np.frombuffer(content, dtype, offset=start).reshape(shape)
-    return torch.from_numpy(values.astype(dtype.newbyteorder("=")))
+    return torch.cat([*_parts(path, dimensions)])
+
+
+def _parts(path: Path, dimensions: int) -> Iterator[torch.Tensor]:
+    """The array, cut along its first axis. The whole file is checked before the first part."""
+    with unpacked(path) as file:
+        magic = file.read(4)
+        if len(magic) < 4 or magic[:2] != b"\0\0" or magic[2] not in _TYPES:
+            raise bad_data(path, "it is not an IDX file")
+        if magic[3] != dimensions:
+            raise bad_data(path, f"it has {magic[3]} dimensions, not {dimensions}")
+        dtype, sizes, start = np.dtype(_TYPES[magic[2]]), file.read(4 * dimensions), file.tell()
+        if not (found := file.seek(0, io.SEEK_END) - start):
+            raise bad_data(path, "it holds no values")
+        count, *shape = np.frombuffer(sizes, ">u4").tolist()
+        item = math.prod(shape) * dtype.itemsize
+        if found != count * item:
+            raise bad_data(path, f"its header promises {count * item} bytes and it holds {found}")
+        file.seek(start)
+        while content := file.read(PART * item):
+            values: NDArray[Any] = np.frombuffer(content, dtype).reshape(-1, *shape)
+            yield torch.from_numpy(values.astype(dtype.newbyteorder("=")))
 
 
 def find_idx_files(folder: Path) -> dict[Split, dict[str, Path]]:
@@ -72,25 +86,41 @@ def find_idx_files(folder: Path) -> dict[Split, dict[str, Path]]:
     return found
 
 
+class IdxSplit:
+    """One split's files, checked. Its images stay on disk until they are asked for."""
+
+    def __init__(self, folder: Path, split: Split) -> None:
+        files = find_idx_files(folder).get(split, {})
+        for part, example in (("images", "idx3"), ("labels", "idx1")):
+            if part not in files:
+                raise bad_data(folder, f"it holds no file like {split}-{part}-{example}-ubyte")
+        self._path = files["images"]
+        count, self._scale = _count_and_scale(self._path)
+        labels = read_idx(files["labels"], 1)
+        if count != len(labels):
+            raise bad_data(folder, f"it has {count} {split} images and {len(labels)} labels")
+        if (labels.long() != labels).any():
+            raise bad_data(files["labels"], "its labels are not whole numbers")
+        self.labels = labels.long()  # as the file numbers them
+
+    def parts(self) -> Iterator[Labelled]:
+        for images, labels in zip(
+            _parts(self._path, 3), torch.split(self.labels, PART), strict=True
+        ):
+            yield Labelled((images.float() * self._scale).round().byte()[:, None], labels)
+
+
 def read_split(folder: Path, split: Split) -> Labelled:
-    """The images of one split, with their labels as the file numbers them."""
-    files = find_idx_files(folder).get(split, {})
-    for part, example in (("images", "idx3"), ("labels", "idx1")):
-        if part not in files:
-            raise bad_data(folder, f"it holds no file like {split}-{part}-{example}-ubyte")
-    images, labels = read_idx(files["images"], 3), read_idx(files["labels"], 1)
-    if len(images) != len(labels):
-        raise bad_data(folder, f"it has {len(images)} {split} images and {len(labels)} labels")
-    if (labels.long() != labels).any():
-        raise bad_data(files["labels"], "its labels are not whole numbers")
-    return Labelled(_as_bytes(images, files["images"])[:, None], labels.long())
+    return Labelled.joined(IdxSplit(folder, split).parts())
 
 
-def _as_bytes(images: torch.Tensor, path: Path) -> torch.Tensor:
-    if images.dtype == torch.uint8:
-        return images
-    darkest, brightest = float(images.min()), float(images.max())
+def _count_and_scale(path: Path) -> tuple[int, int]:
+    """The number of images, and the factor that brings their pixels to 0–255."""
+    count, ends = 0, []
+    for images in _parts(path, 3):
+        count += len(images)
+        ends += [float(images.min()), float(images.max())]
+    darkest, brightest = np.min(ends), np.max(ends)
     if not 0 <= darkest <= brightest <= 255:
         raise bad_data(path, f"its pixels run from {darkest:g} to {brightest:g}, not 0 to 255")
-    scale = 255 if images.is_floating_point() and brightest <= 1 else 1
-    return (images.float() * scale).round().byte()
+    return count, 255 if images.is_floating_point() and brightest <= 1 else 1

@@ -1,8 +1,10 @@
 """Images with their classes."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+import torch
 from torch import Tensor
 
 
@@ -10,6 +12,11 @@ from torch import Tensor
 class Labelled:
     pixels: Tensor  # (N, 1, H, W) uint8
     labels: Tensor  # (N,) int64
+
+    @classmethod
+    def joined(cls, parts: Iterable["Labelled"]) -> "Labelled":
+        pixels, labels = zip(*((part.pixels, part.labels) for part in parts), strict=True)
+        return cls(torch.cat(pixels), torch.cat(labels))
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from capsule_core.config import DIGITS, CapsNetConfig
-from capsule_core.data.idx import bad_data, read_bytes
+from capsule_core.data.idx import bad_data, unpacked
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 from capsule_core.ink.framing import SIZE
@@ -33,7 +33,8 @@ class PenSplit:
 
 def read_pen_digits(path: Path) -> list[PenDigit]:
     try:
-        lines = read_bytes(path).decode("utf-8-sig").splitlines()
+        with unpacked(path) as file:
+            lines = file.read().decode("utf-8-sig").splitlines()
     except UnicodeDecodeError as error:
         raise bad_data(path, "it is not UTF-8 text") from error
     digits: list[PenDigit] = []

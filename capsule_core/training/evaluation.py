@@ -1,5 +1,6 @@
 """Measuring a model on labelled images."""
 
+from array import array
 from dataclasses import dataclass
 
 import torch
@@ -34,36 +35,53 @@ class Readout:
     largest_coupling: float  # the median image's, in the last iteration
 
 
-@torch.no_grad()
-def read_out(model: CapsNet, data: Labelled) -> Readout:
-    if not data:
-        raise InputError("too_little_data", "There are no images to measure.")
-    if data.labels.max() >= model.config.classes:
-        raise InputError(
-            "bad_labels",
-            f"The data has class {data.labels.max()}, and the model has only "
-            f"{model.config.classes} classes.",
-        )
-    capsules, couplings, margin, reconstruction = [], [], 0.0, 0.0
-    for start in range(0, len(data), _BATCH):
-        part = data[start : start + _BATCH]
-        images, labels = part.images.to(model.W.device), part.labels.to(model.W.device)
+class Tally:
+    """Scores that grow part by part, so that the data need never be in memory at once."""
+
+    def __init__(self, model: CapsNet) -> None:
+        self._model = model
+        self._mistakes, self._margin, self._reconstruction = 0, 0.0, 0.0
+        self._couplings = array("f")
+
+    def add(self, data: Labelled) -> Tensor:
+        """Measure more images, and return their v."""
+        if not data:
+            raise InputError("too_little_data", "There are no images to measure.")
+        if data.labels.max() >= (classes := self._model.config.classes):
+            raise InputError(
+                "bad_labels",
+                f"The data has class {data.labels.max()}, and the model has only "
+                f"{classes} classes.",
+            )
+        return torch.cat([self._batch(data[n : n + _BATCH]) for n in range(0, len(data), _BATCH)])
+
+    @torch.no_grad()
+    def _batch(self, batch: Labelled) -> Tensor:
+        model = self._model
+        images, labels = batch.images.to(model.W.device), batch.labels.to(model.W.device)
         v, c = last_iteration(model.primary_capsules(images), model.W, model.config.iterations)
-        capsules.append(v.cpu())
-        couplings.append(c.amax(dim=(1, 2)).cpu())
-        margin += len(part) * float(margin_loss(v, labels))
-        reconstruction += len(part) * float(reconstruction_loss(model.decode(v), images))
-    v = torch.cat(capsules)
-    predictions = v.norm(dim=-1).argmax(dim=-1)
-    mistakes = int((predictions != data.labels).sum())
-    scores = Scores(len(data), mistakes, margin / len(data), reconstruction / len(data))
-    return Readout(v, predictions, scores, float(torch.cat(couplings).median()))
+        self._couplings.extend(c.amax(dim=(1, 2)).tolist())
+        self._mistakes += int((v.norm(dim=-1).argmax(dim=-1) != labels).sum())
+        self._margin += len(batch) * float(margin_loss(v, labels))
+        self._reconstruction += len(batch) * float(reconstruction_loss(model.decode(v), images))
+        return v.cpu()
+
+    @property
+    def scores(self) -> Scores:
+        count = len(self._couplings)
+        return Scores(count, self._mistakes, self._margin / count, self._reconstruction / count)
+
+    @property
+    def largest_coupling(self) -> float:
+        """How visible routing is: the median image's largest c_ij in the last iteration."""
+        return float(torch.frombuffer(self._couplings, dtype=torch.float32).median())
+
+
+def read_out(model: CapsNet, data: Labelled) -> Readout:
+    tally = Tally(model)
+    v = tally.add(data)
+    return Readout(v, v.norm(dim=-1).argmax(dim=-1), tally.scores, tally.largest_coupling)
 
 
 def evaluate(model: CapsNet, data: Labelled) -> Scores:
     return read_out(model, data).scores
-
-
-def median_largest_coupling(model: CapsNet, data: Labelled) -> float:
-    """How visible routing is: the median image's largest c_ij in the last iteration."""
-    return read_out(model, data).largest_coupling

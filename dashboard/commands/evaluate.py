@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.margin import with_margin
 from capsule_core.survey import make_survey, save_survey
 from capsule_core.training.devices import checked_device
-from capsule_core.training.evaluation import Scores, evaluate, read_out
+from capsule_core.training.evaluation import Scores, Tally, evaluate
 from capsule_core.training.notes import Notes
 from capsule_core.training.recipe import Recipe
 
@@ -44,28 +45,31 @@ def run(arguments: Namespace) -> int:
             "only test images.",
         )
 
-    measured = test or validation
-    assert measured is not None
-    readout = read_out(model, measured)
+    if arguments.save and test:
+        test = list(test)  # the survey reads it again
+    tally = Tally(model)
+    for part in test or filter(None, [validation]):
+        tally.add(part)
     pen = evaluate(model, strokes) if strokes else None
     if arguments.json:
         report = {
             "model": weights_hash(model),
-            "test": asdict(readout.scores) if test else None,
-            "validation": None if test else asdict(readout.scores),
+            "test": asdict(tally.scores) if test else None,
+            "validation": None if test else asdict(tally.scores),
             "pen": asdict(pen) if pen else None,
-            "median_largest_coupling": readout.largest_coupling,
+            "median_largest_coupling": tally.largest_coupling,
         }
         print(json.dumps(report, indent=2))
     else:
         _row("Model", weights_hash(model))
-        _row("Test error" if test else "Validation error", _error(readout.scores))
-        _row("Reconstruction error", f"{readout.scores.reconstruction_error:.2f}")
-        _row("Median largest coupling", f"{readout.largest_coupling:.3f}")
+        _row("Test error" if test else "Validation error", _error(tally.scores))
+        _row("Reconstruction error", f"{tally.scores.reconstruction_error:.2f}")
+        _row("Median largest coupling", f"{tally.largest_coupling:.3f}")
         if pen:
             _row("Error on held-out writers", _error(pen))
     if arguments.save and validation:
-        _warn(f"The survey is {save_survey(make_survey(model, validation, test), path)}")
+        survey = make_survey(model, validation, Labelled.joined(test) if test else None)
+        _warn(f"The survey is {save_survey(survey, path)}")
     return 0
 
 
@@ -78,23 +82,23 @@ def _default_data(config: CapsNetConfig, labels: tuple[str, ...]) -> Path:
 
 def _unseen_images(
     folder: DataFolder, config: CapsNetConfig, labels: tuple[str, ...], notes: Notes, both: bool
-) -> tuple[Labelled | None, Labelled | None]:
-    """(validation, test). Unless ``both`` are wanted, a test split is enough."""
+) -> tuple[Labelled | None, Iterable[Labelled] | None]:
+    """(validation, test in parts). Unless ``both`` are wanted, a test split is enough."""
 
-    def read(split: Split) -> Labelled:
-        data = folder.read(split, config.frame_size, config.ink, labels)
-        return Labelled(with_margin(data.pixels, config), data.labels)
+    def read(split: Split) -> Iterable[Labelled]:
+        parts = folder.parts(split, config.frame_size, config.ink, labels)
+        return (Labelled(with_margin(part.pixels, config), part.labels) for part in parts)
 
     test = read("t10k") if "t10k" in folder.splits else None
     if "train" not in folder.splits or (test and not both):
         return None, test
-    train = read("train")
+    train = Labelled.joined(read("train"))
     if folder.is_unsplit and train.fingerprint() != notes.data:
         _warn(
             f"{folder.path} is not the set that the model was trained on, so all of it counts as "
             "test data. Any picture that is in both makes the error too low."
         )
-        return None, train
+        return None, [train]
     return hold_out(train, (notes.recipe or Recipe()).validation_share)[1], test
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from capsule_core import InputError
-from capsule_core.data.idx import read_idx, read_split
+from capsule_core.data.idx import PART, IdxSplit, read_idx, read_split
 from tests.training.sample_data import idx_bytes, write_idx
 
 PIXELS = np.arange(18, dtype=np.uint8).reshape(2, 3, 3) * 15
@@ -83,6 +83,17 @@ def test_a_broken_file_is_named_with_the_cause(tmp_path, content, cause):
 def test_unusable_values_are_refused(tmp_path, pixels, labels, cause):
     with pytest.raises(InputError, match=cause):
         read_split(write_idx(tmp_path, "train", pixels, labels), "train")
+
+
+def test_parts_share_one_scale_and_keep_their_labels(tmp_path):
+    pixels = np.ones((PART + 1, 2, 2), np.float32)
+    pixels[-1] = 200  # only the second part shows that these are not fractions
+    files = IdxSplit(
+        write_idx(tmp_path, "train", pixels, np.arange(PART + 1, dtype=np.int32)), "train"
+    )
+    first, second = files.parts()
+    assert (first.pixels.max(), first.labels[-1]) == (1, PART - 1)
+    assert (second.pixels.unique().tolist(), second.labels.tolist()) == ([200], [PART])
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -6,6 +6,7 @@ import pytest
 
 from capsule_core import load_model
 from capsule_core.checkpoint import read_notes, save_model, weights_hash
+from capsule_core.data import idx
 from capsule_core.survey import load_survey
 from capsule_core.training.trainer import Run
 from dashboard.cli import main
@@ -56,6 +57,16 @@ def test_digits_and_pen_strokes_train_and_evaluate(succeeds):
     assert report["test"]["mistakes"] == 40 - survey.confusion.trace()
     assert report["median_largest_coupling"] == survey.largest_coupling
     assert f"({report['test']['mistakes']} of 40)" in succeeds(evaluate).out
+
+
+def test_evaluating_in_parts_gives_the_same_scores(succeeds, monkeypatch):
+    write_idx_set(Path("digits"), range(10))
+    save_model(network(), "own/model.safetensors")
+    whole = json.loads(succeeds("evaluate --model own --data digits --json").out)
+    monkeypatch.setattr(idx, "PART", 7)
+    parts = json.loads(succeeds("evaluate --model own --data digits --json").out)
+    for name in ("test", "median_largest_coupling"):
+        assert parts[name] == pytest.approx(whole[name], rel=1e-4)
 
 
 def test_any_idx_data_set_shapes_the_network(succeeds):
