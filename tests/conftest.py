@@ -1,9 +1,13 @@
 import pytest
 import torch
+from hypothesis import settings
 
 from capsule_core import CapsNet, CapsNetConfig, load_model
 from capsule_core.checkpoint import save_model
 from scripts.server import Server
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
 
 # Names that would do harm if a page, a chart or a spreadsheet took them for anything but text.
 ODD_NAMES = ("<img src=x onerror=alert(1)>", "=1+1", "猫 & <b>狗</b>")

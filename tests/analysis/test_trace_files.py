@@ -132,7 +132,7 @@ def test_unusable_votes_are_refused_with_the_cause(case):
     assert refusal.value.code == code
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(st.sampled_from([np.savez, np.savez_compressed]), st.data())
 def test_a_damaged_file_is_refused_or_gives_the_same_votes(save, data):
     content = bytearray(npz(save, u_hat=VOTES))

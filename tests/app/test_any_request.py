@@ -77,7 +77,7 @@ def test_odd_values_never_crash_a_request(workplace, monkeypatch):
     monkeypatch.chdir(workplace)
     answered = set()
 
-    @settings(derandomize=True, database=None, deadline=None, max_examples=40)
+    @settings(max_examples=40)
     @given(st.fixed_dictionaries(FIELDS))
     def ask_everything(values):
         for kind in ABOUT_A_MODEL:

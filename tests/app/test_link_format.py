@@ -3,7 +3,7 @@ import contextlib
 import zlib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from capsule_core import InputError
@@ -104,7 +104,6 @@ def test_punctuation_that_a_chat_adds_to_a_link_is_ignored(tail):
     assert links.decode(TOKEN + tail) == LINK
 
 
-@settings(derandomize=True, database=None)
 @given(st.integers(0, len(TOKEN) - 1), st.characters())
 def test_a_changed_character_never_gives_another_view(place, character):
     with contextlib.suppress(InputError):
