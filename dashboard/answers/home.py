@@ -32,10 +32,14 @@ class See(BatchedRequest):
         network = requests[0].chosen.network
         images = torch.stack([each.source.input_for(network.config) for each in requests])
         trace = network.trace(images)
-        return [_sight(network.config, image, single(trace, n)) for n, image in enumerate(images)]
+        decoded = network.decode(trace.v[:, -1])
+        return [
+            _sight(network.config, image, single(trace, n), decoded[n])
+            for n, image in enumerate(images)
+        ]
 
 
-def _sight(config: CapsNetConfig, image: Tensor, routing: Routing) -> Reply:
+def _sight(config: CapsNetConfig, image: Tensor, routing: Routing, decoded: Tensor) -> Reply:
     winner = ranked_outputs(routing)[0]
     voters = strongest(routing)[:SHOWN_VOTERS]
     return {
@@ -49,6 +53,18 @@ def _sight(config: CapsNetConfig, image: Tensor, routing: Routing) -> Reply:
         "c": routing.c[:, voters],
         "agreement": routing.agreement[:, voters],
         "progress": [progress(routing, k) for k in range(len(routing.c))],
+        # With the sliders at rest, this spares the pen a second request.
+        "decoded": _decoded(decoded, decoded, routing.v[-1, winner]),
+    }
+
+
+def _decoded(original: Tensor, changed: Tensor, vector: Tensor) -> Reply:
+    return {
+        "original": pixels(original),
+        "changed": pixels(changed),
+        "difference": pixels((changed - original + 1) / 2),
+        "vector": vector,
+        "length": vector.norm(),
     }
 
 
@@ -84,15 +100,4 @@ class Decode(AboutCapsule, BatchedRequest):
         vectors = torch.cat([each._vectors() for each in requests])
         outputs = torch.tensor([each.output for each in requests]).repeat_interleave(2)
         images = draw(requests[0].chosen.network, vectors, outputs)
-        return [
-            {
-                "original": pixels(original),
-                "changed": pixels(changed),
-                "difference": pixels((changed - original + 1) / 2),
-                "vector": vector,
-                "length": vector.norm(),
-            }
-            for original, changed, vector in zip(
-                images[::2], images[1::2], vectors[1::2], strict=True
-            )
-        ]
+        return [*map(_decoded, images[::2], images[1::2], vectors[1::2])]

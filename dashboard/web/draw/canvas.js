@@ -13,6 +13,10 @@ const SPAN = 1000; // strokes are stored in thousandths of the canvas
 const RESOLUTION = 560;
 const PEN = 58;
 const MIN_MOVE = 4;
+// "pointermove" waits for the next frame. Where a browser offers it, this kind comes at once.
+const MOVE = /** @type {"pointermove"} */ (
+  "onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove"
+);
 
 export function drawingCanvas() {
   const canvas = h("canvas", {
@@ -52,7 +56,7 @@ export function drawingCanvas() {
     (before.length ? amend : replace)({ strokes });
   });
 
-  canvas.addEventListener("pointermove", (event) => {
+  canvas.addEventListener(MOVE, (event) => {
     const strokes = [...(source().strokes ?? [])];
     const last = strokes.pop();
     if (event.pointerId !== pointer || !last) return;

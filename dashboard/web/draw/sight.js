@@ -20,6 +20,7 @@ import { inked } from "./source.js";
  * @property {number[][][]} c
  * @property {number[][][]} agreement
  * @property {Record<string, any>[]} progress
+ * @property {import("../widgets/capsule.js").Decoded} decoded  The winner, with no slider moved.
  */
 
 /**

@@ -27,7 +27,17 @@ export function attr(element, attributes) {
  */
 export function fill(element, ...children) {
   const present = children.flat().filter((child) => child != null && child !== false);
-  element.replaceChildren(...present.map((child) => (child instanceof Node ? child : `${child}`)));
+  const nodes = present.map((child) => (child instanceof Node ? child : `${child}`));
+  const { firstChild: old, lastChild } = element;
+  // Changing a lone text in place costs far less layout than a new node does.
+  if (
+    old instanceof Text &&
+    old === lastChild &&
+    nodes.length === 1 &&
+    typeof nodes[0] === "string"
+  ) {
+    if (old.data !== nodes[0]) old.data = nodes[0];
+  } else element.replaceChildren(...nodes);
   return element;
 }
 

@@ -5,6 +5,18 @@ import { context } from "./context.js";
 
 /** @typedef {Record<string, string | number | Node>} Values */
 
+/** By their source, since the pen asks for the same few strings in every frame.
+ * @type {Map<string, DocumentFragment>} */
+const parsed = new Map();
+
+/** @param {string} source */
+function parse(source) {
+  const template = document.createElement("template");
+  template.innerHTML = source.replace(/\{(\w+)\}/g, '<slot name="$1"></slot>');
+  parsed.set(source, template.content);
+  return template.content;
+}
+
 /**
  * A catalogue string as nodes. Its own markup is parsed first, so that values stay text.
  * @param {string} key @param {Values} [values]
@@ -12,14 +24,13 @@ import { context } from "./context.js";
 export function rich(key, values = {}) {
   const source = context.setup.text[key];
   if (source === undefined) throw new Error(`The catalogue has no ${key}`);
-  const template = document.createElement("template");
-  template.innerHTML = source.replace(/\{(\w+)\}/g, '<slot name="$1"></slot>');
-  for (const slot of template.content.querySelectorAll("slot")) {
+  const nodes = document.importNode(parsed.get(source) ?? parse(source), true);
+  for (const slot of nodes.querySelectorAll("slot")) {
     const value = values[slot.name];
     if (value === undefined) throw new Error(`${key} needs {${slot.name}}`);
     slot.replaceWith(value instanceof Node ? value : String(value));
   }
-  return template.content;
+  return nodes;
 }
 
 /** The same as plain text, for attributes. @param {string} key @param {Values} [values] */

@@ -1,6 +1,7 @@
 // @ts-check
 // One output capsule's sliders, and what the decoder draws from them.
 
+import { ask } from "../shell/channel.js";
 import { context } from "../shell/context.js";
 import { fill, h, range } from "../shell/dom.js";
 import { follow } from "../shell/follow.js";
@@ -96,6 +97,13 @@ export function capsuleControls(sight) {
         input.disabled = !decoded;
       });
       update();
+    },
+    {
+      via: async (kind, request) => {
+        const now = sight();
+        const atRest = now && now.winner === chosen()?.output && !view.offsets.some(Boolean);
+        return atRest ? now.decoded : ask(kind, request);
+      },
     },
   );
   // Labels that changed with every move of the pen could not be read.

@@ -4,7 +4,10 @@
 import { h } from "../shell/dom.js";
 
 /** @param {string} base64 */
-export const bytesOf = (base64) => Uint8Array.from(atob(base64), (each) => each.charCodeAt(0));
+export function bytesOf(base64) {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+}
 
 const grey = (/** @type {number} */ byte) => [byte, byte, byte];
 
@@ -16,12 +19,27 @@ const grey = (/** @type {number} */ byte) => [byte, byte, byte];
 export function paint(canvas, pixels, toColour = grey) {
   const bytes = bytesOf(pixels ?? "");
   const side = Math.sqrt(bytes.length) || 1;
-  canvas.width = canvas.height = side;
-  const image = new ImageData(side, side);
-  bytes.forEach((byte, index) => {
-    image.data.set(toColour(byte), 4 * index);
-    image.data[4 * index + 3] = 255;
-  });
+  return paintCells(
+    canvas,
+    side,
+    side,
+    bytes.length ? (x, y) => toColour(bytes[y * side + x]) : null,
+  );
+}
+
+/**
+ * One pixel of the canvas for each cell.
+ * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height
+ * @param {((x: number, y: number) => number[]) | null} colourAt  Null clears the canvas.
+ */
+export function paintCells(canvas, width, height, colourAt) {
+  // Even setting the same size would lay the page out again.
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const image = new ImageData(width, height);
+  for (let at = 0; colourAt && at < width * height; at++) {
+    image.data.set(colourAt(at % width, Math.floor(at / width)), 4 * at);
+    image.data[4 * at + 3] = 255;
+  }
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;
 }

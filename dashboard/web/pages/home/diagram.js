@@ -7,7 +7,7 @@ import { view, watch } from "../../shell/store.js";
 import { fixed, rich, t } from "../../shell/text.js";
 import { chooseOutput } from "../../widgets/capsule.js";
 import { button } from "../../widgets/controls.js";
-import { picture } from "../../widgets/image.js";
+import { paint, picture } from "../../widgets/image.js";
 
 const VOTERS = 16;
 const FULL_WIDTH = 13; // pixels, for a coupling of 1
@@ -118,8 +118,9 @@ export function couplingDiagram(point, inspect) {
     });
   }
 
+  const image = picture("");
   function showVoters() {
-    const image = picture("", shown?.image);
+    paint(image, shown?.image);
     voters.forEach(({ element, patch, number }, rank) => {
       const voter = shown?.voters[rank];
       const pen = patch.getContext("2d");

@@ -5,6 +5,7 @@ import { context } from "../../shell/context.js";
 import { clamp, fill, h, range } from "../../shell/dom.js";
 import { fixed, rich, t } from "../../shell/text.js";
 import { divergingScale } from "../../widgets/colours.js";
+import { paintCells } from "../../widgets/image.js";
 
 const FADE = 450; // milliseconds, as the links' own transition
 const still = matchMedia("(prefers-reduced-motion: reduce)");
@@ -49,14 +50,9 @@ export function heatmap(name, centre, point) {
   /** @param {number[][]} values */
   function draw(values) {
     drawn = values;
-    const image = new ImageData(values.length || 1, names.length);
-    values.forEach((column, x) => {
-      column.forEach((value, y) => {
-        image.data.set([...toColour(value), 255], 4 * (y * values.length + x));
-      });
-    });
-    Object.assign(canvas, { width: image.width, height: image.height });
-    canvas.getContext("2d")?.putImageData(image, 0, 0);
+    if (values.length)
+      paintCells(canvas, values.length, names.length, (x, y) => toColour(values[x][y]));
+    else paintCells(canvas, 1, 1, null);
   }
 
   /** @param {import("../../draw/sight.js").Sight | null} sight @param {number} k
