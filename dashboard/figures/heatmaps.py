@@ -42,12 +42,15 @@ def routing_heatmap(
         },
         **style.diverging(centre, float(history.min()), float(history.max())),
     }
+    note = None if computed else style.say("not_yet")
+    if computed and values.min() == values.max():  # or it would look empty
+        note = style.say("all_equal", value=f"{float(values.max()):.2f}")
     middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
     layout = {
         "xaxis": _voter_axis(style, columns),
         "yaxis": style.class_axis(autorange="reversed"),
         "shapes": _outline(style, voters, selected),
-        "annotations": [] if computed else [{"text": style.say("not_yet"), **middle}],
+        "annotations": [{"text": note, **middle}] if note else [],
     }
     return style.figure(name, [heatmap], layout)
 

@@ -35,8 +35,9 @@ def link_width(page, rank, j):
     )
 
 
-def test_it_opens_on_one_screen_with_a_digit_fully_routed(visit):
-    page = visit()
+@pytest.mark.parametrize(("width", "height"), [(1440, 900), (1280, 720)])
+def test_it_opens_on_one_screen_with_a_digit_fully_routed(visit, width, height):
+    page = visit(width=width, height=height)
     for testid in [*IN_VIEW, *(f"pose-slider-{d}" for d in range(16))]:
         expect(page.get_by_test_id(testid)).to_be_in_viewport(ratio=1)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
@@ -62,6 +63,27 @@ def test_the_page_follows_the_pen_before_it_lifts_and_undo_and_clear_work(visit)
     expect(prediction).to_have_text("4")
     click(page, "sample-hard-0")
     assert max(number(page, f"length-{j}") for j in range(10)) < 0.8
+
+
+def test_the_pen_asks_for_a_decoding_only_once_a_slider_has_moved(visit, shipped):
+    page, sent = visit(), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.reload()
+    at_rest(page)
+    decoded = shipped.decode(shipped(draw_seven(page)))
+    assert_close(pixels(page, "reconstruction"), decoded[0, 0], atol=0.01, rtol=0)
+    assert not any('"decode"' in str(frame) for frame in sent)
+    slide(page, "pose-slider-3", 0.2)
+    assert any('"decode"' in str(frame) for frame in sent)
+
+
+def test_flat_heatmaps_say_that_their_values_are_even(visit):
+    page = visit()
+    notes = page.locator(".heatmap .over:visible")
+    expect(notes).to_have_count(0)
+    for _ in range(2):
+        click(page, "routing-previous")
+    expect(notes).to_have_text(["Every one is 0.10", "Every one is 0.00"])
 
 
 def test_a_finger_and_a_pen_draw_on_a_phone(visit):

@@ -8,7 +8,7 @@ import { follow } from "../../shell/follow.js";
 import { watch } from "../../shell/store.js";
 import { rich, t } from "../../shell/text.js";
 import { button } from "../../widgets/controls.js";
-import { knob } from "../lessons/knobs.js";
+import { knob } from "../../widgets/knobs.js";
 import { arrangement } from "./arrangement.js";
 import { crowding } from "./crowding.js";
 import { dataSize } from "./data-size.js";

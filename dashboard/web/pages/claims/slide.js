@@ -3,7 +3,7 @@
 
 import { signed, t } from "../../shell/text.js";
 import { slider } from "../../widgets/controls.js";
-import { knob } from "../lessons/knobs.js";
+import { knob } from "../../widgets/knobs.js";
 
 const REACH = 8; // pixels between the two digits
 

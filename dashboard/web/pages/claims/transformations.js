@@ -7,7 +7,7 @@ import { follow } from "../../shell/follow.js";
 import { fixed, percent, rich, signed, t, whole } from "../../shell/text.js";
 import { button, slider } from "../../widgets/controls.js";
 import { captioned } from "../../widgets/image.js";
-import { knob } from "../lessons/knobs.js";
+import { knob } from "../../widgets/knobs.js";
 import { fairness, KINDS, leadSentences, leadTable } from "./evidence.js";
 import { panelOfNetworks } from "./panel.js";
 

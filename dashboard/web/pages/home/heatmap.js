@@ -20,6 +20,7 @@ export function heatmap(name, centre, point) {
     "aria-label": t(`home.heatmap.${name}`),
   });
   const cursor = h("div", { class: "cursor", hidden: true });
+  const even = h("p", { class: "note over" }, t("figures.all_equal", { value: fixed(centre) }));
   const [low, high, ramp] = [h("span"), h("span"), h("span", { class: "ramp" })];
   const every = Math.ceil(names.length / 10);
   const rows = names.map((each, j) => h("span", { title: each }, j % every ? "" : each));
@@ -29,7 +30,7 @@ export function heatmap(name, centre, point) {
     h("h3", {}, rich(`home.heatmap.${name}`)),
     h("div", { class: "legend note" }, low, ramp, high),
     h("div", { class: "rows", "aria-hidden": true }, rows),
-    h("div", { class: "cells" }, canvas, cursor),
+    h("div", { class: "cells" }, canvas, cursor, even),
     h("figcaption", { class: "note" }, rich(`home.heatmap.${name}_hint`, { even: fixed(centre) })),
   );
 
@@ -59,6 +60,7 @@ export function heatmap(name, centre, point) {
    * @param {boolean} animate */
   function show(sight, k, animate) {
     cancelAnimationFrame(frame);
+    even.hidden = !sight || k > 0;
     // One scale for all the iterations, or stepping would show no change.
     const all = sight?.[name].flat(2) ?? [];
     const reach = Math.max(0.01, ...all.map((value) => Math.abs(value - centre)));

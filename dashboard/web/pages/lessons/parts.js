@@ -5,7 +5,7 @@ import { ask } from "../../shell/channel.js";
 import { attr, svg } from "../../shell/dom.js";
 import { watch } from "../../shell/store.js";
 import { t } from "../../shell/text.js";
-import { knob } from "./knobs.js";
+import { knob } from "../../widgets/knobs.js";
 import { draggable, pathOf, placed } from "./stage.js";
 
 /** @type {{parts: Record<string, number[][][]>, wholes: Record<string, Record<string, number[]>>,

@@ -4,9 +4,9 @@
 import { attr, h, range, svg } from "../../shell/dom.js";
 import { watch } from "../../shell/store.js";
 import { fixed } from "../../shell/text.js";
-import { turn } from "./knobs.js";
+import { turn } from "../../widgets/knobs.js";
 
-/** @typedef {import("./knobs.js").Knob} Knob */
+/** @typedef {import("../../widgets/knobs.js").Knob} Knob */
 
 /** @param {number[][][]} lines */
 export const pathOf = (lines) => lines.map((line) => `M${line.join("L")}`).join("");

@@ -68,7 +68,9 @@ function facts({ hash, parameters, config, recipe, kept, survey, isDefault }) {
       iterations,
     },
     parameters: { count: whole(parameters) },
-    training: recipe && kept && { ...recipe, steps: whole(recipe.steps), kept: whole(kept) },
+    training: recipe &&
+      kept && { ...recipe, steps: whole(recipe.steps + recipe.further_steps), kept: whole(kept) },
+    further: recipe?.further_steps ? { steps: whole(recipe.further_steps) } : undefined,
     data: isDefault ? {} : undefined,
     weights: { hash },
   };

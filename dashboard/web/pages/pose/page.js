@@ -4,7 +4,7 @@
 import { pad } from "../../draw/pad.js";
 import { followSight } from "../../draw/sight.js";
 import { replace } from "../../draw/source.js";
-import { clamp, fill, h } from "../../shell/dom.js";
+import { attr, clamp, fill, h } from "../../shell/dom.js";
 import { update, view, watch } from "../../shell/store.js";
 import { signed, t } from "../../shell/text.js";
 import { capsuleControls } from "../../widgets/capsule.js";
@@ -23,10 +23,16 @@ export default function pose() {
   const { latest } = capsule;
 
   const difference = captioned(t("pose.difference"), "difference");
+  const invitation = h("p", { class: "note over" }, t("pose.no_difference"));
+  difference.element.prepend(invitation);
   const toColour = divergingScale();
   watch(
     () => latest.decoded?.difference,
     (pixels) => difference.show(pixels, (byte) => toColour(byte / 127.5 - 1)),
+  );
+  watch(
+    () => view.offsets.some(Boolean),
+    (moved) => attr(invitation, { hidden: moved }),
   );
 
   const feedBack = () => latest.decoded && replace({ pixels: latest.decoded.changed });

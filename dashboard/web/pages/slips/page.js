@@ -26,7 +26,7 @@ export default function slips() {
         {},
         rich(`slips.rows.${slip}.right`),
         " ",
-        pageLink(SEE[slip], {}, t(`shell.pages.${SEE[slip]}`)),
+        pageLink(SEE[slip], { class: "unbroken" }, t(`shell.pages.${SEE[slip]}`)),
       ),
     ),
   );

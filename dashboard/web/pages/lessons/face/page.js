@@ -6,8 +6,8 @@ import { watch } from "../../../shell/store.js";
 import { fixed, rich, signed, t } from "../../../shell/text.js";
 import { tint } from "../../../widgets/colours.js";
 import { button } from "../../../widgets/controls.js";
+import { knob, knobSlider, turn } from "../../../widgets/knobs.js";
 import { formula, lesson } from "../frame.js";
-import { knob, knobSlider, turn } from "../knobs.js";
 import { faceParts, posesOf, shapes } from "../parts.js";
 import { placed, stage, turnable } from "../stage.js";
 

@@ -9,8 +9,8 @@ import { fixed, rich, t } from "../../../shell/text.js";
 import { chart } from "../../../widgets/chart.js";
 import { button, checkbox, slider } from "../../../widgets/controls.js";
 import { captioned } from "../../../widgets/image.js";
+import { knob, knobSlider, release, turn } from "../../../widgets/knobs.js";
 import { formula, lesson } from "../frame.js";
-import { knob, knobSlider, release, turn } from "../knobs.js";
 
 export default function loss() {
   const { names } = context.model;
@@ -101,18 +101,9 @@ export default function loss() {
           rows.flatMap(({ cells }) => cells),
         ),
         presets,
+        h("div", { class: "decoded small" }, target.element, decoded.element),
       ),
-      h(
-        "div",
-        { class: "stack" },
-        curves.element,
-        h(
-          "div",
-          { class: "dials" },
-          h("div", {}, dials),
-          h("div", { class: "decoded" }, target.element, decoded.element),
-        ),
-      ),
+      h("div", { class: "stack" }, curves.element, h("div", { class: "dials" }, dials)),
     ),
     sum,
   ]);

@@ -5,8 +5,8 @@ import { follow } from "../../../shell/follow.js";
 import { watch } from "../../../shell/store.js";
 import { fixed, rich, signed, t } from "../../../shell/text.js";
 import { button, select } from "../../../widgets/controls.js";
+import { knob, knobSlider, release } from "../../../widgets/knobs.js";
 import { formula, lesson } from "../frame.js";
-import { knob, knobSlider, release } from "../knobs.js";
 import { draggable, pathOf, stage } from "../stage.js";
 
 const ORDERS = ["STR", "SRT", "TSR", "TRS", "RST", "RTS"];

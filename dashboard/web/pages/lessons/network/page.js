@@ -10,8 +10,8 @@ import { rich, t, whole } from "../../../shell/text.js";
 import { chart } from "../../../widgets/chart.js";
 import { button } from "../../../widgets/controls.js";
 import { paint, picture } from "../../../widgets/image.js";
+import { knob } from "../../../widgets/knobs.js";
 import { formula, lesson } from "../frame.js";
-import { knob } from "../knobs.js";
 
 const LAYERS = ["input", "conv", "primary", "votes", "digits", "decoder"];
 

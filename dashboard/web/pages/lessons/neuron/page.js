@@ -4,8 +4,8 @@ import { attr, fill, h, svg } from "../../../shell/dom.js";
 import { follow } from "../../../shell/follow.js";
 import { watch } from "../../../shell/store.js";
 import { fixed, rich, t } from "../../../shell/text.js";
+import { knob } from "../../../widgets/knobs.js";
 import { formula, lesson } from "../frame.js";
-import { knob } from "../knobs.js";
 import { arrow, draggable, pathOf, stage } from "../stage.js";
 
 const REACH = 4.4;

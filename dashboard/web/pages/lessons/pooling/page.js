@@ -6,8 +6,8 @@ import { watch } from "../../../shell/store.js";
 import { fixed, rich, signed, t } from "../../../shell/text.js";
 import { button } from "../../../widgets/controls.js";
 import { paint, picture } from "../../../widgets/image.js";
+import { knob, knobSlider, release, turn } from "../../../widgets/knobs.js";
 import { formula, lesson } from "../frame.js";
-import { knob, knobSlider, release, turn } from "../knobs.js";
 import { faceParts, posesOf, shapes } from "../parts.js";
 import { stage } from "../stage.js";
 

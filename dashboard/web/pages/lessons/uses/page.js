@@ -5,8 +5,8 @@ import { fill, h } from "../../../shell/dom.js";
 import { follow } from "../../../shell/follow.js";
 import { pageLink } from "../../../shell/navigation.js";
 import { fixed, rich, t, whole } from "../../../shell/text.js";
+import { knob, knobSlider } from "../../../widgets/knobs.js";
 import { formula, keysUnder, lesson } from "../frame.js";
-import { knob, knobSlider } from "../knobs.js";
 
 export default function uses() {
   const [size, classes] = [

@@ -1,9 +1,9 @@
 // @ts-check
 // A page's own controls. They are plain numbers in the view, so that links carry them.
 
-import { clamp } from "../../shell/dom.js";
-import { update, view } from "../../shell/store.js";
-import { slider } from "../../widgets/controls.js";
+import { clamp } from "../shell/dom.js";
+import { update, view } from "../shell/store.js";
+import { slider } from "./controls.js";
 
 /**
  * @typedef {object} Knob
@@ -47,7 +47,7 @@ export function release(knobs) {
 }
 
 /**
- * @param {Knob} control @param {import("../../shell/dom.js").Child} label
+ * @param {Knob} control @param {import("../shell/dom.js").Child} label
  * @param {(value: number) => string} [format]
  */
 export function knobSlider(control, label, format) {
