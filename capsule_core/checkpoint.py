@@ -3,12 +3,12 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pydantic
 import safetensors.torch
@@ -27,6 +27,7 @@ _HEADER_KEY = "capsule_lab"
 _PICKLE_STARTS = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
 Header = dict[str, Any]
+Module = TypeVar("Module", bound=torch.nn.Module)
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], kind: str, **header: object) -> None:
@@ -137,8 +138,11 @@ def find_model(model: str | os.PathLike[str]) -> Path:
 
 def load_model(model: str | os.PathLike[str] = DEFAULT_MODEL) -> CapsNet:
     """Open a shipped model by name, or any model by path, in float32 and in eval mode."""
-    path = find_model(model)
-    weights, header = read_tensors(path, "model")
+    return load_weights(find_model(model), "model", lambda config, _: CapsNet(config))
+
+
+def load_weights(path: Path, kind: str, build: Callable[[CapsNetConfig, Header], Module]) -> Module:
+    weights, header = read_tensors(path, kind)
     try:
         config = CapsNetConfig(**header["config"])
     except (KeyError, TypeError, ValueError) as error:
@@ -146,9 +150,9 @@ def load_model(model: str | os.PathLike[str] = DEFAULT_MODEL) -> CapsNet:
     try:
         # On the meta device nothing is allocated until the file's tensors prove to fit.
         with torch.device("meta"):
-            network = CapsNet(config)
+            network = build(config, header)
         network.load_state_dict({k: w.float() for k, w in weights.items()}, assign=True)
-    except (TypeError, ValueError, RuntimeError) as error:
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise damaged(path, "its weights and its settings do not match") from error
     if not all(weight.isfinite().all() for weight in network.parameters()):
         raise damaged(path, "its weights hold NaN or infinity")

@@ -1,4 +1,4 @@
-"""Files on disk: writing them whole, and recognising damaged ones."""
+"""Files on disk: writing them whole, and recognising damaged and stray ones."""
 
 import glob
 import lzma
@@ -22,6 +22,13 @@ DAMAGED_NPZ = (
     TypeError,
     ValueError,
 )
+
+_SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "lost+found")
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is of the kind that systems leave among a user's own."""
+    return name.startswith(".") or name in _SYSTEM_FOLDERS
 
 
 def write_atomically(path: Path, content: bytes) -> None:

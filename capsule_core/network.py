@@ -116,6 +116,10 @@ class CapsNet(nn.Module):
         return images.to(self.W.dtype)
 
 
+def parameter_count(module: nn.Module) -> int:
+    return sum(weight.numel() for weight in module.parameters())
+
+
 def _decoder(config: CapsNetConfig) -> nn.Sequential:
     widths = (config.classes * config.class_dim, *config.decoder_widths)
     layers: list[nn.Module] = []

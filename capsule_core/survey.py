@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from capsule_core.checkpoint import weights_hash
-from capsule_core.data.labelled import Labelled
+from capsule_core.data.labelled import Labelled, turns
 from capsule_core.errors import InputError
 from capsule_core.files import DAMAGED_NPZ, write_atomically
 from capsule_core.network import CapsNet
@@ -57,34 +57,26 @@ def make_survey(model: CapsNet, validation: Labelled, test: Labelled | None = No
     longest, second = readout.v.norm(dim=-1).topk(2).values.T
 
     wrong = (readout.predictions != data.labels).nonzero()[:, 0]
-    turn = _turns(cells[wrong])
+    turn = turns(cells[wrong])
     # Every cell gets its first mistake before any gets its second, so the cap empties few cells.
     count = min(int((turn < MISTAKES_PER_CELL).sum()), MISTAKES)
     shown = wrong[turn.argsort(stable=True)[:count]].sort().values
 
     # Sliders and analyses are scaled by the poses, so these never come from test data.
-    posed = validation[_turns(validation.labels) < POSES_PER_CLASS]
+    posed = validation[turns(validation.labels) < POSES_PER_CLASS]
     return Survey(
         model=weights_hash(model),
         split="validation" if test is None else "test",
         confusion=cells.bincount(minlength=classes**2).view(classes, classes),
         reconstruction_error=readout.scores.reconstruction_error,
         largest_coupling=readout.largest_coupling,
-        clear=data[_turns(data.labels) < CLEAR_PER_CLASS],
+        clear=data[turns(data.labels) < CLEAR_PER_CLASS],
         hard=data[(longest - second).argsort(stable=True)[:HARD]],
         mistakes=data[shown],
         mistaken_for=readout.predictions[shown],
         poses=read_out(model, posed).v[torch.arange(len(posed)), posed.labels].float(),
         pose_labels=posed.labels,
     )
-
-
-def _turns(groups: Tensor) -> Tensor:
-    """For each item, how many of its group come before it."""
-    ordered, order = groups.sort(stable=True)
-    turns = torch.empty_like(order)
-    turns[order] = torch.arange(len(groups)) - torch.searchsorted(ordered, ordered)
-    return turns
 
 
 def survey_path(model_path: Path) -> Path:

@@ -62,4 +62,7 @@ def css_variables() -> str:
         colours = "".join(f"--{name}:{value};" for name, value in asdict(PALETTES[theme]).items())
         return f'.lab[data-theme="{theme}"]{{color-scheme:{theme};{colours}}}\n'
 
-    return "".join(map(rule, PALETTES))
+    # Digits lie on black in both themes, so what is drawn over them takes the dark theme's colours.
+    dark = asdict(PALETTES["dark"])
+    inks = "".join(f"--{name}-on-black:{dark[name]};" for name in ("negative", "positive", "muted"))
+    return f".lab{{{inks}}}\n" + "".join(map(rule, PALETTES))

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from capsule_core.ink.pictures import MAX_BYTES
+from capsule_core.ink.decoding import MAX_BYTES
 from capsule_core.trace_file import MAX_FILE_BYTES
 from dashboard import sitemap
 from dashboard.palette import css_variables
 from dashboard.routes import WEB, base_path
 from dashboard.text import LANGUAGES, Language, catalogue, choose_language, say
-from dashboard.view import MAX_ITERATIONS, MAX_POINTS, View
+from dashboard.view import MAX_ITERATIONS, MAX_POINTS, Change, View
 
 
 @st.cache_resource(show_spinner=False)
@@ -48,6 +48,7 @@ def _show(name: str, language: Language) -> None:
             "defaults": View().model_dump(by_alias=True),
             "limits": {
                 "points": MAX_POINTS,
+                "change": {axis: Change.bounds(axis) for axis in Change.model_fields},
                 "iterations": MAX_ITERATIONS,
                 "pictureBytes": MAX_BYTES,
                 "votesBytes": MAX_FILE_BYTES,

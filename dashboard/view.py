@@ -8,10 +8,10 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 from torch import Tensor
-from torch.nn import functional
 
 from capsule_core import CapsNetConfig, InputError, render_strokes
 from capsule_core.config import MOST_ITERATIONS
+from capsule_core.ink.padding import fitted
 
 MAX_POINTS = 5000
 MAX_ITERATIONS = 10
@@ -57,7 +57,6 @@ class Source(Message):
         return self.image(config.image_size, config.margin)
 
     def image(self, size: int, margin: int = 0) -> Tensor:
-        """(1, size, size). A digit of any other size is fitted inside the margin."""
         if self.pixels:
             data = torch.frombuffer(bytearray(base64.b64decode(self.pixels)), dtype=torch.uint8)
             image = data.view(1, math.isqrt(len(data)), -1) / 255
@@ -65,12 +64,7 @@ class Source(Message):
             image = render_strokes(self.strokes)
         if not image.any():
             raise InputError("no_ink", "There is no ink: the image is blank.")
-        if image.shape[-1] != size:
-            if image.shape[-1] != (frame := size - 2 * margin):
-                fitted = functional.interpolate(image[None], frame, mode="bilinear", antialias=True)
-                image = fitted[0]
-            image = functional.pad(image, [margin] * 4)
-        return image
+        return fitted(image, size, margin)
 
 
 class WhatIf(Message):
@@ -89,6 +83,11 @@ class Change(Message):
     y: Annotated[float, Field(ge=-8, le=8)] = 0
     scale: Annotated[float, Field(ge=0.5, le=1.5)] = 1
     thickness: Annotated[float, Field(ge=-2, le=2)] = 0
+
+    @classmethod
+    def bounds(cls, axis: str) -> tuple[float, float]:
+        least, most = cls.model_fields[axis].metadata
+        return least.ge, most.le
 
 
 class View(Message):
@@ -120,5 +119,5 @@ class View(Message):
     change: Change = Change()
     axis: Axis = "rotation"
 
-    # The lessons' controls, by names such as "loss.alpha".
+    # A lesson's or a claim's own controls, by names such as "loss.alpha".
     knobs: Annotated[dict[Name, Number], Field(max_length=2100)] = {}

@@ -25,6 +25,8 @@ def moment(iteration: int, line: int) -> Moment:
     """The state once ``line`` of ``iteration``, counted from 0, has run."""
 
     def assigned_by(its_line: int) -> int:
+        if line < SOFTMAX:  # before the loop, whichever iteration is named
+            return -1
         return iteration if line >= its_line else iteration - 1
 
     return Moment(assigned_by(UPDATE), assigned_by(SOFTMAX), assigned_by(SUM), assigned_by(SQUASH))

@@ -6,6 +6,8 @@ from torch.nn import functional
 
 from capsule_core.routing import Routing
 
+SHOWN_VOTERS = 40  # of the strongest, wherever all would be too many to read
+
 
 def contributions(routing: Routing, iteration: int = -1) -> Tensor:
     """(I, J): c_ij û_j|i · v_j / ‖v_j‖. It is signed, and its sum over i is ‖s_j‖."""

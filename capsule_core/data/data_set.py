@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from capsule_core.data.files import bad_data
 from capsule_core.data.folders import Warn, find_splits, read_class_folders
-from capsule_core.data.idx import IdxSplit, Split, bad_data, find_idx_files
+from capsule_core.data.idx import IdxSplit, Split, find_idx_files
 from capsule_core.data.labelled import Labelled
-from capsule_core.ink.framing import BOX, SIZE
+from capsule_core.ink.framing import SIZE, is_framed
 
 
 @dataclass(frozen=True)
@@ -99,14 +101,4 @@ def _fitted(pixels: Tensor, size: int | None) -> Tensor:
 def is_framed_ink(data: Labelled) -> bool:
     """Whether most images are framed as MNIST's are: on black, in its box, centred by mass."""
     images = data[:: max(len(data) // 500, 1)].images[:, 0]
-    pixel = images.shape[-1] / SIZE
-    places = torch.arange(images.shape[-1]) + 0.5
-    extents, offsets = [], []
-    for profile in (images.sum(dim=1), images.sum(dim=2)):  # (N, side)
-        inked = profile > 0
-        last, first = (places * inked).amax(dim=1), places.where(inked, torch.inf).amin(dim=1)
-        extents.append(last - first + 1)
-        offsets.append((profile @ places / profile.sum(dim=1) - (SIZE + 1) / 2 * pixel).abs())
-    fills_box = (torch.maximum(*extents) - BOX * pixel).abs() <= 2 * pixel
-    centred = torch.maximum(*offsets) <= pixel
-    return bool((fills_box & centred).float().mean() > 0.75)
+    return fmean(map(is_framed, images.numpy())) > 0.75

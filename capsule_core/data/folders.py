@@ -9,9 +9,11 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from capsule_core.data.idx import Split, bad_data
+from capsule_core.data.files import bad_data
+from capsule_core.data.idx import Split
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
+from capsule_core.files import is_litter
 from capsule_core.ink.pictures import find_pictures, read_picture
 
 Warn = Callable[[str], object]
@@ -76,9 +78,8 @@ def _subfolders(folder: Path) -> list[Path]:
         pieces = re.split(r"(\d+)", _class_name(path).casefold())
         return [int(piece) if piece.isdecimal() else piece for piece in pieces], path.name
 
-    litter = (".", "__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information", "lost+found")
     return sorted(
-        (path for path in folder.iterdir() if not path.name.startswith(litter) and path.is_dir()),
+        (path for path in folder.iterdir() if not is_litter(path.name) and path.is_dir()),
         key=order,
     )
 

@@ -1,12 +1,9 @@
 """The IDX format of MNIST and its relatives."""
 
-import gzip
 import io
 import math
 import re
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,8 +11,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from capsule_core.data.files import bad_data, unpacked
 from capsule_core.data.labelled import Labelled
-from capsule_core.errors import InputError
 
 Split = Literal["train", "t10k"]  # t10k is MNIST's name for the test split
 
@@ -29,20 +26,6 @@ _NAME = re.compile(
     r"[-_.](?:idx\d?(?:[-_.](?:u?byte|short|int|float|double))?|ubyte)(?:\.gz)?",
     re.IGNORECASE,
 )
-
-
-def bad_data(path: Path, cause: str) -> InputError:
-    return InputError("bad_data", f"{path} cannot be used: {cause}.", name=path.name)
-
-
-@contextmanager
-def unpacked(path: Path) -> Iterator[io.BufferedIOBase]:
-    """A file's content, gzipped or not. Browsers unpack files and keep the .gz."""
-    with path.open("rb") as file:
-        try:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise bad_data(path, f"it is not a whole gzip file ({error})") from error
 
 
 def read_idx(path: Path, dimensions: int) -> torch.Tensor:

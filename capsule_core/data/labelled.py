@@ -34,3 +34,11 @@ class Labelled:
         digest = hashlib.sha256(self.pixels.contiguous().numpy().data)
         digest.update(self.labels.contiguous().numpy().data)
         return digest.hexdigest()[:12]
+
+
+def turns(groups: Tensor) -> Tensor:
+    """For each item, how many of its group come before it."""
+    ordered, order = groups.sort(stable=True)
+    turns = torch.empty_like(order)
+    turns[order] = torch.arange(len(groups)) - torch.searchsorted(ordered, ordered)
+    return turns

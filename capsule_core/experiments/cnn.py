@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from capsule_core.config import CapsNetConfig
-from capsule_core.network import CapsNet
+from capsule_core.network import CapsNet, parameter_count
 from capsule_core.routing import squash
 
 _KERNEL = 5
@@ -34,7 +34,7 @@ class PoolingNet(nn.Module):
         inputs, outputs = 2 * channels * side**2, config.classes * config.class_dim
         twin = CapsNet(config)
         # The hidden layer takes whatever parameters the convolutions leave over.
-        spare = encoder_size(twin) - _size(self.features) - outputs
+        spare = encoder_size(twin) - parameter_count(self.features) - outputs
         hidden = max(round(spare / (inputs + 1 + outputs)), 1)
         self.head = nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
         self.decoder = twin.decoder
@@ -53,8 +53,4 @@ class PoolingNet(nn.Module):
 
 def encoder_size(network: CapsNet | PoolingNet) -> int:
     """The number of parameters, without the decoder's."""
-    return _size(network) - _size(network.decoder)
-
-
-def _size(module: nn.Module) -> int:
-    return sum(weight.numel() for weight in module.parameters())
+    return parameter_count(network) - parameter_count(network.decoder)

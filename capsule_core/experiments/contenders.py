@@ -7,7 +7,14 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from capsule_core.checkpoint import damaged, load_model, read_tensors, save_model, write_tensors
+from capsule_core.checkpoint import (
+    damaged,
+    load_model,
+    load_weights,
+    read_tensors,
+    save_model,
+    write_tensors,
+)
 from capsule_core.config import CapsNetConfig
 from capsule_core.experiments.cnn import PoolingNet
 from capsule_core.network import CapsNet
@@ -40,14 +47,7 @@ def save_network(network: Network, path: Path, **notes: object) -> None:
 def load_network(kind: Kind, path: Path) -> Network:
     if kind != "cnn":
         return load_model(path)
-    weights, header = read_tensors(path, _CNN)
-    try:
-        with torch.device("meta"):
-            network = PoolingNet(CapsNetConfig(**header["config"]), header["channels"])
-        network.load_state_dict({k: w.float() for k, w in weights.items()}, assign=True)
-    except (KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise damaged(path, "its weights and its settings do not match") from error
-    return network.eval()
+    return load_weights(path, _CNN, lambda config, header: PoolingNet(config, header["channels"]))
 
 
 def read_history(kind: Kind, path: Path) -> tuple[Validation, ...]:

@@ -7,7 +7,7 @@ import torch
 
 from capsule_core.experiments.contenders import outputs
 from capsule_core.experiments.examples import pairs
-from capsule_core.experiments.overlap import LONG, decode_each, mean, squared_error
+from capsule_core.experiments.pair_measures import LONG, decode_each, mean, squared_error
 from capsule_core.experiments.workshop import Workshop
 
 

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from capsule_core.checkpoint import damaged, read_tensors, write_tensors
 from capsule_core.config import CapsNetConfig
-from capsule_core.data.labelled import Labelled
+from capsule_core.data.labelled import Labelled, turns
 from capsule_core.errors import InputError
 from capsule_core.experiments.contenders import Kind, Network, build, outputs
 from capsule_core.experiments.examples import Examples, found, pairs, singles
@@ -19,6 +19,7 @@ from capsule_core.experiments.muon import muon_step
 from capsule_core.fast.routing import last_iteration
 from capsule_core.losses import margin_loss, reconstruction_loss
 from capsule_core.network import CapsNet
+from capsule_core.training.batches import in_epoch_order
 from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import Recipe
 
@@ -79,10 +80,7 @@ class Fitting:
 
     def batch(self) -> Examples:
         recipe, data, size = self.job.recipe, self.data, self.job.config.image_size
-        count = min(recipe.batch_size, len(data))
-        epoch, place = divmod(self.step, len(data) // count)
-        order = np.random.default_rng([recipe.seed, 1, epoch]).permutation(len(data))
-        chosen = data[torch.from_numpy(order[place * count : (place + 1) * count])]
+        chosen = in_epoch_order(data, recipe.batch_size, recipe.seed, self.step)
         if self.job.overlapping:
             return pairs(chosen, data, size, np.random.default_rng([recipe.seed, 0, self.step]))
         return singles(chosen, size)
@@ -150,12 +148,8 @@ class Fitting:
 
 def subset(data: Labelled, count: int, seed: int) -> Labelled:
     """A random choice, with the classes as even as the data allows."""
-    order = np.random.default_rng([seed, 2]).permutation(len(data))
-    labels = data.labels.numpy()[order]
-    turn = np.empty(len(data), dtype=int)
-    for label in np.unique(labels):
-        turn[labels == label] = np.arange((labels == label).sum())
-    return data[torch.from_numpy(order[turn.argsort(kind="stable")[:count]])]
+    order = torch.from_numpy(np.random.default_rng([seed, 2]).permutation(len(data)))
+    return data[order[turns(data.labels[order]).argsort(stable=True)[:count]]]
 
 
 @torch.no_grad()

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.cnn import encoder_size
-from capsule_core.experiments.contenders import KINDS, Kind, Network, outputs
+from capsule_core.experiments.contenders import KINDS, Kind, outputs
 from capsule_core.experiments.examples import Examples, found, pairs
 from capsule_core.experiments.fitting import Job, subset
+from capsule_core.experiments.pair_measures import LONG, decode_each, mean, squared_error
 from capsule_core.experiments.workshop import Workshop
 
-LONG = 0.5  # a capsule longer than this says "present"
 _CHUNK = 500
 
 
@@ -51,17 +50,6 @@ def pairs_within(shop: Workshop, data: Labelled, title: str) -> Iterator[Example
         yield pairs(data[start : start + _CHUNK], data, plan.config.image_size, random)
 
 
-@torch.no_grad()
-def decode_each(network: Network, v: Tensor, digits: Tensor) -> Tensor:
-    """Decode K capsules of each image, one at a time: digits (N, K) -> (N, K, 1, H, W)."""
-    return torch.stack([network.decode(v, column) for column in digits.T], dim=1)
-
-
-def squared_error(decoded: Tensor, parts: Tensor) -> Tensor:
-    """(N, K, 1, H, W) -> (N, K)."""
-    return (decoded - parts).square().sum(dim=(2, 3, 4))
-
-
 def _scores(shop: Workshop, job: Job) -> PairScores:
     network, rows = shop.trained(job), []
     for test in pairs_within(shop, shop.test, f"testing {job.kind} on pairs"):
@@ -80,7 +68,3 @@ def _scores(shop: Workshop, job: Job) -> PairScores:
         separated=mean(own < other),
         reconstruction_error=mean(own),
     )
-
-
-def mean(values: Tensor) -> float:
-    return float(values.double().mean())

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 
 from capsule_core.checkpoint import weights_hash
-from capsule_core.data.labelled import Labelled
+from capsule_core.data.labelled import Labelled, turns
 from capsule_core.experiments.contenders import outputs
 from capsule_core.experiments.examples import Examples, found
 from capsule_core.experiments.fitting import largest_couplings
-from capsule_core.experiments.overlap import decode_each, mean, squared_error
+from capsule_core.experiments.pair_measures import decode_each, mean, squared_error
 from capsule_core.network import CapsNet
 from capsule_core.survey import CLEAR_PER_CLASS, HARD, POSES_PER_CLASS, Survey
 
@@ -39,27 +39,21 @@ def make_pair_survey(network: CapsNet, validation: Examples, tests: Iterable[Exa
     right = samples[found(lengths, labels).all(dim=1)]
     _, second, third = lengths.topk(3).values.T
     image, digit = (read != labels).nonzero().T
-    kept = _first_of_each(cells[image, digit], _MISTAKES_PER_CELL)
+    kept = turns(cells[image, digit]) < _MISTAKES_PER_CELL
     image, digit = image[kept], digit[kept]
 
     pose_labels = validation.labels[:, 0]
-    posed = _first_of_each(pose_labels, POSES_PER_CLASS)
+    posed = turns(pose_labels) < POSES_PER_CLASS
     return Survey(
         model=weights_hash(network),
         split="test",
         confusion=cells.flatten().bincount(minlength=classes**2).view(classes, classes),
         reconstruction_error=mean(errors),
         largest_coupling=float(largest_couplings(network, samples[:256].images).median()),
-        clear=right[_first_of_each(right.labels, CLEAR_PER_CLASS)],
+        clear=right[turns(right.labels) < CLEAR_PER_CLASS],
         hard=samples[(second - third).argsort(stable=True)[:HARD]],
         mistakes=Labelled(pixels[image], labels[image, digit]),
         mistaken_for=read[image, digit],
         poses=outputs(network, validation.images)[posed, pose_labels[posed]],
         pose_labels=pose_labels[posed],
     )
-
-
-def _first_of_each(groups: Tensor, count: int) -> Tensor:
-    """The places of each group's first few members, in order."""
-    places = [(groups == group).nonzero()[:count, 0] for group in set(groups.tolist())]
-    return torch.cat([groups[:0], *places]).sort().values

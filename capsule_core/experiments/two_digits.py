@@ -9,7 +9,7 @@ from capsule_core.analysis import single
 from capsule_core.analysis.places import on_grid
 from capsule_core.analysis.voters import contributions
 from capsule_core.experiments.examples import overlay, placed
-from capsule_core.experiments.overlap import decode_each
+from capsule_core.experiments.pair_measures import decode_each
 from capsule_core.network import CapsNet
 
 

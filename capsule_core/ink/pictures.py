@@ -8,43 +8,30 @@ from pathlib import Path
 import numpy as np
 import torch
 from PIL import Image, ImageOps
-from scipy import ndimage
 
 from capsule_core.errors import InputError
+from capsule_core.files import is_litter
 from capsule_core.ink.colour import ink_grey, plain_grey
-from capsule_core.ink.decoding import MAX_BYTES, MAX_PIXELS, PictureFile, decode, unreadable
-from capsule_core.ink.framing import BOX, SIZE, centred
-from capsule_core.ink.levels import Levels, extent, resized, to_levels, to_picture
+from capsule_core.ink.decoding import PictureFile, decode, unreadable
+from capsule_core.ink.framing import SIZE, centred, is_framed
+from capsule_core.ink.levels import Levels, resized, to_levels, to_picture
 from capsule_core.ink.lines import erase_lines
 from capsule_core.ink.marks import isolate_digit
 from capsule_core.ink.paper import ink_is_light, lift_ink
 from capsule_core.ink.sheet import cut_out_sheet
 from capsule_core.ink.weight import even_strokes
 
-__all__ = [
-    "MAX_BYTES",
-    "MAX_PIXELS",
-    "STEP_NAMES",
-    "SUFFIXES",
-    "Step",
-    "find_pictures",
-    "picture_steps",
-    "read_picture",
-]
-
-STEP_NAMES = ("original", "grey", "sheet", "ink", "lines", "digit", "stroke", "final")
 SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
 )
 PREVIEW_SIDE = 160
-_SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "lost+found")
 
 
 @dataclass(frozen=True)
 class Step:
     """What the picture looks like after one step."""
 
-    name: str  # one of STEP_NAMES
+    name: str  # as `_stages` yields it
     preview: Image.Image
 
 
@@ -105,11 +92,8 @@ def _brightened(ink: Levels) -> Image.Image:
 
 def _is_mnist_style(image: Levels, size: int) -> bool:
     """White on pure black, in the box and centred, so that cleaning could only blur it."""
-    if image.shape != (size, size) or image.max() < 0.9 or (image == 0).mean() < 0.5:
-        return False
-    pixel = size / SIZE
-    off_centre = abs(np.array(ndimage.center_of_mass(image)) + 0.5 - (SIZE + 1) / 2 * pixel).max()
-    return bool(off_centre < pixel and abs(extent(image > 0) - BOX * pixel) <= 2 * pixel)
+    is_clean = image.max() >= 0.9 and (image == 0).mean() >= 0.5
+    return bool(image.shape == (size, size) and is_clean and is_framed(image))
 
 
 def find_pictures(folder: str | os.PathLike[str]) -> list[Path]:
@@ -122,11 +106,7 @@ def find_pictures(folder: str | os.PathLike[str]) -> list[Path]:
 
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not _is_litter(name)]
-        paths = (Path(parent, name) for name in names if not _is_litter(name))
+        folders[:] = [name for name in folders if not is_litter(name)]
+        paths = (Path(parent, name) for name in names if not is_litter(name))
         found += (path for path in paths if path.suffix.lower() in SUFFIXES)
     return sorted(found)
-
-
-def _is_litter(name: str) -> bool:
-    return name.startswith(".") or name in _SYSTEM_FOLDERS

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from capsule_core.config import CapsNetConfig
-from capsule_core.network import CapsNet
+from capsule_core.network import CapsNet, parameter_count
 
 
 @dataclass(frozen=True)
@@ -17,18 +17,15 @@ class Layer:
 
 @torch.no_grad()
 def layers(model: CapsNet, image: Tensor) -> dict[str, Layer]:
-    def count(module: nn.Module) -> int:
-        return sum(weight.numel() for weight in module.parameters())
-
     trace = model.trace(image[None])
     v = trace.v[:, -1]
     return {
         "input": Layer(image[0], 0),
-        "conv": Layer(model.conv1(image).relu(), count(model.conv1)),
-        "primary": Layer(trace.u[0], count(model.primary)),
+        "conv": Layer(model.conv1(image).relu(), parameter_count(model.conv1)),
+        "primary": Layer(trace.u[0], parameter_count(model.primary)),
         "votes": Layer(trace.u_hat[0], model.W.numel()),
         "digits": Layer(v[0], 0),  # routing learns nothing
-        "decoder": Layer(model.decode(v)[0, 0], count(model.decoder)),
+        "decoder": Layer(model.decode(v)[0, 0], parameter_count(model.decoder)),
     }
 
 

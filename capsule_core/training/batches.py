@@ -30,11 +30,7 @@ def batch(
     random = np.random.default_rng([recipe.seed, 0, step])
     drawn = min(round(recipe.pen_share * recipe.batch_size), recipe.batch_size - 1) if pen else 0
 
-    count = min(recipe.batch_size - drawn, len(pictures))
-    epoch, place = divmod(step, len(pictures) // count)
-    order = np.random.default_rng([recipe.seed, 1, epoch]).permutation(len(pictures))
-    chosen = pictures[torch.from_numpy(order[place * count : (place + 1) * count])]
-
+    chosen = in_epoch_order(pictures, recipe.batch_size - drawn, recipe.seed, step)
     images, labels = [*chosen.images], chosen.labels.tolist()
     for _ in range(drawn):
         digit = pen[int(random.integers(len(pen)))]
@@ -50,6 +46,14 @@ def batch(
     # Bilinear sampling would blur the strokes, and teach the decoder to draw them blurred.
     moved = functional.grid_sample(upright, grid, "bicubic", beyond, align_corners=False)
     return moved.clamp(0, 1), torch.tensor(labels)
+
+
+def in_epoch_order(data: Labelled, count: int, seed: int, step: int) -> Labelled:
+    """A step's images. Each epoch goes through the data in an order of its own."""
+    count = min(count, len(data))
+    epoch, place = divmod(step, len(data) // count)
+    order = np.random.default_rng([seed, 1, epoch]).permutation(len(data))
+    return data[torch.from_numpy(order[place * count : (place + 1) * count])]
 
 
 def _jittered_grid(images: Tensor, random: np.random.Generator) -> Tensor:

@@ -24,14 +24,12 @@ from capsule_core.data.pen import PenSplit, check_reads_digits, rendered
 from capsule_core.errors import InputError
 from capsule_core.files import remove_partial_copies
 from capsule_core.losses import total_loss
-from capsule_core.network import CapsNet
+from capsule_core.network import CapsNet, parameter_count
 from capsule_core.survey import Survey, make_survey, save_survey
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import evaluate, read_out
 from capsule_core.training.notes import Notes, Validation
 from capsule_core.training.recipe import FURTHER_DECAY, Recipe
-
-__all__ = ["MODEL_FILE", "STATE_FILE", "Run", "Validation"]
 
 MODEL_FILE, STATE_FILE = "model.safetensors", "state.safetensors"
 _STATE = "training state"
@@ -205,7 +203,7 @@ class Run:
 def _check_size(config: CapsNetConfig) -> None:
     """W grows with the image's area, so large images ask for more memory than anyone means to."""
     with torch.device("meta"):
-        count = sum(weight.numel() for weight in CapsNet(config).parameters())
+        count = parameter_count(CapsNet(config))
     if count > MOST_PARAMETERS:
         raise InputError(
             "network_too_large",

@@ -2,6 +2,7 @@
 
 from dashboard.answers import (
     about,
+    capsule,
     card,
     claims,
     claims_live,
@@ -11,11 +12,12 @@ from dashboard.answers import (
     links,
     pose,
     routing,
-    views,
+    routing_tabs,
 )
 
 __all__ = [
     "about",
+    "capsule",
     "card",
     "claims",
     "claims_live",
@@ -25,5 +27,5 @@ __all__ = [
     "links",
     "pose",
     "routing",
-    "views",
+    "routing_tabs",
 ]

@@ -1,6 +1,7 @@
 """The Model page: what a model is, how it was trained, and what it gets wrong."""
 
 from capsule_core.checkpoint import DEFAULT_MODEL, read_notes
+from capsule_core.network import parameter_count
 from dashboard.answers.about import samples
 from dashboard.figures import training
 from dashboard.figures.style import Style
@@ -19,7 +20,7 @@ class Card(Request):
         reply: Reply = {
             "hash": model.hash,
             "isDefault": model.name == DEFAULT_MODEL,
-            "parameters": sum(weight.numel() for weight in model.network.parameters()),
+            "parameters": parameter_count(model.network),
             "config": config,
             "recipe": notes.recipe,
             "curves": [],

@@ -10,7 +10,8 @@ from capsule_core.experiments.contenders import KINDS
 from capsule_core.experiments.crowding import Crowding
 from capsule_core.experiments.data_size import DataSize
 from capsule_core.experiments.models import Models, Seeds
-from capsule_core.experiments.overlap import LONG, Overlap
+from capsule_core.experiments.overlap import Overlap
+from capsule_core.experiments.pair_measures import LONG
 from capsule_core.experiments.results import Findings, Result, read_result
 from capsule_core.experiments.routing_effect import RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
@@ -63,7 +64,7 @@ def _scrambling(style: Style) -> Reply:
     }
 
 
-def _data(style: Style) -> Reply:
+def _data_size(style: Style) -> Reply:
     result = _read("data-size", DataSize)
     found = result.findings
     leads = verdicts.data_size_leads(found)
@@ -136,7 +137,7 @@ def _routing(style: Style) -> Reply:
 _CLAIMS = {
     "transformations": _transformations,
     "scrambling": _scrambling,
-    "data": _data,
+    "data-size": _data_size,
     "overlap": _overlap,
     "crowding": _crowding,
     "speed": _speed,
@@ -152,11 +153,7 @@ class Claims(Request):
         return {
             "claims": {name: evidence(style) for name, evidence in _CLAIMS.items()},
             "models": {
-                kind: {
-                    "parameters": each.parameters,
-                    "rate": each.rate,
-                    "accuracy": fmean(each.accuracy),
-                }
+                kind: {"parameters": each.parameters, "rate": each.rate}
                 for kind, each in models.findings.models.items()
             },
             "plan": models.plan,

@@ -21,6 +21,7 @@ from capsule_core.experiments.scrambling import scramble
 from capsule_core.experiments.transformations import warp_and_check
 from capsule_core.experiments.two_digits import read_two
 from capsule_core.ink.framing import SIZE
+from dashboard.library import open_model
 from dashboard.live.request import Reply, Request, pixels
 from dashboard.view import Index, Source
 
@@ -106,7 +107,7 @@ class Overlapped(_Demonstration):
     y: Offset = 0
 
     def answer(self) -> Reply:
-        network = _capsnet("overlap")
+        network = open_model("overlap").network
         two = read_two(network, self.source.image(SIZE), self.second.image(SIZE), self.x, self.y)
         return {
             "parts": [*map(pixels, two.parts)],
@@ -116,7 +117,6 @@ class Overlapped(_Demonstration):
             "decoded": [*map(pixels, two.decoded)],
             "support": two.support,
             "centres": window_centres(network.config),
-            "size": network.config.image_size,
         }
 
 

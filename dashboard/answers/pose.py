@@ -11,7 +11,7 @@ from capsule_core.analysis import pose
 from capsule_core.analysis.directions import fit_directions
 from capsule_core.analysis.shape import PROPERTIES, measure
 from capsule_core.analysis.transforms import Transform, transform
-from dashboard.answers.home import AboutCapsule
+from dashboard.answers.capsule import AboutCapsule
 from dashboard.figures import equivariance, sweep
 from dashboard.figures.style import Style
 from dashboard.library import Model
@@ -78,6 +78,7 @@ class Morph(AboutCapsule):
     """From the pinned digit to the current one, through the same capsule."""
 
     kind = "morph"
+    lane = "pen"
 
     pinned: Source
     blend: Fraction = 0.5
@@ -114,6 +115,7 @@ class _Transformed(Request):
 
 class Equivariance(_Transformed):
     kind = "equivariance"
+    lane = "pen"
 
     def answer(self) -> Reply:
         images, v = self.run(self.change)
@@ -139,8 +141,7 @@ class EquivarianceCurve(_Transformed):
     axis: Axis
 
     def answer(self) -> Reply:
-        bounds = Change.model_json_schema()["properties"][self.axis]
-        values = torch.linspace(bounds["minimum"], bounds["maximum"], _CURVE_POINTS)
+        values = torch.linspace(*Change.bounds(self.axis), _CURVE_POINTS)
         _, v = self.run(*(self.change.model_copy(update={self.axis: x}) for x in values.tolist()))
         style = Style(self.language, self.theme, self.chosen.network.config.class_names)
         return {

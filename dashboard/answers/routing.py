@@ -5,8 +5,7 @@ from torch import Tensor
 
 from capsule_core.analysis.places import by_position
 from capsule_core.analysis.procedure import changes, logit_history, moment
-from capsule_core.analysis.voters import share
-from dashboard.answers.home import SHOWN_VOTERS
+from capsule_core.analysis.voters import SHOWN_VOTERS, share
 from dashboard.answers.scene import Scene, SceneRequest
 from dashboard.figures.heatmaps import Columns, routing_heatmap
 from dashboard.live.request import Reply, pixels
@@ -42,7 +41,6 @@ class Debug(SceneRequest):
             "length": routing.lengths[-1, scene.outputs[0]],
             "voter": i,
             "output": j,
-            "silenced": scene.silenced.sum(),
             "shown": len(columns.voters),
             "share": share(routing, columns.voters, scene.outputs[0]),
             "variables": {

@@ -17,7 +17,7 @@ from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import check_reads_digits, read_pen_split, rendered
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
-from capsule_core.margin import with_margin
+from capsule_core.ink.padding import with_margin
 from capsule_core.survey import make_survey, save_survey
 from capsule_core.training.devices import checked_device
 from capsule_core.training.evaluation import Scores, Tally, evaluate

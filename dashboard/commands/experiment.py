@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from capsule_core.config import DIGITS
 from capsule_core.data.data_set import DataFolder
-from capsule_core.data.idx import bad_data
+from capsule_core.data.files import bad_data
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.experiments import shipped

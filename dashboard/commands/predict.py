@@ -12,8 +12,8 @@ from typing import TextIO
 import torch
 
 from capsule_core import CapsNet, InputError, load_model
+from capsule_core.ink.padding import read_input
 from capsule_core.ink.pictures import find_pictures
-from capsule_core.margin import read_input
 
 # What could move a terminal's cursor, start a line or reverse the text that follows.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")

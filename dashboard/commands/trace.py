@@ -6,7 +6,7 @@ from capsule_core import load_model
 from capsule_core.analysis import single
 from capsule_core.checkpoint import weights_hash
 from capsule_core.files import write_atomically
-from capsule_core.margin import read_input
+from capsule_core.ink.padding import read_input
 from capsule_core.trace_file import trace_bytes
 
 

@@ -16,6 +16,7 @@ from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import read_pen_split
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
+from capsule_core.network import parameter_count
 from capsule_core.training.devices import checked_device
 from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import Recipe
@@ -85,7 +86,7 @@ def _config(arguments: Namespace, data: TrainingSet) -> CapsNetConfig:
 
 def _plan(training: Run) -> str:
     config = training.model.config
-    parameters = sum(weight.numel() for weight in training.model.parameters())
+    parameters = parameter_count(training.model)
     return (
         f"{len(training.training):,} images to train on and {len(training.validation):,} to "
         f"validate on: {config.classes} classes, {config.image_size}×{config.image_size}, "

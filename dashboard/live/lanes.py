@@ -1,7 +1,8 @@
 """Worker threads, each with a bounded queue.
 
-Sliders, pens and heavier work each have a lane, so that a quick request never waits for a slow one.
-A lane that falls behind finds more requests waiting, and answers them as one batch.
+Requests go by their cost, so that a quick one never waits for a slow one: "slider" for the decoder
+alone, "pen" for one pass through a network, and "analysis" for more. A lane that falls behind finds
+more requests waiting, and answers each kind of ``BatchedRequest`` among them as one batch.
 """
 
 import asyncio

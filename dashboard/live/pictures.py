@@ -11,8 +11,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from capsule_core.errors import InputError
-from capsule_core.ink.pictures import MAX_BYTES, picture_steps
-from capsule_core.margin import picture_settings
+from capsule_core.ink.decoding import MAX_BYTES
+from capsule_core.ink.padding import picture_settings
+from capsule_core.ink.pictures import picture_steps
 from dashboard.library import open_model
 from dashboard.live import lanes
 from dashboard.live.origin import origin_is_allowed

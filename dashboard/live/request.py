@@ -56,10 +56,9 @@ class BatchedRequest(Request):
         return self.answer_all([self])[0]
 
 
-def within(index: int, count: int, what: str) -> int:
+def within(index: int, count: int, what: str) -> None:
     if index >= count:
         raise InputError("bad_request", f"There is no {what} {index}: there are {count}.")
-    return index
 
 
 def pixels(image: Tensor) -> str:

@@ -73,7 +73,7 @@ def test_entropy_is_in_bits():
 
 
 def test_each_line_assigns_one_variable():
-    assert moment(0, 2) == Moment(b=-1, c=-1, s=-1, v=-1)
+    assert moment(0, 2) == moment(2, 2) == Moment(b=-1, c=-1, s=-1, v=-1)
     assert moment(0, 4) == Moment(b=-1, c=0, s=-1, v=-1)
     assert moment(1, 5) == Moment(b=0, c=1, s=1, v=0)
     assert moment(1, 6) == Moment(b=0, c=1, s=1, v=1)

@@ -84,8 +84,9 @@ def test_every_figure_is_valid_titled_and_free_of_users_markup(model, classes, l
     for figure in figures:
         Figure(figure)  # raises on anything that Plotly does not know
         name = figure["layout"].pop("meta")["name"]  # the page sets these as text
-        assert {f"figures.{name}.title", f"figures.{name}.hint"} <= set(catalogue(language))
-        figure["data"][0].pop("meta", None)  # and draws these on a canvas
+        assert f"figures.{name}.title" in catalogue(language)
+        if not figure["data"][0].pop("meta", None):  # the canvas heatmaps share one hint
+            assert f"figures.{name}.hint" in catalogue(language)
         assert "<img" not in json.dumps(figure)
 
 

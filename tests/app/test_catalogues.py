@@ -45,7 +45,7 @@ def test_the_chinese_uses_the_usual_terms(term):
 
 def test_every_key_that_a_script_names_exists():
     scripts = "".join(path.read_text(encoding="utf-8") for path in WEB.rglob("*.js"))
-    keys = set(re.findall(r'\b(?:t|rich)\(\s*"([\w.]+)"', scripts))
+    keys = set(re.findall(r'\b(?:t|rich)\(\s*"([\w.-]+)"', scripts))
     assert len(keys) > 100
     assert keys - set(ENGLISH) == set()
 

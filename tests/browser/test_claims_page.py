@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from capsule_core.experiments import shipped
 from scripts.chromium import SEVEN, at_rest, draw
 
-CLAIMS = ("transformations", "scrambling", "data", "overlap", "crowding", "speed", "routing")
+CLAIMS = ("transformations", "scrambling", "data-size", "overlap", "crowding", "speed", "routing")
 ZERO = ((0.5, 0.2), (0.36, 0.3), (0.3, 0.5), (0.36, 0.7), (0.5, 0.8), (0.64, 0.7), (0.7, 0.5))
 
 
@@ -80,7 +80,9 @@ def test_two_drawn_digits_are_read_and_open_in_the_routing_page(visit):
 
     page.get_by_test_id("open-routing").click()
     expect(page.locator('.lab[data-page="routing"] [data-testid="model"]')).to_have_value("overlap")
-    page.go_back()
+    page.reload()
+    at_rest(page)
+    page.get_by_test_id("stTopNavLink").filter(has_text="Claims").first.click()
     expect(page.locator('.lab[data-page="claims"] [data-testid="model"]')).to_have_value("mnist")
     assert picture(page, "pair-input") == pair
 

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import numpy as np
 import pytest
 import torch
@@ -151,9 +154,15 @@ def test_a_survey_with_a_bad_array_is_called_damaged(survey, model_path, change)
     assert refusal.value.code == "damaged_survey"
 
 
+def overwritten(whole):
+    """Inside an array, since parts of a zip file's headers are never read."""
+    at = zipfile.ZipFile(io.BytesIO(whole)).getinfo("poses.npy").header_offset + 300
+    return whole[:at] + bytes(9) + whole[at + 9 :]
+
+
 @pytest.mark.parametrize(
     "damage",
-    [lambda _: b"", lambda whole: whole[:-30], lambda whole: whole[:999] + bytes(9) + whole[1008:]],
+    [lambda _: b"", lambda whole: whole[:-30], overwritten],
     ids=["empty", "truncated", "overwritten"],
 )
 def test_a_broken_archive_is_called_damaged(survey, model_path, damage):

@@ -5,7 +5,7 @@ from drawn_pictures import SIX, clean, coverage, encoded, picture
 from PIL import Image, ImageOps
 
 from capsule_core import InputError, read_picture, render_strokes
-from capsule_core.ink.pictures import STEP_NAMES, find_pictures, picture_steps
+from capsule_core.ink.pictures import find_pictures, picture_steps
 
 
 def mnist_style():
@@ -25,6 +25,9 @@ def test_the_last_preview_is_the_image_that_is_read(size, ink):
     assert (last.name, last.preview.mode) == ("final", "L")
     assert image.equal(as_image(last.preview))
     assert all(max(step.preview.size) <= 160 for step in earlier)
+
+
+STEP_NAMES = ("original", "grey", "sheet", "ink", "lines", "digit", "stroke", "final")
 
 
 def test_a_ruled_sheet_on_a_table_takes_every_step_in_order():

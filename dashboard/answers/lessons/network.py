@@ -72,6 +72,7 @@ class Loss(Request):
     """The user's lengths and marks override the network's own, class by class."""
 
     kind = "loss"
+    lane = "pen"
 
     source: Source
     lengths: Annotated[list[Fraction | None], Field(max_length=1000)]

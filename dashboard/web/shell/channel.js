@@ -13,7 +13,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Fires "open" and "close". */
+/** Fires "open", "close" and "busy". */
 export const connection = new EventTarget();
 
 /** @type {Map<number, {frame: string | Blob, resolve: (reply: any) => void, reject: Function}>} */

@@ -10,7 +10,8 @@
  * @property {Record<string, string>} languages
  * @property {Record<string, string>} text
  * @property {import("./store.js").View} defaults
- * @property {{points: number, iterations: number, pictureBytes: number, votesBytes: number}} limits
+ * @property {{points: number, iterations: number, pictureBytes: number, votesBytes: number,
+ *   change: Record<string, [number, number]>}} limits
  *
  * @typedef {{pixels: string, label: number}} Sample
  *

@@ -58,6 +58,13 @@ export function giveBack() {
   setAside = {};
 }
 
+/** Steps, selections and sliders at their defaults. They mean nothing for another network. */
+export function noChoices() {
+  const { iterations, iteration, line, voter, output, whatIf, offsets, named } =
+    context.setup.defaults;
+  return { iterations, iteration, line, voter, output, whatIf, offsets, named };
+}
+
 export const lastingView = () => ({ ...view, ...setAside });
 
 export function restore() {

@@ -36,6 +36,12 @@ export function rich(key, values = {}) {
 /** The same as plain text, for attributes. @param {string} key @param {Values} [values] */
 export const t = (key, values) => rich(key, values).textContent ?? "";
 
+/** The keys under a prefix of the catalogue, in their order. @param {string} prefix */
+export function keysUnder(prefix) {
+  const keys = Object.keys(context.setup.text).filter((key) => key.startsWith(`${prefix}.`));
+  return [...new Set(keys.map((key) => key.slice(prefix.length + 1).split(".")[0]))];
+}
+
 /** An error in the user's language. @param {import("./channel.js").Refusal} error */
 export function explain(error) {
   const key = `errors.${error.code}`;

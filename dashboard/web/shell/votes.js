@@ -3,7 +3,7 @@
 
 import { ask, Refusal, sendVotes } from "./channel.js";
 import { context } from "./context.js";
-import { borrow, giveBack } from "./store.js";
+import { borrow, giveBack, noChoices } from "./store.js";
 
 /** @type {{file: {name: string, content: ArrayBuffer, digest: string, shape: number[]} | null}} */
 export const votes = { file: null };
@@ -18,10 +18,10 @@ export async function openVotes(file) {
   const { digest, shape, iterations, routed } = await sendVotes(content);
   votes.file = { name: file.name, content, digest, shape };
   // The digit's own step and selection wait until the file is closed.
-  const { iteration, line, voter, output, whatIf, arrangement, offsets, named } =
-    context.setup.defaults;
-  borrow({ iteration, line, voter, output, arrangement, offsets, named });
+  const { whatIf, arrangement } = context.setup.defaults;
   borrow({
+    ...noChoices(),
+    arrangement,
     iterations: Math.min(iterations, limits.iterations),
     whatIf: { ...whatIf, routingOff: !routed },
   });

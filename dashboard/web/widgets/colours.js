@@ -4,11 +4,13 @@
 import { colour } from "../shell/context.js";
 import { clamp } from "../shell/dom.js";
 
+/** One of the palette's colours as [red, green, blue]. @param {string} name */
+export const rgb = (name) =>
+  [1, 3, 5].map((at) => Number.parseInt(colour(name).slice(at, at + 2), 16));
+
 /** A function from −1…1 to [red, green, blue], in the present theme. */
 export function divergingScale() {
-  const [negative, neutral, positive] = ["negative", "neutral", "positive"].map((name) =>
-    [1, 3, 5].map((at) => Number.parseInt(colour(name).slice(at, at + 2), 16)),
-  );
+  const [negative, neutral, positive] = ["negative", "neutral", "positive"].map(rgb);
   return (/** @type {number} */ value) => {
     const end = value < 0 ? negative : positive;
     const amount = clamp(Math.abs(value), 0, 1) ** 0.7; // as in palette.py

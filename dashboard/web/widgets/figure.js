@@ -13,11 +13,12 @@ import { plotly } from "./plotly.js";
 /**
  * @param {HTMLElement} plot  Needs a test id.
  * @param {(figure: Figure, size: Size) => unknown} render  Called when either changes.
+ * @param {{hinted?: boolean}} [options]  False where several figures share one hint.
  */
-export function framed(plot, render) {
+export function framed(plot, render, { hinted = true } = {}) {
   const { signal } = context;
   const title = h("h3", { class: "grow" });
-  const hint = h("p", { class: "note" });
+  const hint = hinted && h("p", { class: "note" });
   const savers = ["svg", "png"].map((format) =>
     button(format.toUpperCase(), () => saveAs(format), {
       class: "quiet tiny",
@@ -51,7 +52,7 @@ export function framed(plot, render) {
     const { name, values } = figure.layout.meta;
     if (heading !== JSON.stringify(figure.layout.meta)) {
       fill(title, rich(`figures.${name}.title`, values));
-      fill(hint, rich(`figures.${name}.hint`, values));
+      if (hint) fill(hint, rich(`figures.${name}.hint`, values));
       attr(plot, { role: "img", "aria-label": title.textContent });
     }
     await draw();

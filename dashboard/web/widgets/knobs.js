@@ -8,7 +8,6 @@ import { slider } from "./controls.js";
 /**
  * @typedef {object} Knob
  * @property {string} name
- * @property {number} initial
  * @property {number} min
  * @property {number} max
  * @property {number} step
@@ -29,7 +28,7 @@ export function knob(name, initial, min, max, step = 1) {
   const isSet = () => name in view.knobs;
   const set = (/** @type {number} */ value) =>
     update({ knobs: { ...view.knobs, [name]: tidy(value) } });
-  return { name, initial, min, max, step, get, isSet, set };
+  return { name, min, max, step, get, isSet, set };
 }
 
 /** Several at once, as one change. @param {Knob[]} knobs @param {number[]} values */

@@ -9,13 +9,15 @@ export function dataSize({ rows, steps, testImages }, all) {
   const [ours, , theirs] = rows[0].means.map((/** @type {number} */ mean) => percent(mean, 1));
   return {
     finding: [
-      rich("claims.data.fewest", { n: whole(rows[0].test), ours, theirs }),
-      ...leadSentences("claims.data.leads", rows, whole),
+      rich("claims.data-size.fewest", { n: whole(rows[0].test), ours, theirs }),
+      ...leadSentences("claims.data-size.leads", rows, whole),
     ],
-    table: leadTable(t("claims.data.corner"), KINDS, rows, whole, (value) => percent(value, 2)),
+    table: leadTable(t("claims.data-size.corner"), KINDS, rows, whole, (value) =>
+      percent(value, 2),
+    ),
     method: [
       fairness(all),
-      rich("claims.data.method", { steps: listOf(steps.map(whole)), n: whole(testImages) }),
+      rich("claims.data-size.method", { steps: listOf(steps.map(whole)), n: whole(testImages) }),
     ],
   };
 }

@@ -3,32 +3,25 @@
 
 import { context } from "../../shell/context.js";
 import { go } from "../../shell/navigation.js";
-import { update, view } from "../../shell/store.js";
+import { noChoices, update, view } from "../../shell/store.js";
 
 const MODEL = "overlap";
-
-/** @type {Partial<import("../../shell/store.js").View> | null} */
-let left = null;
-
-/** Selections and sliders belong to one model, so they do not travel. */
-function fresh() {
-  const { voter, output, iterations, iteration, offsets, named, whatIf } = context.setup.defaults;
-  return { voter, output, iterations, iteration, offsets, named, whatIf };
-}
+const LEFT = "capsule-lab/left-for-detour/1"; // stored, so that a reload does not lose the drawing
 
 /** @param {string} pixels */
 export function openInRouting(pixels) {
-  left = { model: view.model, source: view.source, pinned: view.pinned };
-  update({ ...fresh(), model: MODEL, source: { pixels }, pinned: null });
+  const { model, source, pinned } = view;
+  sessionStorage.setItem(LEFT, JSON.stringify({ model, source, pinned }));
+  update({ ...noChoices(), model: MODEL, source: { pixels }, pinned: null });
   go("routing");
 }
 
 /** Whether the page is being opened again. The demonstrations need one digit, not the pair. */
 export function returnFromDetour() {
-  const before = left;
-  left = null;
+  const before = JSON.parse(sessionStorage.getItem(LEFT) ?? "null");
+  sessionStorage.removeItem(LEFT);
   if (!before || view.model !== MODEL || !view.source?.pixels) return false;
-  update({ ...fresh(), ...before });
+  update({ ...noChoices(), ...before });
   queueMicrotask(context.reopen);
   return true;
 }

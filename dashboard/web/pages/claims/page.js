@@ -9,13 +9,13 @@ import { watch } from "../../shell/store.js";
 import { rich, t } from "../../shell/text.js";
 import { button } from "../../widgets/controls.js";
 import { knob } from "../../widgets/knobs.js";
-import { arrangement } from "./arrangement.js";
 import { crowding } from "./crowding.js";
 import { dataSize } from "./data-size.js";
 import { returnFromDetour } from "./detour.js";
 import { badge, charts, sources } from "./evidence.js";
 import { overlap } from "./overlap.js";
 import { routing } from "./routing.js";
+import { scrambling } from "./scrambling.js";
 import { speed } from "./speed.js";
 import { transformations } from "./transformations.js";
 
@@ -32,8 +32,8 @@ import { transformations } from "./transformations.js";
 /** @type {Record<string, Claim>} */
 const CLAIMS = {
   transformations,
-  scrambling: arrangement,
-  data: dataSize,
+  scrambling,
+  "data-size": dataSize,
   overlap,
   crowding,
   speed,
@@ -121,7 +121,7 @@ function hearing(name, all, isOpen) {
         { class: "stack" },
         heading("method"),
         method.map((each) => h("p", {}, each)),
-        h("p", {}, rich("claims.remake", { name: name === "data" ? "data-size" : name })),
+        h("p", {}, rich("claims.remake", { name })),
       ),
       h("section", { class: "stack" }, heading("published"), sources(name, all)),
     ),

@@ -3,32 +3,29 @@
 
 import { attr, fill, h, svg } from "../../shell/dom.js";
 import { signed, t } from "../../shell/text.js";
-import { bytesOf, picture } from "../../widgets/image.js";
+import { rgb } from "../../widgets/colours.js";
+import { bytesOf, paintCells, picture } from "../../widgets/image.js";
 
-// The pictures are black in both themes, so these are the dark theme's blue and orange.
-const INKS = [
-  [77, 178, 255],
-  [255, 154, 69],
-];
+const INKS = ["negative-on-black", "positive-on-black"];
 
 /** @param {string} caption @param {string} testid */
 export function tinted(caption, testid) {
   const canvas = picture(caption, null, testid);
   const words = h("figcaption", {}, caption);
+  const inks = INKS.map(rgb);
 
   /** @param {(string | null)[] | undefined} layers  One for each colour; light adds up. */
   function show(layers = []) {
     const planes = layers.map((pixels) => bytesOf(pixels ?? ""));
     const side = Math.sqrt(Math.max(1, ...planes.map((plane) => plane.length)));
-    const image = new ImageData(side, side);
-    for (let at = 0; at < side * side; at++) {
-      const light = [0, 1, 2].map((channel) =>
-        planes.reduce((sum, plane, k) => sum + ((plane[at] ?? 0) / 255) * INKS[k][channel], 0),
-      );
-      image.data.set([...light, 255], 4 * at);
-    }
-    canvas.width = canvas.height = side;
-    canvas.getContext("2d")?.putImageData(image, 0, 0);
+    paintCells(canvas, side, side, (x, y) =>
+      [0, 1, 2].map((channel) =>
+        planes.reduce(
+          (sum, plane, k) => sum + ((plane[y * side + x] ?? 0) / 255) * inks[k][channel],
+          0,
+        ),
+      ),
+    );
   }
 
   /** @param {string} text */
@@ -58,7 +55,7 @@ export function supportMap() {
         const discs = [a, b]
           .map((value, k) => ({ r: 0.6 * pitch * Math.sqrt(Math.max(value, 0) / most), k }))
           .sort((one, other) => other.r - one.r)
-          .map(({ r, k }) => svg("circle", { cx, cy, r, fill: `rgb(${INKS[k]})` }));
+          .map(({ r, k }) => svg("circle", { cx, cy, r, style: `fill:var(--${INKS[k]})` }));
         const values = { first: answer[0], second: answer[1], a: signed(a, 3), b: signed(b, 3) };
         return svg("g", {}, svg("title", {}, t("claims.overlap.cell", values)), discs);
       }),

@@ -1,8 +1,7 @@
 // @ts-check
 
 import { h } from "../../shell/dom.js";
-import { rich } from "../../shell/text.js";
-import { keysUnder } from "../lessons/frame.js";
+import { keysUnder, rich } from "../../shell/text.js";
 
 export default function glossary() {
   const entries = keysUnder("glossary.terms").map((term) =>

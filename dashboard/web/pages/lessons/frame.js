@@ -4,14 +4,8 @@
 import { context } from "../../shell/context.js";
 import { attr, fill, h } from "../../shell/dom.js";
 import { pageLink } from "../../shell/navigation.js";
-import { rich, t } from "../../shell/text.js";
+import { keysUnder, rich, t } from "../../shell/text.js";
 import { button } from "../../widgets/controls.js";
-
-/** The keys under a prefix of the catalogue, in their order. @param {string} prefix */
-export function keysUnder(prefix) {
-  const keys = Object.keys(context.setup.text).filter((key) => key.startsWith(`${prefix}.`));
-  return [...new Set(keys.map((key) => key.slice(prefix.length + 1).split(".")[0]))];
-}
 
 /** @param {...import("../../shell/dom.js").Child} content */
 export const formula = (...content) =>

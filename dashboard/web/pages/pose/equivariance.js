@@ -12,13 +12,13 @@ import { button, slider } from "../../widgets/controls.js";
 import { captioned } from "../../widgets/image.js";
 import { vectorBars } from "./vector.js";
 
-/** @type {[keyof typeof view.change, number, number, number, (value: number) => string][]} */
+/** Each one's step and readout. @type {[keyof typeof view.change, number, (value: number) => string][]} */
 const CONTROLS = [
-  ["rotation", -90, 90, 1, (value) => `${signed(value, 0)}°`],
-  ["x", -8, 8, 0.25, signed],
-  ["y", -8, 8, 0.25, signed],
-  ["scale", 0.5, 1.5, 0.01, (value) => `×${fixed(value)}`],
-  ["thickness", -2, 2, 0.05, signed],
+  ["rotation", 1, (value) => `${signed(value, 0)}°`],
+  ["x", 0.25, signed],
+  ["y", 0.25, signed],
+  ["scale", 0.01, (value) => `×${fixed(value)}`],
+  ["thickness", 0.05, signed],
 ];
 
 /** @param {import("./page.js").Capsule} capsule @param {() => boolean} isOpen */
@@ -73,11 +73,11 @@ export function equivarianceView({ chosen }, isOpen) {
     { settle: 100 },
   );
 
-  const sliders = CONTROLS.map(([axis, min, max, step, format]) =>
+  const sliders = CONTROLS.map(([axis, step, format]) =>
     slider({
       label: t(`figures.axes.${axis}`),
-      min,
-      max,
+      min: context.setup.limits.change[axis][0],
+      max: context.setup.limits.change[axis][1],
       step,
       rest: unchanged[axis],
       get: () => view.change[axis],

@@ -89,7 +89,7 @@ export function heatmap(testid) {
     const cell = cellAt(event);
     if (cell) pick([cell.i, cell.j]);
   });
-  return framed(canvas, render);
+  return framed(canvas, render, { hinted: false });
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {any} trace @param {Box} box

@@ -2,8 +2,7 @@
 
 import { h } from "../../shell/dom.js";
 import { pageLink } from "../../shell/navigation.js";
-import { rich, t } from "../../shell/text.js";
-import { keysUnder } from "../lessons/frame.js";
+import { keysUnder, rich, t } from "../../shell/text.js";
 
 /** The lesson in which each can be checked. @type {Record<string, string>} */
 const SEE = {

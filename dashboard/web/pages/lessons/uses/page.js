@@ -4,9 +4,9 @@ import { fileButton } from "../../../draw/files.js";
 import { fill, h } from "../../../shell/dom.js";
 import { follow } from "../../../shell/follow.js";
 import { pageLink } from "../../../shell/navigation.js";
-import { fixed, rich, t, whole } from "../../../shell/text.js";
+import { fixed, keysUnder, rich, t, whole } from "../../../shell/text.js";
 import { knob, knobSlider } from "../../../widgets/knobs.js";
-import { formula, keysUnder, lesson } from "../frame.js";
+import { formula, lesson } from "../frame.js";
 
 export default function uses() {
   const [size, classes] = [

@@ -6,8 +6,7 @@ from capsule_core.analysis.pair import pair
 from capsule_core.analysis.places import on_grid, place, window_centres
 from capsule_core.analysis.plane import vote_plane
 from capsule_core.analysis.progress import entropy
-from capsule_core.analysis.voters import contributions
-from dashboard.answers.home import SHOWN_VOTERS
+from capsule_core.analysis.voters import SHOWN_VOTERS, contributions
 from dashboard.answers.scene import SceneRequest
 from dashboard.figures import bars, lines
 from dashboard.figures.support import support_map

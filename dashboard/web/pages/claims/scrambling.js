@@ -16,7 +16,7 @@ const SHUFFLES = 1000;
 const tiles = (/** @type {number} */ cuts) => `${cuts}×${cuts}`;
 
 /** @type {import("./page.js").Claim} */
-export function arrangement({ rows, testImages }, all, isOpen) {
+export function scrambling({ rows, testImages }, all, isOpen) {
   const cuts = rows.map((/** @type {import("./evidence.js").Row} */ row) => row.test);
   return {
     finding: leadSentences("claims.scrambling.leads", rows, tiles),

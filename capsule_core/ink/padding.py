@@ -14,6 +14,15 @@ def with_margin(images: Tensor, config: CapsNetConfig) -> Tensor:
     return functional.pad(images, [(config.image_size - images.shape[-1]) // 2] * 4)
 
 
+def fitted(image: Tensor, size: int, margin: int) -> Tensor:
+    """(1, size, size). An image of any other size is scaled to lie inside the margin."""
+    if image.shape[-1] == size:
+        return image
+    if image.shape[-1] != (frame := size - 2 * margin):
+        image = functional.interpolate(image[None], frame, mode="bilinear", antialias=True)[0]
+    return functional.pad(image, [margin] * 4)
+
+
 def picture_settings(file: PictureFile, config: CapsNetConfig) -> tuple[int, bool]:
     """The ``size`` and ``ink`` with which to read a picture. A binary file must be seekable."""
     if config.margin:

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from capsule_core import CapsNetConfig, InputError, read_picture, render_strokes
 from capsule_core.experiments.examples import placed
-from capsule_core.margin import read_input
+from capsule_core.ink.padding import read_input
 from dashboard import cli
 from dashboard.view import Source
 
