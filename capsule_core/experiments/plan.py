@@ -41,8 +41,8 @@ class PairsPlan:
     w_rate: float = 1e-2
     muon: bool = True
     # After the comparison, the CapsNet alone takes a second, gentler cycle, and is then shipped.
-    further_steps: int = 3500
-    further_rates: float = 0.35  # as a share of the first cycle's
+    further_steps: int = 15_000
+    further_rates: float = 0.5  # as a share of the first cycle's
     validate_every: int = 1000
     partners: int = 2  # test pairs for each test digit
 
