@@ -79,11 +79,10 @@ def _both_axes(matrix: toom_cook.Matrix, x: Tensor) -> Tensor:
 
 
 def _transform_kernel(weight: Tensor) -> Tensor:
-    """(out, in, 9, 9) -> (361, out, in)."""
-    # As a 2-D transpose, which PyTorch does far faster than a permutation of four axes.
-    taps_first = weight.flatten(0, 1).flatten(1).T.contiguous()  # (81, out·in)
-    square = taps_first.view(*weight.shape[2:], *weight.shape[:2])
-    return _both_axes(toom_cook.KERNEL, square).flatten(0, 1)
+    """(out, in, 9, 9) -> (361, in, out), the order in which its gradient comes back."""
+    # A plain 2-D transpose first: PyTorch does that far faster than one four-axis permutation.
+    out_last = weight.flatten(1).T.contiguous().view(*weight.shape[1:], -1)  # (in, 9, 9, out)
+    return _both_axes(toom_cook.KERNEL, out_last.permute(1, 2, 0, 3)).flatten(0, 1)
 
 
 def _toom_cook(images: Tensor, conv1: nn.Conv2d, primary: nn.Conv2d, kernel: Tensor) -> Tensor:
@@ -93,7 +92,7 @@ def _toom_cook(images: Tensor, conv1: nn.Conv2d, primary: nn.Conv2d, kernel: Ten
     patches = windows[:, :n, :n].permute(1, 2, 0, 3, 4)  # (19, 19, B, 9, 9)
     features = _linear(patches.reshape(-1, taps**2), conv1).relu_()
     data = _both_axes(toom_cook.DATA, features.view(n, n, len(images), -1))  # (19, 19, B, 256)
-    products = torch.bmm(data.flatten(0, 1), kernel.mT)  # (361, B, 256)
+    products = torch.bmm(data.flatten(0, 1), kernel)  # (361, B, 256)
     maps = _both_axes(toom_cook.OUTPUT, products.view(n, n, len(images), -1))  # (6, 6, B, 256)
     assert primary.bias is not None
     return (maps + primary.bias).permute(2, 3, 0, 1)
