@@ -14,6 +14,7 @@ from scripts.chromium import at_rest, chromium
 from scripts.server import Server
 
 REPEATS = 30
+PAGE_ROUNDS = 3
 _PAUSE = 500  # milliseconds; lets an animation end before the next input
 
 
@@ -74,9 +75,9 @@ def home(page: Page) -> None:
     def circle(n: int) -> tuple[float, float]:
         return 0.5 + 0.25 * math.cos(n / 5), 0.5 + 0.33 * math.sin(n / 5)
 
-    report("Home: pen", time_drag(page, "draw-canvas", "pointermove", circle), 120)
+    report("Home: pen", time_drag(page, "draw-canvas", "pointermove", circle), 50)
     report(
-        "Home: slider", time_drag(page, "pose-slider-3", "input", lambda n: (0.1 + n / 40, 0.5)), 50
+        "Home: slider", time_drag(page, "pose-slider-3", "input", lambda n: (0.1 + n / 40, 0.5)), 25
     )
     report(
         "Home: routing step",
@@ -136,7 +137,7 @@ def main() -> None:
                 measure(page)
             report(
                 "Changing page",
-                [open_page(page, name) for name in ("Home", "Routing", "Pose") * 3],
+                [open_page(page, name) for name in ("Home", "Routing", "Pose") * PAGE_ROUNDS],
                 500,
             )
 

@@ -20,6 +20,7 @@ from scripts.server import Server
 
 FRAME = 1 / 60
 SECONDS = 15
+ROUNDS = ((30, 0), (30, 5), (0, 30), (300, 0), (30, 0))  # users drawing, and dragging sliders
 _BUSY_PAUSE = 0.6  # as in the page
 
 
@@ -42,7 +43,7 @@ class Room:
         return dict(message["reply"])
 
     async def draw(self) -> None:
-        """Circles, without ever lifting the pen for long. Each reading is decoded too."""
+        """Circles, without ever lifting the pen for long. A moved slider makes it decode too."""
         phase = random.uniform(0, 2)
         async with connect(self.url, proxy=None, open_timeout=60) as socket:
             while (now := time.monotonic()) < self.deadline:
@@ -85,7 +86,7 @@ async def measure(server: Server, drawing: int, sliding: int) -> None:
 
 def main() -> None:
     with Server() as server:
-        for drawing, sliding in ((30, 0), (30, 5), (0, 30), (300, 0), (30, 0)):
+        for drawing, sliding in ROUNDS:
             asyncio.run(measure(server, drawing, sliding))
 
 

@@ -125,6 +125,7 @@ def main() -> None:
     add("--model", default="mnist", metavar="M")
     add("--no-speed", action="store_true", help="measure accuracy only")
     arguments = parser.parse_args()
+    torch.set_num_threads(1)
     model = load_model(arguments.model)
     print(f"Model {weights_hash(model)}")
     if arguments.folder:

@@ -10,10 +10,11 @@ from scripts.chromium import at_rest, chromium, draw
 from scripts.server import Server
 
 FOLDER = Path(__file__).parents[1] / "assets/readme"
-_STROKE = (
+STROKE = (
     (0.27, 0.27), (0.39, 0.25), (0.51, 0.25), (0.63, 0.24), (0.73, 0.23),
     (0.66, 0.35), (0.59, 0.46), (0.53, 0.57), (0.48, 0.68), (0.44, 0.8),
 )  # fmt: skip
+OFFSETS = (0.08, 0.16, 0.24, 0.16, 0.08, -0.08, -0.16, -0.24, -0.16, -0.08, 0)
 
 
 class Film:
@@ -41,10 +42,10 @@ def film_home(page: Page) -> None:
     film = Film(page)
     film.shoot(1200)
     page.get_by_test_id("clear").click()
-    for count in range(2, len(_STROKE) + 1):
-        draw(page, _STROKE[:count])
+    for count in range(2, len(STROKE) + 1):
+        draw(page, STROKE[:count])
         film.shoot(160)
-        if count < len(_STROKE):
+        if count < len(STROKE):
             page.get_by_test_id("undo").click()
     page.mouse.move(0, 0)
     page.keyboard.press("ArrowLeft")
@@ -53,7 +54,7 @@ def film_home(page: Page) -> None:
         film.shoot(1300)
     for name in ("slant", "width"):
         slider = page.locator(".sliders .slider").filter(has_text=name).first.locator("input")
-        for offset in (0.08, 0.16, 0.24, 0.16, 0.08, -0.08, -0.16, -0.24, -0.16, -0.08, 0):
+        for offset in OFFSETS:
             slider.fill(str(offset))
             film.shoot(130)
     film.save(FOLDER / "home.gif")
@@ -70,6 +71,7 @@ def main() -> None:
             page.goto(server.url + name)
             at_rest(page)
             page.screenshot(path=FOLDER / f"{name}.png")
+    print("Wrote", *sorted(FOLDER.iterdir()))
 
 
 if __name__ == "__main__":

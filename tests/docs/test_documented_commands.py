@@ -1,0 +1,169 @@
+"""Every command and example in the documentation, run as written but at a tiny size."""
+
+import gzip
+import importlib
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+import pytest
+import torch
+from PIL import Image
+from websockets.sync.client import connect
+
+from benchmarks import pictures
+from capsule_core import render_strokes
+from capsule_core.data import mnist
+from capsule_core.experiments import shipped
+from capsule_core.experiments.plan import quick_plan
+from capsule_core.trace_file import read_votes
+from dashboard.cli import main
+from dashboard.commands import experiment
+from scripts.chromium import SEVEN
+from scripts.server import Server
+from tests.docs.manual import PAGES, ROOT, blocks, commands
+from tests.training.sample_data import unipen, write_class_folders, write_idx_set
+
+TINY = "--steps 2 --further-steps 1 --batch-size 8 --conv-channels 4 --primary-types 2 --ink"
+
+# `make test` has just done these, or what they stand for. The last changes the whole system.
+SETTING_UP = {
+    "make run": ".venv/bin/capsule-lab serve",
+    "make test": ".venv/bin/pytest",
+    "python3 -m venv .venv && . .venv/bin/activate": "python3 -m venv .venv",
+    "pip install -r requirements.txt": "-r requirements.txt",
+    "python -m scripts.chromium": "python -m scripts.chromium",
+    "sudo apt-get install dataset-fashion-mnist": None,
+}
+
+# For each program: the settings that make it brief, and something that it prints when it works.
+PROGRAMS = {
+    "benchmarks.browser": ({"REPEATS": 2, "PAGE_ROUNDS": 1}, "Changing page"),
+    "benchmarks.classroom": ({"SECONDS": 2, "ROUNDS": ((2, 1),)}, "slider"),
+    "benchmarks.failover": ({"USERS": 1}, "took their drawings"),
+    "benchmarks.network": ({"BATCH": 4, "ROUNDS": (1, 1, 1)}, "A training step"),
+    "benchmarks.pictures": (
+        {"large_photo": lambda whole=pictures.large_photo: whole().reduce(8)},
+        "1 of 1",
+    ),
+    "benchmarks.scaling": ({"PICTURES": 1, "IDX_IMAGES": 1}, "evaluate      10 images"),
+    "scripts.readme_pictures": (
+        {"FOLDER": Path("readme"), "STROKE": SEVEN, "OFFSETS": (0,)},
+        "home.gif",
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def a_users_folder(tmp_path, monkeypatch):
+    """Small stand-ins for all that the pages name, with the download and `--save` turned aside."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(mnist, "MD5", {})
+    monkeypatch.setattr(experiment, "Plan", quick_plan)
+    for name in ("results_folder", "networks_folder"):
+        monkeypatch.setattr(shipped, name, lambda: tmp_path / "saved")
+    for name in ("capsule-lab/mnist", "fashion-mnist", "MNIST_FOLDER"):
+        write_idx_set(Path(name), range(10))
+    for seed, name in enumerate(("leaves", "new-leaves")):
+        write_class_folders(Path(name), ("birch", "maple", "oak"), each=3, seed=seed)
+    Path("pendigits-orig.tra.gz").write_bytes(gzip.compress(unipen(range(5)).encode()))
+    Path("FOLDER").mkdir()
+    Path("FOLDER/labels.csv").write_text("file,label\nseven.png,7\n")
+    Path("notes.txt").write_text("Not a picture.")
+    ink = render_strokes([SEVEN])[0].numpy()
+    for name in ("seven.png", "seven.jpg", "FOLDER/seven.png"):
+        Image.fromarray(np.uint8(255 - 255 * ink)).resize((140, 140)).save(name)
+
+
+def is_program(command):
+    return command.startswith("python -m ") and command not in SETTING_UP
+
+
+def serve(flags, base_path):
+    """On a free port and on loopback, whatever the page says."""
+    flags = re.sub(r"--port \d+", "", flags).replace("0.0.0.0", "127.0.0.1")
+    with (
+        Server(*flags.split(), base_path=base_path) as server,
+        connect(server.live_url, proxy=None) as channel,
+    ):
+        channel.send(json.dumps({"id": 1, "kind": "about"}))
+        model = json.loads(channel.recv(timeout=60))["reply"]["name"]
+    assert model == (re.findall(r"--model (\S+)", flags) or ["mnist"])[0]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if not all(map(is_program, commands(page)))],
+    ids=lambda page: page.name,
+)
+def test_a_pages_commands_work_in_order(page):
+    base_path = ""
+    for command in commands(page):
+        match shlex.split(command.replace("/usr/share/datasets/", "")):
+            case ["export", setting]:
+                name, base_path = setting.split("=")
+                assert name == "STREAMLIT_SERVER_BASE_URL_PATH"
+            case ["capsule-lab", "serve", *flags]:
+                serve(" ".join(flags), base_path)
+            case ["capsule-lab", "train", *flags]:
+                assert main(["train", *flags, *TINY.split()]) == 0, command
+            case ["capsule-lab", *words]:
+                assert main(words) == 0, command
+            case _:
+                assert command in SETTING_UP or is_program(command)
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_the_commands_that_set_up_are_the_makefiles_own():
+    plan = ["make", "--dry-run", "--always-make", "run", "test"]
+    steps = subprocess.run(plan, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert [step for step in SETTING_UP.values() if step and step not in steps] == []
+
+
+@pytest.mark.parametrize(
+    "command", sorted({each for page in PAGES for each in commands(page) if is_program(each)})
+)
+def test_a_documented_program_runs(command, monkeypatch, capsys):
+    name, *arguments = command.split()[2:]
+    if name == "benchmarks.failover" and not shutil.which("nginx"):
+        pytest.skip("needs nginx")
+    program, (settings, sign) = importlib.import_module(name), PROGRAMS[name]
+    for setting, value in settings.items():
+        monkeypatch.setattr(program, setting, value)
+    monkeypatch.setattr(sys, "argv", [name, *arguments])
+    program.main()
+    assert sign in capsys.readouterr().out
+
+
+def test_a_shown_session_prints_what_it_shows(capsys):
+    (session,) = (block for page in PAGES for block in blocks(page, "console"))
+    command, *shown = session.splitlines()
+    main(shlex.split(command.removeprefix("$ capsule-lab ")))
+    pattern = re.escape("\n".join(shown)).replace("…", ".+")
+    assert re.fullmatch(pattern, "".join(capsys.readouterr()).strip())
+
+
+VOTES = torch.rand(2, 5, 3, 4)
+OUTCOMES = {
+    "README.md": lambda names: names["reconstruction"].shape == (1, 1, 28, 28),
+    "formats.md": lambda _: read_votes(Path("votes.npz").read_bytes()).u_hat.equal(VOTES[0]),
+    "pictures.md": lambda names: names["digit"] == 7,
+    "overlap.md": lambda names: names["first"].shape == (2, 1, 36, 36),
+}
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
+def test_a_pages_python_runs(page):
+    names = {"votes": VOTES, "images": torch.rand(2, 1, 36, 36)}
+    for example in blocks(page, "python"):
+        exec(example, names)
+    assert OUTCOMES[page.name](names)
