@@ -88,8 +88,17 @@ class Run:
             ends_cycle = self.step in (recipe.steps, recipe.total_steps)
             if self.step % recipe.validate_every == 0 or ends_cycle:
                 self._validate()
+                if self.step == recipe.steps:
+                    self._return_to_best()
                 self.save_state()
             yield loss
+
+    def _return_to_best(self) -> None:
+        """A second cycle starts afresh from the model that the first kept, not from its last."""
+        self.model.load_state_dict(load_model(self.model_path).state_dict())
+        for moments in self.optimiser.state.values():
+            for value in moments.values():  # the two moments, and the count of steps
+                value.zero_()
 
     def _take_step(self) -> float:
         images, labels = batch(

@@ -74,6 +74,16 @@ def test_a_finished_run_can_be_extended_as_if_it_had_been_planned_so(tmp_path):
         run_in(tmp_path / "parts", steps=4, further_steps=9).resume()
 
 
+def test_the_second_cycle_depends_on_the_kept_model_alone(tmp_path):
+    run = run_in(tmp_path / "whole", steps=4, further_steps=3)
+    steps = run.train()
+    list(islice(steps, 4))
+    fresh = run_in(tmp_path / "fresh", steps=4, further_steps=3)
+    fresh.model.load_state_dict(load_model(run.model_path).state_dict())
+    fresh.step = 4
+    assert list(fresh.train()) == list(steps)
+
+
 def test_only_the_second_cycle_decays_and_only_the_convolutions(tmp_path):
     run = run_in(tmp_path, steps=1, further_steps=1)
     decays = [[group["weight_decay"] for group in run.optimiser.param_groups] for _ in run.train()]
