@@ -149,7 +149,8 @@ class Claims(Request):
     kind = "claims"
 
     def answer(self) -> Reply:
-        style, models = Style(self.language, self.theme, DIGITS), _read("models", Models)
+        style = Style(self.language, self.theme, DIGITS, section="claims")
+        models = _read("models", Models)
         return {
             "claims": {name: evidence(style) for name, evidence in _CLAIMS.items()},
             "models": {

@@ -1,4 +1,4 @@
-"""The measured charts of the Claims page."""
+"""The measured charts of the Claims page. They take a style of the ``claims`` section."""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -12,7 +12,6 @@ from capsule_core.experiments.scrambling import Scrambling
 from capsule_core.experiments.speed import STAGES, Speed
 from capsule_core.experiments.transformations import Change, Curve
 from dashboard.figures.style import Spec, Style
-from dashboard.text import say
 
 # The networks differ in marker and dash too, so that no chart rests on colour alone.
 _MARKERS = {"capsnet": "circle", "no_routing": "diamond", "cnn": "square", "usual_rate": "x"}
@@ -30,26 +29,12 @@ def _colour(style: Style, network: str) -> str:
     }[network]
 
 
-def _word(style: Style, key: str, **values: object) -> str:
-    return say(style.language, f"claims.{key}", **values)
-
-
-def _axis(style: Style, title: str | None, **settings: object) -> Spec:
-    text = _word(style, f"axes.{title}") if title else ""
-    return style.axis(None, **settings) | {"title": {"text": text, "standoff": 6}}
-
-
-def _hover(style: Style, name: str, /, **slots: str) -> str:
-    filled = {key: f"%{{{slot}}}" for key, slot in slots.items()}
-    return _word(style, f"hover.{name}", **filled) + "<extra></extra>"
-
-
 def _over_seeds(
     style: Style, network: str, x: Sequence[object], points: Sequence[Seeds], number: str
 ) -> Spec:
     """The mean, with whiskers to the worst seed and the best."""
     means, colour = [fmean(seeds) for seeds in points], _colour(style, network)
-    name = _word(style, f"networks.{network}")
+    name = style.say(f"networks.{network}")
     return {
         "type": "scatter",
         "mode": "lines+markers",
@@ -68,7 +53,7 @@ def _over_seeds(
         "line": {"color": colour, "width": 2, "dash": _DASHES.get(network, "solid")},
         "marker": {"color": colour, "size": 6, "symbol": _MARKERS[network]},
         "cliponaxis": False,
-        "hovertemplate": _hover(style, "seeds", name="meta", x="x", mean=f"y:{number}", all="text"),
+        "hovertemplate": style.hover("seeds", name="meta", x="x", mean=f"y:{number}", all="text"),
     }
 
 
@@ -84,8 +69,8 @@ def _curves(
 
 def transformation(style: Style, change: Change, curve: Curve) -> Spec:
     layout = {
-        "xaxis": _axis(style, change, showgrid=False, zeroline=False),
-        "yaxis": _axis(style, "accuracy", range=[0, 1.02], **_PERCENT),
+        "xaxis": style.axis(change, showgrid=False, zeroline=False),
+        "yaxis": style.axis("accuracy", range=[0, 1.02], **_PERCENT),
         "showlegend": True,
     }
     data = _curves(style, curve.amounts, curve.accuracy, ".1%")
@@ -94,8 +79,8 @@ def transformation(style: Style, change: Change, curve: Curve) -> Spec:
 
 def scrambling(style: Style, found: Scrambling) -> Spec:
     layout = {
-        "xaxis": _axis(style, "tiles", type="category", showgrid=False),
-        "yaxis": _axis(style, "auroc"),
+        "xaxis": style.axis("tiles", type="category", showgrid=False),
+        "yaxis": style.axis("auroc"),
         "showlegend": True,
     }
     data = _curves(style, [f"{cuts}×{cuts}" for cuts in found.cuts], found.auroc, ".3f")
@@ -110,21 +95,21 @@ def data_size(style: Style, found: DataSize) -> Spec:
     }
     ticks = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
     layout = {
-        "xaxis": _axis(
-            style, "images", type="log", tickvals=found.sizes, tickformat=",", showgrid=False
+        "xaxis": style.axis(
+            "images", type="log", tickvals=found.sizes, tickformat=",", showgrid=False
         ),
-        "yaxis": _axis(style, "log_error", type="log", tickvals=ticks, **_PERCENT),
+        "yaxis": style.axis("log_error", type="log", tickvals=ticks, **_PERCENT),
         "showlegend": True,
     }
     return style.figure("claims.data", _curves(style, found.sizes, errors, ".2%"), layout)
 
 
 def overlap(style: Style, found: Overlap) -> Spec:
-    measures = [_word(style, f"axes.{each}") for each in ("per_digit", "per_pair")]
+    measures = [style.say(f"axes.{each}") for each in ("per_digit", "per_pair")]
     data = [
         {
             "type": "bar",
-            "name": (name := _word(style, f"networks.{kind}")),
+            "name": (name := style.say(f"networks.{kind}")),
             "meta": name,
             "x": measures,
             "y": [scores.digit_error, scores.pair_error],
@@ -132,14 +117,14 @@ def overlap(style: Style, found: Overlap) -> Spec:
             "textposition": "outside",
             "cliponaxis": False,
             "marker": {"color": _colour(style, kind)},
-            "hovertemplate": _hover(style, "value", name="meta", x="x", value="y:.2%"),
+            "hovertemplate": style.hover("value", name="meta", x="x", value="y:.2%"),
         }
         for kind, scores in found.scores.items()
     ]
     top = 1.15 * max(scores.pair_error for scores in found.scores.values())
     layout = {
-        "xaxis": _axis(style, None),
-        "yaxis": _axis(style, "error", range=[0, top], **_PERCENT),
+        "xaxis": style.axis(None),
+        "yaxis": style.axis("error", range=[0, top], **_PERCENT),
         "showlegend": True,
     }
     return style.figure("claims.overlap", data, layout)
@@ -152,7 +137,7 @@ def iterations(style: Style, found: Speed) -> Spec:
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": (name := _word(style, f"networks.{kind}")),
+            "name": (name := style.say(f"networks.{kind}")),
             "meta": name,
             "x": counts,
             "y": [each.median for each in times],
@@ -165,13 +150,13 @@ def iterations(style: Style, found: Speed) -> Spec:
             },
             "line": {"color": _colour(style, kind), "width": 2, "dash": _DASHES[kind]},
             "marker": {"symbol": _MARKERS[kind]},
-            "hovertemplate": _hover(style, "time", name="meta", x="x", value="y:.3f"),
+            "hovertemplate": style.hover("time", name="meta", x="x", value="y:.3f"),
         }
         for kind, times in timings.items()
     ]
     layout = {
-        "xaxis": _axis(style, "iterations", dtick=1, showgrid=False),
-        "yaxis": _axis(style, "time", rangemode="tozero"),
+        "xaxis": style.axis("iterations", dtick=1, showgrid=False),
+        "yaxis": style.axis("time", rangemode="tozero"),
         "showlegend": True,
     }
     return style.figure("claims.iterations", data, layout)
@@ -190,23 +175,25 @@ def stages(style: Style, found: Speed) -> Spec:
         data.append(
             {
                 "type": "bar",
-                "name": (name := _word(style, f"stages.{stage}")),
+                "name": (name := style.say(f"stages.{stage}")),
                 "meta": name,
-                "x": [_word(style, f"sizes.{size}") for size in found.stages],
+                "x": [style.say(f"sizes.{size}") for size in found.stages],
                 "y": [time / total for time, total in zip(times, totals, strict=True)],
                 "text": [f"{time:.3f}" for time in times],
                 "texttemplate": "%{y:.0%}",
                 "textfont": {"color": style.colours.card},
                 "insidetextanchor": "middle",
                 "textposition": "inside",
+                "textangle": 0,
                 "marker": {"color": colours[stage]},
-                "hovertemplate": _hover(style, "stage", name="meta", share="y:.1%", value="text"),
+                "hovertemplate": style.hover("stage", name="meta", share="y:.1%", value="text"),
             }
         )
     layout = {
-        "xaxis": _axis(style, None),
-        "yaxis": _axis(style, "time_share", range=[0, 1], **_PERCENT),
+        "xaxis": style.axis(None),
+        "yaxis": style.axis("time_share", range=[0, 1], **_PERCENT),
         "barmode": "stack",
+        "uniformtext": {"minsize": 11, "mode": "hide"},  # a thin band has its share on hover
         "showlegend": True,
     }
     figure = style.figure("claims.stages", data, layout, r=found.iterations)
@@ -217,7 +204,7 @@ def stages(style: Style, found: Speed) -> Spec:
 def _by_variant(style: Style, points: Mapping[str, Seeds], number: str) -> list[Spec]:
     data = []
     for variant, seeds in points.items():
-        trace = _over_seeds(style, variant, [_word(style, f"variants.{variant}")], [seeds], number)
+        trace = _over_seeds(style, variant, [style.say(f"variants.{variant}")], [seeds], number)
         trace["marker"]["size"] = 10
         label = {"texttemplate": f"  %{{y:{number}}}", "textposition": "top right"}
         data.append(trace | {"mode": "markers+text", **label})
@@ -225,7 +212,7 @@ def _by_variant(style: Style, points: Mapping[str, Seeds], number: str) -> list[
 
 
 def _variant_axis(style: Style) -> Spec:
-    return _axis(style, None, showgrid=False, range=[-0.5, len(VARIANTS) - 0.4])
+    return style.axis(None, showgrid=False, range=[-0.5, len(VARIANTS) - 0.4])
 
 
 def couplings(style: Style, found: RoutingEffect) -> Spec:
@@ -234,7 +221,7 @@ def couplings(style: Style, found: RoutingEffect) -> Spec:
     line = {"color": style.colours.muted, "width": 1, "dash": "dot"}
     layout = {
         "xaxis": _variant_axis(style),
-        "yaxis": _axis(style, "largest_coupling", rangemode="tozero"),
+        "yaxis": style.axis("largest_coupling", rangemode="tozero"),
         "shapes": [
             {
                 "type": "line",
@@ -252,5 +239,5 @@ def couplings(style: Style, found: RoutingEffect) -> Spec:
 
 def routing_accuracy(style: Style, found: RoutingEffect) -> Spec:
     points = {str(name): each.accuracy for name, each in found.variants.items()}
-    layout = {"xaxis": _variant_axis(style), "yaxis": _axis(style, "accuracy", tickformat=".1%")}
+    layout = {"xaxis": _variant_axis(style), "yaxis": style.axis("accuracy", tickformat=".1%")}
     return style.figure("claims.routing", _by_variant(style, points, ".2%"), layout)

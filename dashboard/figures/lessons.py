@@ -34,7 +34,7 @@ def activations(
 ) -> Spec:
     """One layer's real values: a matrix, or a mosaic of numbered tiles."""
     count, height, width = tiles.shape
-    gap, reach = max(height // 4, 2), float(tiles.abs().max())
+    gap, reach = max(height // 3, 2), float(tiles.abs().max())
     z = tiles[0] if count == 1 else _mosaic(tiles, _COLUMNS, gap, math.nan)
     colours = style.diverging(0, -reach, reach)
     if layer not in ("votes", "digits"):  # the others are never negative
@@ -61,8 +61,9 @@ def activations(
         xaxis["visible"] = yaxis["visible"] = False
         for n, number in enumerate(numbers):
             row, column = divmod(n, _COLUMNS)
-            at = {"x": column * (width + 1) + width / 2, "y": row * (height + gap) + gap / 2 - 0.3}
-            labels.append({"text": str(number), "showarrow": False, "font": {"size": 10}, **at})
+            at = {"x": column * (width + 1) + width / 2, "y": row * (height + gap) + gap - 0.5}
+            above = {"yanchor": "bottom", "borderpad": 0, "showarrow": False}
+            labels.append({"text": str(number), "font": {"size": 10}, **at, **above})
     layout: Spec = {
         "xaxis": xaxis,
         "yaxis": yaxis | {"autorange": "reversed"},

@@ -45,9 +45,9 @@ def pair_history(style: Style, b: Tensor, c: Tensor, iteration: int) -> Spec:
 
 
 def lengths(style: Style, values: Tensor, iteration: int, chosen: int) -> Spec:
-    """Every output's length, (r, J). The chosen one and the three longest are labelled."""
+    """Every output's length, (r, J). The chosen one and the two longest are labelled."""
     ranked = values[-1].argsort(descending=True).tolist()
-    labelled = [j for j in ranked if j in (chosen, *ranked[:3])]
+    labelled = [j for j in ranked if j in (chosen, *ranked[:2])]
     colours = [style.colours.muted] * len(ranked)
     colours[chosen] = style.colours.accent
     data = [

@@ -17,6 +17,7 @@ class Style:
     language: Language
     theme: Theme
     class_names: Sequence[str]
+    section: str = "figures"  # of the catalogue, for axis titles and hover text
 
     @property
     def colours(self) -> Palette:
@@ -28,7 +29,7 @@ class Style:
         return [as_text(name) for name in self.class_names]
 
     def say(self, key: str, /, **values: object) -> str:
-        return say(self.language, f"figures.{key}", **values)
+        return say(self.language, f"{self.section}.{key}", **values)
 
     def axis(self, title: str | None, **settings: object) -> Spec:
         return {

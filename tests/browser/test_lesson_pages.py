@@ -50,7 +50,10 @@ def test_the_peak_follows_the_input_and_the_maximum_does_not(visit):
     drag(page, "equivariance.nose.x", 13 * unit(page, 48), 10 * unit(page, 48))
     page.get_by_test_id("equivariance.nose.x").press("ArrowRight")
     at_rest(page)
-    assert (text(page, "peak"), text(page, "pooled")) == ("the peak is at (+6, −4)", "still 1.00")
+    assert (text(page, "peak"), text(page, "pooled")) == (
+        "the peak is at (+6,\u00a0−4)",
+        "still 1.00",
+    )
 
 
 def test_squash_takes_3_4_to_25_26ths(visit):

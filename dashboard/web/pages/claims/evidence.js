@@ -19,7 +19,8 @@ export const networkName = (kind) =>
   h("span", { class: `network-name ${kind}` }, rich(`claims.networks.${kind}`));
 
 /** @param {string[]} items */
-export const listOf = (items) => new Intl.ListFormat(context.setup.language).format(items);
+export const listOf = (items) =>
+  new Intl.ListFormat(context.setup.language).format(items).replace(/(\d)和(?=\d)/, "$1 和 "); // Chinese text keeps a space beside a number
 
 /** @param {any[]} figures */
 export function charts(figures) {

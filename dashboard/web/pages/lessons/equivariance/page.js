@@ -34,7 +34,7 @@ export default function equivariance() {
     () => ({ parts: posesOf([nose]) }),
     (reply) => {
       if (!reply) return;
-      const point = (/** @type {number[]} */ [x, y]) => `(${signed(x, 0)}, ${signed(y, 0)})`;
+      const point = (/** @type {number[]} */ [x, y]) => `(${signed(x, 0)},\u00a0${signed(y, 0)})`;
       const values = {
         at: point(nose.pose()),
         peak: point(reply.peaks[NOSE]),
