@@ -24,7 +24,7 @@ format: .venv/tools-installed node_modules/installed
 
 .venv/app-installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q --no-compile -r requirements.txt
+	$(BIN)/pip install -q -r requirements.txt
 	touch $@
 
 .venv/tools-installed: requirements-dev.txt .venv/app-installed
