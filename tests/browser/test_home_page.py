@@ -113,6 +113,16 @@ def test_a_finger_and_a_pen_draw_on_a_phone(visit):
     expect(page.get_by_test_id("prediction")).to_have_text("7")
 
 
+def test_an_arrow_key_after_drawing_draws_no_ring_around_the_page(visit):
+    page = visit()
+    draw_seven(page)
+    margin = {"x": 0, "y": 300, "width": 24, "height": 10}
+    before = page.screenshot(clip=margin)
+    page.keyboard.press("ArrowLeft")
+    at_rest(page)
+    assert page.screenshot(clip=margin) == before
+
+
 def test_stepping_shows_the_cores_couplings_sharpen(visit, shipped):
     page = visit()
     trace = shipped.trace(draw_seven(page))

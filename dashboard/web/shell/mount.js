@@ -38,6 +38,7 @@ export function mount(host) {
   open = { host, look, life: new AbortController() };
   const { page, language } = host.data;
   const root = h("div", { class: "lab", lang: language, "data-theme": theme, "data-page": page });
+  root.tabIndex = -1; // or a click would focus Streamlit's frame, which any key then outlines
   const { signal } = open.life;
   const reopen = () => {
     if (open) open.look = "";
