@@ -1,7 +1,6 @@
 """The app: ``streamlit run dashboard/app.py``."""
 
 import gc
-import os
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,6 +10,7 @@ from threading import Thread
 import streamlit as st
 import torch
 
+from capsule_core.training.devices import usable_cores
 from dashboard.library import open_model
 from dashboard.routes import base_path, routes
 
@@ -18,7 +18,7 @@ from dashboard.routes import base_path, routes
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     # The lanes already run side by side, and a browser may share these cores.
-    torch.set_num_threads(max(1, (os.cpu_count() or 1) // 4))
+    torch.set_num_threads(max(1, usable_cores() // 4))
     open_model(None)
     # Streamlit collects garbage after each script run, which is slow with all of PyTorch to search.
     gc.freeze()

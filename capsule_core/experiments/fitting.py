@@ -20,6 +20,7 @@ from capsule_core.fast.routing import last_iteration
 from capsule_core.losses import margin_loss, reconstruction_loss
 from capsule_core.network import CapsNet
 from capsule_core.training.batches import in_epoch_order
+from capsule_core.training.devices import precision
 from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import Recipe
 
@@ -45,12 +46,6 @@ class FurtherJob(Job):
     """A job that starts from the weights with which another ended."""
 
     start: Job
-
-
-def precision() -> torch.dtype:
-    """Of the convolutions in training. bfloat16 halves their time, where the processor has it."""
-    is_native = getattr(torch.ops.mkldnn, "_is_mkldnn_bf16_supported", None)  # builds with oneDNN
-    return torch.bfloat16 if is_native and is_native() else torch.float32
 
 
 class Fitting:

@@ -19,9 +19,10 @@ from capsule_core.experiments.contenders import (
     save_network,
 )
 from capsule_core.experiments.examples import Examples, pairs, singles
-from capsule_core.experiments.fitting import Fitting, FurtherJob, Job, precision, subset
+from capsule_core.experiments.fitting import Fitting, FurtherJob, Job, subset
 from capsule_core.experiments.plan import Plan
 from capsule_core.files import remove_partial_copies
+from capsule_core.training.devices import precision
 from capsule_core.training.notes import Notes, Validation
 from capsule_core.training.recipe import Recipe
 

@@ -1,8 +1,11 @@
-"""Choosing where to compute."""
+"""Choosing where to compute, on how many threads, and in what precision."""
 
+import joblib
 import torch
 
 from capsule_core.errors import InputError
+
+_BFLOAT16_INSTRUCTIONS = ("avx512_bf16", "amx_bf16", "bf16")  # the last is Arm's
 
 
 def checked_device(name: str) -> str:
@@ -13,3 +16,24 @@ def checked_device(name: str) -> str:
         cause = str(error).splitlines()[0]
         raise InputError("bad_device", f"Device {name!r} cannot be used: {cause}") from error
     return name
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, given its affinity and its container's limit."""
+    return int(joblib.cpu_count())
+
+
+def limit_threads() -> None:
+    """PyTorch counts the host's cores, and in a container its threads would wait for each other."""
+    torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
+
+
+def precision() -> torch.dtype:
+    """Of the convolutions in training. bfloat16 halves their time, where the processor has it.
+
+    oneDNN also accepts bfloat16 on other AVX-512 processors, but there it only emulates it.
+    """
+    capabilities = torch.cpu.get_capabilities()
+    is_native = any(capabilities.get(name) for name in _BFLOAT16_INSTRUCTIONS)
+    has_kernels = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    return torch.bfloat16 if is_native and has_kernels else torch.float32
