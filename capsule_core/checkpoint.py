@@ -116,6 +116,15 @@ def read_notes(model: str | os.PathLike[str]) -> Notes:
         raise damaged(path, "its training notes cannot be read") from error
 
 
+def digits_named(model: str | os.PathLike[str]) -> int:
+    """How many of a model's longest capsules are its answer: 2 if it was trained on pairs."""
+    path = find_model(model)
+    try:
+        return max(1, read_notes(path).digits)
+    except InputError:  # notes may be any JSON, and a model works without them
+        return 1
+
+
 def shipped_models() -> dict[str, Path]:
     folder = Path(str(resources.files("capsule_core.pretrained")))
     return {path.stem: path for path in sorted(folder.glob("*.safetensors"))}

@@ -95,7 +95,8 @@ class Workshop:
             later = (replace(entry, step=before + entry.step) for entry in history)
             history = (*self.history(job.start), *later)
             recipe = replace(job.start.recipe, steps=before + recipe.steps)
-        notes = Notes(recipe, history, job.config.class_names, self.fingerprint)
+        digits = 2 if job.overlapping else 1
+        notes = Notes(recipe, history, job.config.class_names, self.fingerprint, digits)
         save_network(fitting.network, self.path(job), **asdict(notes))
         state.unlink(missing_ok=True)
 

@@ -24,6 +24,7 @@ class Notes:
     history: tuple[Validation, ...] = ()  # the whole run, past the step that was kept
     labels: tuple[str, ...] = ()  # what the data calls each class: an IDX number or a folder
     data: str | None = None  # the fingerprint of the training split
+    digits: int = 1  # in each training image
 
     @property
     def best(self) -> Validation | None:
