@@ -9,14 +9,20 @@ from capsule_core.errors import InputError
 from capsule_core.ink.pictures import read_picture
 from capsule_core.ink.strokes import render_strokes
 from capsule_core.losses import margin_loss, reconstruction_loss, total_loss
-from capsule_core.network import CapsNet, Trace
-from capsule_core.routing import Routing, route, squash
+from capsule_core.network import CapsNet
+from capsule_core.routing import Routing, route
+from capsule_core.rule import Iteration, Line, Rule
+from capsule_core.squash import squash
+from capsule_core.trace import Trace
 
 __all__ = [
     "CapsNet",
     "CapsNetConfig",
     "InputError",
+    "Iteration",
+    "Line",
     "Routing",
+    "Rule",
     "Trace",
     "load_model",
     "margin_loss",

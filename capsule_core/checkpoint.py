@@ -21,7 +21,7 @@ from capsule_core.files import write_atomically
 from capsule_core.network import CapsNet
 from capsule_core.training.notes import Notes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacked the rule and the encoder, whose defaults are what it meant
 DEFAULT_MODEL = "mnist"
 _HEADER_KEY = "capsule_lab"
 _PICKLE_STARTS = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")

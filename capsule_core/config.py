@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 from capsule_core.errors import InputError
+from capsule_core.rule import shipped_rules
+from capsule_core.windows import Windows
 
 DIGITS = tuple("0123456789")
-STRIDE = 2  # of the PrimaryCaps convolution
+STRIDES = {"paper": 2, "parts": 4}  # of each encoder's second convolution
+PART_KERNEL = 8  # of the second convolution in a network of parts
 MOST_ITERATIONS = 100  # the one setting whose cost a file's size does not bound
 
 
@@ -27,6 +30,9 @@ class CapsNetConfig:
     ink: bool = True
     # Black pixels on each side of that frame, in which a digit may move without being cut off.
     margin: int = 0
+    rule: str = "dynamic"  # one of those in rules/
+    encoder: str = "paper"  # or "parts"; see encoders.py
+    part_channels: int = 192  # of the second convolution in a network of parts
 
     def __post_init__(self) -> None:
         for name in ("class_names", "decoder_widths"):  # JSON and argparse both give lists
@@ -39,6 +45,7 @@ class CapsNetConfig:
             self.primary_dim,
             self.class_dim,
             self.iterations,
+            self.part_channels,
             *self.decoder_widths,
         )
         if not all(type(size) is int and size > 0 for size in sizes):
@@ -49,6 +56,9 @@ class CapsNetConfig:
             raise InputError("bad_config", "Class names must differ, and none may be blank.")
         if self.iterations > MOST_ITERATIONS:
             raise InputError("bad_config", f"A network routes at most {MOST_ITERATIONS} times.")
+        for name, known in (("rule", shipped_rules()), ("encoder", STRIDES)):
+            if getattr(self, name) not in list(known):
+                raise InputError("bad_config", f"The {name} must be one of: {', '.join(known)}.")
         if not isinstance(self.ink, bool):
             raise InputError("bad_config", "The setting ink must be true or false.")
         if type(self.margin) is not int or not 0 <= 2 * self.margin < self.image_size:
@@ -65,6 +75,11 @@ class CapsNetConfig:
         return len(self.class_names)
 
     @property
+    def has_parts(self) -> bool:
+        """Whether this is a network of parts, whose single votes can be decoded."""
+        return self.encoder == "parts"
+
+    @property
     def frame_size(self) -> int:
         """The side to which a drawing or a picture is fitted, before the margin is added."""
         return self.image_size - 2 * self.margin
@@ -72,13 +87,31 @@ class CapsNetConfig:
     @property
     def window(self) -> int:
         """The side, in pixels, of the square that one primary capsule sees."""
-        return 2 * self.kernel_size - 1
+        return self.kernel_size + (PART_KERNEL if self.has_parts else self.kernel_size) - 1
+
+    @property
+    def stride(self) -> int:
+        return STRIDES[self.encoder]
 
     @property
     def grid(self) -> int:
         """Primary capsules of one type lie on a grid this many cells wide."""
-        return (self.image_size - self.window) // STRIDE + 1
+        return (self.image_size - self.window) // self.stride + 1
 
     @property
     def primary_capsules(self) -> int:
         return self.primary_types * self.grid**2
+
+    @property
+    def windows(self) -> Windows:
+        return Windows(self.primary_types, self.grid, self.window, self.stride)
+
+
+PARTS = CapsNetConfig(
+    encoder="parts",
+    kernel_size=5,
+    conv_channels=32,
+    primary_types=1,
+    primary_dim=16,
+    decoder_widths=(256, 512),
+)

@@ -7,20 +7,20 @@ from torch.nn import functional
 def margin_loss(
     v: Tensor, labels: Tensor, m_plus: float = 0.9, m_minus: float = 0.1, lam: float = 0.5
 ) -> Tensor:
-    """Ask present classes to be longer than m⁺, and absent ones to be shorter than m⁻.
+    """Eq. 4: ask present classes to be longer than m⁺, and absent ones to be shorter than m⁻.
 
     ``labels`` is one class for each image, (B,), or a 0/1 mark for every class, (B, J).
     """
-    length: Tensor = v.norm(dim=-1)  # (B, J)
+    length: Tensor = v.norm(dim=-1)  # (B, J)  ‖v_k‖
     T = labels if labels.ndim == 2 else functional.one_hot(labels.long(), length.shape[-1])
     T = T.to(length.dtype)
-    missed = T * (m_plus - length).relu() ** 2  # false negatives
-    imagined = lam * (1 - T) * (length - m_minus).relu() ** 2  # false positives
+    missed = T * (m_plus - length).relu() ** 2  # Eq. 4, first term: false negatives
+    imagined = lam * (1 - T) * (length - m_minus).relu() ** 2  # second term: false positives
     return (missed + imagined).sum(dim=-1).mean()
 
 
 def reconstruction_loss(reconstructions: Tensor, images: Tensor) -> Tensor:
-    """The squared error, summed over pixels."""
+    """Section 4.1: the squared error, summed over pixels."""
     # Flattened first: (B, 1, H, W) less (B, H, W) would broadcast to every pair of images.
     return (reconstructions.flatten(1) - images.flatten(1)).square().sum(dim=-1).mean()
 
@@ -28,4 +28,5 @@ def reconstruction_loss(reconstructions: Tensor, images: Tensor) -> Tensor:
 def total_loss(
     v: Tensor, labels: Tensor, reconstructions: Tensor, images: Tensor, alpha: float = 0.0005
 ) -> Tensor:
+    """Section 4.1: α keeps the reconstruction from dominating the margin loss."""
     return margin_loss(v, labels) + alpha * reconstruction_loss(reconstructions, images)

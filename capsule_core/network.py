@@ -1,86 +1,110 @@
 """The CapsNet of Sabour, Frosst and Hinton (2017), with its decoder.
 
-Shapes in comments are the paper's; a ``CapsNetConfig`` can change them all.
+Equations, sections and shapes in comments are the paper's; a ``CapsNetConfig`` can change
+every size.
 """
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from capsule_core.config import STRIDE, CapsNetConfig
+from capsule_core.config import CapsNetConfig
+from capsule_core.encoders import ENCODERS
 from capsule_core.errors import InputError
 from capsule_core.fast.convolution import FastConvolutions
-from capsule_core.fast.routing import last_iteration
-from capsule_core.routing import Routing, iterate, route, squash
+from capsule_core.routing import route
+from capsule_core.rule import Rule, find_rule
+from capsule_core.squash import squash
+from capsule_core.trace import Trace
+from capsule_core.windows import Windows
 
-
-@dataclass(frozen=True)
-class Trace(Routing):
-    """A routing, with the primary capsules that its votes came from."""
-
-    u: Tensor  # (B, 1152, 8)
+# A network of parts decodes every vector at this length. Its decoder then reads direction alone,
+# and can draw a single vote as well as an output.
+DRAWN_LENGTH = 0.9
 
 
 class CapsNet(nn.Module):
     def __init__(self, config: CapsNetConfig | None = None) -> None:
         super().__init__()
         self.config = config = config or CapsNetConfig()
-        self.conv1 = nn.Conv2d(1, config.conv_channels, config.kernel_size)
-        self.primary = nn.Conv2d(
-            config.conv_channels,
-            config.primary_types * config.primary_dim,
-            config.kernel_size,
-            stride=STRIDE,
-        )
+        self.conv1, self.primary = ENCODERS[config.encoder](config)
         # W[i, j] is the 16×8 matrix that turns capsule i's pose into its vote for digit j.
         shape = (config.primary_capsules, config.classes, config.class_dim, config.primary_dim)
         self.W = nn.Parameter(torch.empty(shape))
         if not self.W.is_meta:  # there, a normal draw imports PyTorch's compiler: over a second
-            nn.init.normal_(self.W, std=0.1)
+            nn.init.normal_(self.W, std=0.2 if config.has_parts else 0.1)
         self.decoder = _decoder(config)
         self._fast_convolutions = FastConvolutions()
 
+    @property
+    def rule(self) -> Rule:
+        return find_rule(self.config.rule)
+
+    @property
+    def windows(self) -> Windows:
+        return self.config.windows
+
     def plain(self, images: Tensor) -> Tensor:
         """The network as the paper writes it: (B, 1, 28, 28) -> v (B, 10, 16)."""
-        images = self._checked(images)
-        features = self.conv1(images).relu()  # (B, 256, 20, 20)
-        u = self.capsules(self.primary(features))  # (B, 1152, 8)
-        *_, last = iterate(self.votes(u), self.config.iterations)
+        u = self.encode(self._checked(images))  # (B, 1152, 8)  section 4
+        u_hat = self.votes(u)  # (B, 1152, 10, 16)  Eq. 2
+        *_, last = self.rule.iterate(u_hat, self.config.iterations)  # Procedure 1
         return last.v
 
-    def forward(self, images: Tensor) -> Tensor:
-        """The same function as ``plain``, by the fastest path for the device."""
-        if self.W.device.type != "cpu":
-            return self.plain(images)
-        v, _ = last_iteration(self.primary_capsules(images), self.W, self.config.iterations)
-        return v
-
-    def trace(self, images: Tensor, iterations: int | None = None) -> Trace:
-        """Record every step of routing; by default as many iterations as in training.
-
-        A trace is a record to look at, so it carries no gradients.
-        """
-        with torch.no_grad():
-            u = self.primary_capsules(images)
-            count = self.config.iterations if iterations is None else iterations
-            return Trace(u=u, **vars(route(self.votes(u), count)))
-
-    def primary_capsules(self, images: Tensor) -> Tensor:
-        """(B, 1, 28, 28) -> u (B, 1152, 8)."""
-        maps = self._fast_convolutions(self._checked(images), self.conv1, self.primary)
-        return self.capsules(maps)
+    def encode(self, images: Tensor) -> Tensor:
+        """(B, 1, 28, 28) -> u (B, 1152, 8). Given one window alone, it gives that cell's u."""
+        features = self.conv1(images).relu()  # (B, 256, 20, 20)  Conv1
+        return self.capsules(self.primary(features))  # (B, 1152, 8)  PrimaryCaps
 
     def capsules(self, maps: Tensor) -> Tensor:
         """Gather each grid cell's channels into vectors: (B, 256, 6, 6) -> u (B, 1152, 8)."""
         by_type = torch.unflatten(maps, 1, (-1, self.config.primary_dim))  # (B, 32, 8, 6, 6)
         by_cell = by_type.permute(0, 1, 3, 4, 2)  # (B, 32, 6, 6, 8)
-        return squash(by_cell.flatten(1, 3))  # capsule = type·36 + row·6 + column
+        return squash(by_cell.flatten(1, 3))  # Eq. 1; capsule = type·36 + row·6 + column
 
     def votes(self, u: Tensor) -> Tensor:
-        """û_j|i = W_ij u_i: (B, 1152, 8) -> (B, 1152, 10, 16)."""
+        """û_j|i = W_ij u_i, from Eq. 2: (B, 1152, 8) -> (B, 1152, 10, 16)."""
         return torch.einsum("ijdk,bik->bijd", self.W, u)
+
+    def forward(self, images: Tensor) -> Tensor:
+        """The same function as ``plain``, by the fastest path for the device."""
+        v, _ = self.outputs(self.primary_capsules(images))
+        return v
+
+    def primary_capsules(self, images: Tensor) -> Tensor:
+        """The same function as ``encode``, by the fastest path that fires the layers' hooks."""
+        images = self._checked(images)
+        maps = self._fast_convolutions(images, self.conv1, self.primary)
+        return self.encode(images) if maps is None else self.capsules(maps)
+
+    def outputs(self, u: Tensor) -> tuple[Tensor, Tensor]:
+        """Vote and route: u -> v (B, 10, 16), and the couplings c (B, 1152, 10) that gave it."""
+        if self.rule.fast and u.device.type == "cpu":
+            return self.rule.fast(u, self.W, self.config.iterations)
+        *_, last = self.rule.iterate(self.votes(u), self.config.iterations)
+        return last.v, last.c
+
+    @torch.no_grad()
+    def trace(
+        self, images: Tensor, iterations: int | None = None, rule: str | Rule | None = None
+    ) -> Trace:
+        """Record every step of routing; by default with the rule and iterations of training.
+
+        A trace is a record to look at, so it carries no gradients, and later training or a
+        reused batch does not change it.
+        """
+        u = self.primary_capsules(images)
+        count = self.config.iterations if iterations is None else iterations
+        return Trace(
+            **vars(route(self.votes(u), count, self.rule if rule is None else rule)),
+            u=u,
+            class_names=self.config.class_names,
+            images=images.clone(),
+            W=self.W.clone() if self.W.requires_grad else self.W.detach(),
+            windows=self.windows,
+        )
 
     def decode(self, v: Tensor, digit: Tensor | None = None) -> Tensor:
         """Draw one capsule of each image, by default the longest: -> (B, 1, 28, 28)."""
@@ -97,7 +121,10 @@ class CapsNet(nn.Module):
             raise InputError(
                 "bad_class", f"Give one class from 0 to {classes - 1} for each of the images."
             )
-        pixels: Tensor = self.decoder((v * mask[..., None]).flatten(1))  # (B, 160) -> (B, 784)
+        if self.config.has_parts:
+            v = DRAWN_LENGTH * functional.normalize(v, dim=-1)
+        masked = (v * mask[..., None]).flatten(1)  # (B, 160)  section 4.1
+        pixels: Tensor = self.decoder(masked)  # (B, 784)  Figure 2
         return pixels.view(len(v), 1, size, size)
 
     def _checked(self, images: Tensor) -> Tensor:

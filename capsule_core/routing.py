@@ -1,38 +1,20 @@
-"""Routing by agreement: Procedure 1 of Sabour, Frosst and Hinton (2017).
+"""Routing votes by a rule, and the record that this leaves.
 
 Shapes: B images, I input capsules, J output capsules of D dimensions, r iterations.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from capsule_core.errors import InputError
+from capsule_core.rule import Rule, find_rule
+from capsule_core.rules import dynamic
 
 
-def squash(s: Tensor, dim: int = -1) -> Tensor:
-    """Keep a vector's direction and bring its length into [0, 1).
-
-    The paper's ‖s‖² / (1 + ‖s‖²) · s / ‖s‖, with one ‖s‖ cancelled so that 0 maps to 0.
-    """
-    length = torch.linalg.vector_norm(s, dim=dim, keepdim=True)
-    squashed: Tensor = s * (length / (1 + length**2))
-    return squashed
-
-
-class Iteration(NamedTuple):
-    b: Tensor
-    c: Tensor
-    s: Tensor
-    v: Tensor
-    agreement: Tensor
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Routing:
     """Every quantity of every iteration."""
 
@@ -41,7 +23,8 @@ class Routing:
     c: Tensor  # (B, r, I, J)  the couplings, softmax(b)
     s: Tensor  # (B, r, J, D)
     v: Tensor  # (B, r, J, D)
-    agreement: Tensor  # (B, r, I, J)  û · v, which the iteration adds to b
+    agreement: Tensor  # (B, r, I, J)  û · v, which dynamic routing adds to b
+    rule: Rule = field(default=dynamic.RULE, kw_only=True)
 
     @property
     def lengths(self) -> Tensor:
@@ -49,22 +32,22 @@ class Routing:
         lengths: Tensor = self.v.norm(dim=-1)
         return lengths
 
+    @property
+    def iterations(self) -> int:
+        return self.c.shape[1]
 
-def iterate(u_hat: Tensor, iterations: int) -> Iterator[Iteration]:
-    """The routing loop. Gradients treat c as a constant, so they flow through the votes alone."""
-    # fmt: off
-    b = u_hat.new_zeros(u_hat.shape[:3])                    # (B, I, J)  no preference yet
-    for _ in range(iterations):
-        c = b.softmax(dim=-1)                               # (B, I, J)  each input's shares
-        s = torch.einsum("bij,bijd->bjd", c, u_hat)         # (B, J, D)  weighted sum of votes
-        v = squash(s)                                       # (B, J, D)
-        agreement = torch.einsum("bijd,bjd->bij", u_hat, v).detach()
-        yield Iteration(b, c, s, v, agreement)
-        b = b + agreement
-    # fmt: on
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._sizes()})"
+
+    def _sizes(self) -> str:
+        shape = " × ".join(map(str, self.u_hat.shape))
+        return (
+            f"votes {shape} (batch × inputs × outputs × dimensions), "
+            f"rule {self.rule.name[:40]!r}, iterations {self.iterations}"
+        )
 
 
-def route(u_hat: Tensor, iterations: int = 3) -> Routing:
+def route(u_hat: Tensor, iterations: int = 3, rule: str | Rule = "dynamic") -> Routing:
     """Route any votes of shape (B, I, J, D), and record each step."""
     if not isinstance(u_hat, Tensor):
         raise InputError("bad_votes", f"Votes must be a torch tensor, not {type(u_hat).__name__}.")
@@ -76,5 +59,6 @@ def route(u_hat: Tensor, iterations: int = 3) -> Routing:
         )
     if not isinstance(iterations, int | Integral) or iterations < 1:
         raise InputError("bad_iterations", f"Routing needs 1 or more iterations, not {iterations}.")
-    steps = zip(*iterate(u_hat, iterations), strict=True)
-    return Routing(u_hat, *(torch.stack(quantity, dim=1) for quantity in steps))
+    rule = find_rule(rule)
+    steps = zip(*rule.iterate(u_hat, iterations), strict=True)
+    return Routing(u_hat, *(torch.stack(quantity, dim=1) for quantity in steps), rule=rule)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from capsule_core.config import STRIDE, CapsNetConfig
+from capsule_core.config import CapsNetConfig
 
 
 class Place(NamedTuple):
@@ -19,7 +19,7 @@ class Place(NamedTuple):
 def place(config: CapsNetConfig, capsule: int) -> Place:
     kind, cell = divmod(capsule, config.grid**2)
     row, column = divmod(cell, config.grid)
-    return Place(kind, row, column, STRIDE * row, STRIDE * column)
+    return Place(kind, row, column, config.stride * row, config.stride * column)
 
 
 def on_grid(config: CapsNetConfig, values: Tensor) -> Tensor:
@@ -34,4 +34,4 @@ def by_position(config: CapsNetConfig) -> Tensor:
 
 def window_centres(config: CapsNetConfig) -> Tensor:
     """The pixel at the middle of each grid row's, or column's, window."""
-    return STRIDE * torch.arange(config.grid) + config.window // 2
+    return config.stride * torch.arange(config.grid) + config.window // 2

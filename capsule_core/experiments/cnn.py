@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from capsule_core.config import CapsNetConfig
 from capsule_core.network import CapsNet, parameter_count
-from capsule_core.routing import squash
+from capsule_core.squash import squash
 
 _KERNEL = 5
 

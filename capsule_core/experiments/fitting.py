@@ -16,7 +16,6 @@ from capsule_core.errors import InputError
 from capsule_core.experiments.contenders import Kind, Network, build, outputs
 from capsule_core.experiments.examples import Examples, found, pairs, singles
 from capsule_core.experiments.muon import muon_step
-from capsule_core.fast.routing import last_iteration
 from capsule_core.losses import margin_loss, reconstruction_loss
 from capsule_core.network import CapsNet
 from capsule_core.training.batches import in_epoch_order
@@ -154,7 +153,7 @@ def largest_couplings(network: Network, images: Tensor) -> Tensor:
         return torch.zeros(len(images))
     largest = []
     for part in torch.split(images, 128):
-        _, c = last_iteration(network.primary_capsules(part), network.W, network.config.iterations)
+        _, c = network.outputs(network.primary_capsules(part))
         largest.append(c.amax(dim=(1, 2)))
     return torch.cat(largest)
 
@@ -169,7 +168,7 @@ def _forward(network: Network, images: Tensor) -> Tensor:
         if not isinstance(network, CapsNet):
             return network.forward(images)
         maps = network.primary(network.conv1(images).relu_())
-    return last_iteration(network.capsules(maps.float()), network.W, network.config.iterations)[0]
+    return network.outputs(network.capsules(maps.float()))[0]
 
 
 def _losses(network: Network, v: Tensor, examples: Examples) -> tuple[Tensor, Tensor]:

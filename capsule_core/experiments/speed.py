@@ -19,7 +19,6 @@ from capsule_core.config import CapsNetConfig
 from capsule_core.experiments.cnn import PoolingNet
 from capsule_core.experiments.workshop import Workshop
 from capsule_core.network import CapsNet
-from capsule_core.routing import iterate
 
 Size = Literal["compact", "full"]
 Stage = Literal["convolutions", "votes", "routing"]
@@ -92,15 +91,12 @@ def _noise(config: CapsNetConfig, count: int) -> Tensor:
 def _stages(network: CapsNet, images: Tensor) -> dict[Stage, Callable[[], object]]:
     """``CapsNet.plain``, cut in three."""
 
-    def convolutions() -> Tensor:
-        return network.capsules(network.primary(network.conv1(images).relu()))
-
-    u = convolutions()
+    u = network.encode(images)
     u_hat = network.votes(u)
     return {
-        "convolutions": convolutions,
+        "convolutions": partial(network.encode, images),
         "votes": partial(network.votes, u),
-        "routing": lambda: list(iterate(u_hat, network.config.iterations)),
+        "routing": lambda: list(network.rule.iterate(u_hat, network.config.iterations)),
     }
 
 

@@ -4,10 +4,12 @@ PrimaryCaps is 191M of the network's 200M multiply-adds. Batches go through Toom
 needs an eighth of them. Channels stay last, so that no step makes a transposed copy.
 """
 
+from typing import TypeGuard
+
 import torch
 from torch import Tensor, nn
+from torch.nn.modules import module as torch_module
 
-from capsule_core.config import STRIDE
 from capsule_core.fast import toom_cook
 
 # Toom–Cook reads a 94 MB kernel however few the images, so a handful is faster without it.
@@ -24,14 +26,15 @@ class FastConvolutions:
     def __init__(self) -> None:
         self._cached: tuple[Tensor, Tensor] | None = None
 
-    def __call__(self, images: Tensor, conv1: nn.Conv2d, primary: nn.Conv2d) -> Tensor:
-        if images.device.type == "cpu" and len(images) > 0:
+    def __call__(self, images: Tensor, conv1: nn.Module, primary: nn.Module) -> Tensor | None:
+        """None where there is no shortcut, and the layers themselves must be called."""
+        on_cpu = images.device.type == "cpu" and len(images) > 0
+        if on_cpu and _is_bare(conv1) and _is_bare(primary):
             if len(images) < SMALLEST_TOOM_COOK_BATCH:
                 return _im2col(conv1(images).relu_(), primary)
             if _suits_toom_cook(images, primary):
                 return _toom_cook(images, conv1, primary, self._kernel(primary.weight))
-        maps: Tensor = primary(conv1(images).relu())
-        return maps
+        return None
 
     def _kernel(self, weight: Tensor) -> Tensor:
         if torch.is_grad_enabled():
@@ -44,12 +47,20 @@ class FastConvolutions:
         return cached[1]
 
 
+def _is_bare(layer: nn.Module) -> TypeGuard[nn.Conv2d]:
+    """Whether calling the layer would convolve and do nothing else. Shortcuts skip its call."""
+    # PyTorch has no public way to ask for hooks. These are the eight that its own call checks.
+    kinds = ("_forward_hooks", "_forward_pre_hooks", "_backward_hooks", "_backward_pre_hooks")
+    hooked = any(getattr(layer, kind) or getattr(torch_module, f"_global{kind}") for kind in kinds)
+    return type(layer) is nn.Conv2d and not hooked
+
+
 def _suits_toom_cook(images: Tensor, primary: nn.Conv2d) -> bool:
-    taps = primary.kernel_size[0]
-    outputs = (images.shape[-1] - 2 * taps + 1) // STRIDE + 1
+    taps, stride = primary.kernel_size[0], primary.stride[0]
+    outputs = (images.shape[-1] - 2 * taps + 1) // stride + 1
     # The transforms amplify rounding errors, which half precision cannot afford.
     precise = images.element_size() >= 4 and not torch.is_autocast_enabled("cpu")
-    return precise and (taps, outputs) == (toom_cook.TAPS, toom_cook.OUTPUTS)
+    return precise and (taps, stride, outputs) == (toom_cook.TAPS, 2, toom_cook.OUTPUTS)
 
 
 def _linear(patches: Tensor, conv: nn.Conv2d) -> Tensor:
@@ -62,10 +73,10 @@ def _linear(patches: Tensor, conv: nn.Conv2d) -> Tensor:
 
 def _im2col(maps: Tensor, conv: nn.Conv2d) -> Tensor:
     """Lay out what each output sees as one row of a matrix."""
-    size = conv.kernel_size[0]
+    size, stride = conv.kernel_size[0], conv.stride[0]
     # One axis at a time: the second, larger copy then moves whole patches and not short rows.
-    strips = maps.unfold(3, size, STRIDE).permute(0, 3, 1, 2, 4).contiguous()  # (B, x, C, H, k)
-    patches = strips.unfold(3, size, STRIDE).permute(0, 3, 1, 2, 5, 4)  # (B, y, x, C, k, k)
+    strips = maps.unfold(3, size, stride).permute(0, 3, 1, 2, 4).contiguous()  # (B, x, C, H, k)
+    patches = strips.unfold(3, size, stride).permute(0, 3, 1, 2, 5, 4)  # (B, y, x, C, k, k)
     rows = patches.reshape(-1, conv.in_channels * size**2)
     return _linear(rows, conv).view(*patches.shape[:3], -1).permute(0, 3, 1, 2)
 

@@ -18,6 +18,7 @@ class Layer:
 @torch.no_grad()
 def layers(model: CapsNet, image: Tensor) -> dict[str, Layer]:
     trace = model.trace(image[None])
+    assert trace.u is not None
     v = trace.v[:, -1]
     return {
         "input": Layer(image[0], 0),

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from capsule_core.lessons.matrices import rotation
-from capsule_core.routing import squash
+from capsule_core.squash import squash
 
 # The scalar neuron's w, and the vector neuron's c. Couplings sum to 1 over outputs, not inputs.
 WEIGHTS = torch.tensor([0.8, 0.5, 0.3])

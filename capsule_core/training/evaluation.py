@@ -8,7 +8,6 @@ from torch import Tensor
 
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
-from capsule_core.fast.routing import last_iteration
 from capsule_core.losses import margin_loss, reconstruction_loss
 from capsule_core.network import CapsNet
 
@@ -59,7 +58,7 @@ class Tally:
     def _batch(self, batch: Labelled) -> Tensor:
         model = self._model
         images, labels = batch.images.to(model.W.device), batch.labels.to(model.W.device)
-        v, c = last_iteration(model.primary_capsules(images), model.W, model.config.iterations)
+        v, c = model.outputs(model.primary_capsules(images))
         self._couplings.extend(c.amax(dim=(1, 2)).tolist())
         self._mistakes += int((v.norm(dim=-1).argmax(dim=-1) != labels).sum())
         self._margin += len(batch) * float(margin_loss(v, labels))

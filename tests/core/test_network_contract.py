@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from capsule_core import CapsNet, CapsNetConfig, InputError
+from capsule_core import CapsNet, CapsNetConfig, InputError, Routing
 from tests.core.small_networks import ODD, images, network
 
 
@@ -27,7 +27,8 @@ def test_shapes_are_as_documented(paper):
     v, trace = paper(images(2)), paper.trace(images(2), iterations=4)
     assert v.shape == (2, 10, 16)
     assert v.requires_grad
-    assert {name: tuple(value.shape) for name, value in vars(trace).items()} == {
+    quantities = ("u", *Routing.__match_args__)
+    assert {name: tuple(getattr(trace, name).shape) for name in quantities} == {
         "u": (2, 1152, 8),
         "u_hat": (2, 1152, 10, 16),
         "b": (2, 4, 1152, 10),

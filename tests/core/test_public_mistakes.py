@@ -6,7 +6,15 @@ import torch
 from PIL import Image
 from torch.testing import assert_close
 
-from capsule_core import InputError, load_model, margin_loss, read_picture, render_strokes, squash
+from capsule_core import (
+    InputError,
+    Trace,
+    load_model,
+    margin_loss,
+    read_picture,
+    render_strokes,
+    squash,
+)
 from tests.core.small_networks import images, network
 
 
@@ -52,7 +60,8 @@ def test_squash_acts_on_each_vector():
 def test_a_trace_is_the_same_alone_in_a_batch_and_a_second_time():
     model, x = network().double(), images(5).double()
     alone, together, again = model.trace(x[2:3]), model.trace(x), model.trace(x[2:3])
-    for name, value in vars(alone).items():
+    for name in Trace.__match_args__:
+        value = getattr(alone, name)
         assert_close(getattr(together, name)[2:3], value)
         assert getattr(again, name).equal(value)
     assert not alone.b[:, 0].any()

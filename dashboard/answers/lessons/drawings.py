@@ -8,7 +8,7 @@ from pydantic import Field
 from capsule_core.lessons import matrices, neuron, pooling, shapes
 from capsule_core.lessons.face import elect
 from capsule_core.lessons.matrices import Placement, apply
-from capsule_core.routing import squash
+from capsule_core.squash import squash
 from dashboard.live.request import Reply, Request, pixels
 from dashboard.view import Iterations
 
