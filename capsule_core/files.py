@@ -9,6 +9,8 @@ import zlib
 from pathlib import Path
 from tokenize import TokenError
 
+from capsule_core.errors import InputError
+
 # Between them, zipfile and NumPy's header parser raise all of these for a damaged .npz.
 DAMAGED_NPZ = (
     zipfile.BadZipFile,
@@ -33,6 +35,9 @@ def is_litter(name: str) -> bool:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """A crash or a full disk leaves the old file whole."""
+    if path.exists() and not path.is_file():  # renaming would replace even /dev/null
+        kind = "a folder" if path.is_dir() else "a device or a pipe"
+        raise InputError("not_a_file", f"{path} is {kind}. Name a file to write.", name=path.name)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     try:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from dashboard import terminal
+
 # Named here as well as in the library, so that --help need not import PyTorch.
 EXPERIMENTS = (
     "models",
@@ -43,8 +45,15 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
     add(
         "--data",
         type=Path,
-        metavar="DIR",
-        help="IDX files, or a folder of pictures for each class (default: download MNIST)",
+        metavar="PATH",
+        help="a folder of IDX files, a .npz or CSV file, or a folder of pictures for each class "
+        "(default: download MNIST)",
+    )
+    add(
+        "--emnist",
+        action=argparse.BooleanOptionalAction,
+        help="whether the images are stored transposed, as EMNIST's are, and named by its mapping "
+        "file (default: only if the files' names begin with emnist)",
     )
     add("--pen-data", type=Path, metavar="FILE", help="pen strokes as UNIPEN text, or its .gz")
     add("--device", default="cpu", help="a PyTorch device, such as cuda (default: cpu)")
@@ -142,20 +151,38 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    terminal.write_utf8_to_pipes()
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
     arguments = build_parser().parse_args(words)
-
-    from capsule_core import InputError
-
     try:
-        status: int = importlib.import_module(f"dashboard.commands.{arguments.command}").run(
-            arguments
-        )
+        status = _run(arguments)
+        sys.stdout.flush()  # so that a closed pipe is met here
+    except BrokenPipeError:  # as after `| head -1`: the reader has all that it wants
+        terminal.discard_further_output()
+        return 141  # what a shell reports for any program that a closed pipe has ended
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from capsule_core import InputError
+    from capsule_core.training.devices import limit_threads, memory_errors_explained
+    from dashboard.outputs import refuse_overwriting_inputs
+
+    if "files" in arguments:
+        arguments.files = terminal.expand_wildcards(arguments.files)
+    limit_threads()
+    try:
+        refuse_overwriting_inputs(arguments)
+        command = importlib.import_module(f"dashboard.commands.{arguments.command}")
+        with memory_errors_explained():
+            status: int = command.run(arguments)
+    except BrokenPipeError:
+        raise
     except (InputError, OSError) as error:
         print(f"capsule-lab: {error}", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        return 130
     return status

@@ -3,22 +3,52 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
+
+import webencodings
 
 from capsule_core.errors import InputError
+
+Split = Literal["train", "t10k"]  # t10k is MNIST's name for the test split
+Warn = Callable[[str], object]
+
+# By their first bytes.
+_OTHER_ARCHIVES = {
+    b"\x1f\x9d": "a .Z file, packed by Unix compress. Unpack it first, with gzip -d or 7-Zip",
+    b"PK\x03\x04": "a zip archive or an Excel workbook. Unpack it first, or save it as CSV",
+    b"\xfd7zXZ": "an .xz file. Unpack it first, with xz -d or 7-Zip",
+}
 
 
 def bad_data(path: Path, cause: str) -> InputError:
     return InputError("bad_data", f"{path} cannot be used: {cause}.", name=path.name)
 
 
+def colour_note(path: Path) -> str:
+    return f"The colour pictures in {path} are converted to grey."
+
+
 @contextmanager
-def unpacked(path: Path) -> Iterator[io.BufferedIOBase]:
+def unpacked(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
     """A file's content, gzipped or not. Browsers unpack files and keep the .gz."""
     with path.open("rb") as file:
+        start = file.peek(8)
+        for magic, kind in _OTHER_ARCHIVES.items():
+            if start.startswith(magic):
+                raise bad_data(path, f"it is {kind}")
         try:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            yield gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise bad_data(path, f"it is not a whole gzip file ({error})") from error
+
+
+def text_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """A text file's lines with their numbers, decoded as a browser would: UTF-8, or by its BOM."""
+    with unpacked(path) as file:
+        _, encoding = webencodings.decode(file.peek(4)[:4], "utf-8")
+        with io.TextIOWrapper(file, encoding.name, errors="replace") as text:
+            for number, line in enumerate(text, start=1):
+                yield number, line.strip("\ufeff\n")

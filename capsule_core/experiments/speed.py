@@ -1,10 +1,12 @@
 """Claim 6: capsules are slow, because routing is a loop.
 
-Both sides take their plain paths, in float32, on one thread. The clock is the thread's CPU time and
-the candidates take turns within each round, so other work on the machine touches them alike.
+Both sides take their plain paths, in float32, on one thread. The clock is the thread's CPU time (on
+Windows, the time that passes) and the candidates take turns within each round, so other work on the
+machine touches them alike.
 """
 
 import statistics
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +27,9 @@ Stage = Literal["convolutions", "votes", "routing"]
 STAGES: tuple[Stage, ...] = ("convolutions", "votes", "routing")
 
 _WARM_UP = 2  # rounds, in which PyTorch chooses its kernels and the allocator settles
+
+# Windows counts a thread's time in ticks of 16 ms, which is longer than most of these tasks.
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 @dataclass(frozen=True)
@@ -69,9 +74,9 @@ def measure(shop: Workshop) -> Speed:
         times: dict[object, list[float]] = {name: [] for name in work}
         for _ in shop.each("timing", range(_WARM_UP + plan.rounds)):
             for name, task in work.items():
-                start = time.thread_time()
+                start = _clock()
                 task()
-                times[name].append(1000 * (time.thread_time() - start) / plan.batch_size)
+                times[name].append(1000 * (_clock() - start) / plan.batch_size)
 
     timings = {name: Timing(*statistics.quantiles(each[_WARM_UP:])) for name, each in times.items()}
     return Speed(

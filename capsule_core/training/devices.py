@@ -1,10 +1,14 @@
 """Choosing where to compute, on how many threads, and in what precision."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import joblib
 import torch
 
 from capsule_core.errors import InputError
 
+_OUT_OF_MEMORY = ("DefaultCPUAllocator", "bad_alloc")
 _BFLOAT16_INSTRUCTIONS = ("avx512_bf16", "amx_bf16", "bf16")  # the last is Arm's
 
 
@@ -16,6 +20,23 @@ def checked_device(name: str) -> str:
         cause = str(error).splitlines()[0]
         raise InputError("bad_device", f"Device {name!r} cannot be used: {cause}") from error
     return name
+
+
+@contextmanager
+def memory_errors_explained() -> Iterator[None]:
+    """No fixed limit knows how much memory this machine has to spare."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        # On a CPU, PyTorch raises a plain RuntimeError, which only its words tell from others.
+        is_memory = isinstance(error, MemoryError | torch.OutOfMemoryError)
+        if not is_memory and not any(words in str(error) for words in _OUT_OF_MEMORY):
+            raise
+        raise InputError(
+            "out_of_memory",
+            "There is not enough memory for this. To train in less, choose a smaller "
+            "--image-size, --batch-size or --conv-channels.",
+        ) from error
 
 
 def usable_cores() -> int:

@@ -1,6 +1,5 @@
 """The training loop. A run is a folder with its best model so far, and the state to resume from."""
 
-import hashlib
 import json
 import math
 from collections.abc import Iterator, Sequence
@@ -48,7 +47,7 @@ class Run:
         labels: Sequence[str] = (),
     ) -> None:
         """``labels`` are the data's own words for the classes, by which it is matched later."""
-        _check_size(config)
+        check_size(config)
         if pen:
             check_reads_digits(config, labels or config.class_names)
         self.training, self.validation = hold_out(data, recipe.validation_share)
@@ -75,7 +74,7 @@ class Run:
         self.step = 0
         self.history: list[Validation] = []
 
-        digest = hashlib.sha256(data.pixels.numpy().tobytes() + data.labels.numpy().tobytes())
+        digest = data.digest()
         digest.update(repr(self.pen_training).encode())
         settings = {**asdict(config), **asdict(recipe), "data": digest.hexdigest()[:12]}
         self._settings = json.loads(json.dumps(settings))  # as a checkpoint gives them back
@@ -209,7 +208,7 @@ class Run:
             remove_partial_copies(path)
 
 
-def _check_size(config: CapsNetConfig) -> None:
+def check_size(config: CapsNetConfig) -> None:
     """W grows with the image's area, so large images ask for more memory than anyone means to."""
     with torch.device("meta"):
         count = parameter_count(CapsNet(config))

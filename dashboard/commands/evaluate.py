@@ -10,8 +10,8 @@ from pathlib import Path
 from capsule_core.checkpoint import find_model, load_model, read_notes, weights_hash
 from capsule_core.config import DIGITS, CapsNetConfig
 from capsule_core.data.data_set import DataFolder
+from capsule_core.data.files import Split
 from capsule_core.data.holdout import hold_out
-from capsule_core.data.idx import Split
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import check_reads_digits, read_pen_split, rendered
@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> int:
     if arguments.pen_data:
         check_reads_digits(config, labels)
         strokes = rendered(read_pen_split(arguments.pen_data).test)
-    folder = DataFolder(arguments.data or _default_data(config, labels), _warn)
+    folder = DataFolder(arguments.data or _default_data(config, labels), _warn, arguments.emnist)
     validation, test = _unseen_images(folder, config, labels, notes, arguments.save)
     if arguments.save and validation is None:
         raise InputError(
@@ -92,13 +92,14 @@ def _unseen_images(
     test = read("t10k") if "t10k" in folder.splits else None
     if "train" not in folder.splits or (test and not both):
         return None, test
-    train = Labelled.joined(read("train"))
+    train = folder.read("train", config.frame_size, config.ink, labels)
+    train = Labelled(with_margin(train.pixels, config), train.labels) if config.margin else train
     if folder.is_unsplit and train.fingerprint() != notes.data:
         _warn(
             f"{folder.path} is not the set that the model was trained on, so all of it counts as "
             "test data. Any picture that is in both makes the error too low."
         )
-        return None, [train]
+        return None, train.parts()
     return hold_out(train, (notes.recipe or Recipe()).validation_share)[1], test
 
 

@@ -19,6 +19,7 @@ from capsule_core.experiments.suite import EXPERIMENTS, run_experiment
 from capsule_core.experiments.workshop import Workshop
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.ink.framing import SIZE
+from dashboard.outputs import locked
 
 
 class _Bars:
@@ -45,7 +46,11 @@ class _Bars:
 def run(arguments: Namespace) -> int:
     reuse_large_blocks()
     out = arguments.out or Path("runs", "experiments-quick" if arguments.quick else "experiments")
-    out.mkdir(parents=True, exist_ok=True)  # finds out now whether the folder can be made
+    with locked(out):
+        return _run_in(out, arguments)
+
+
+def _run_in(out: Path, arguments: Namespace) -> int:
     train, test = _digits(arguments.data or mnist_folder())
     bars = _Bars()
     shop = Workshop(out, train, test, quick_plan() if arguments.quick else Plan(), bars)

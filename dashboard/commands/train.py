@@ -3,6 +3,7 @@
 import signal
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -11,7 +12,7 @@ from typing import Any
 from tqdm import tqdm
 
 from capsule_core.config import CapsNetConfig
-from capsule_core.data.data_set import DataFolder, TrainingSet
+from capsule_core.data.data_set import DataFolder
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import read_pen_split
 from capsule_core.errors import InputError
@@ -20,26 +21,34 @@ from capsule_core.network import parameter_count
 from capsule_core.training.devices import checked_device
 from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import Recipe
-from capsule_core.training.trainer import MODEL_FILE, STATE_FILE, Run
+from capsule_core.training.trainer import MODEL_FILE, STATE_FILE, Run, check_size
+from dashboard.outputs import locked
 
 _SIZES = ("kernel_size", "conv_channels", "primary_types", "primary_dim", "class_dim", "iterations")
 
 
 def run(arguments: Namespace) -> int:
+    out = arguments.out or Path("runs", _name(arguments.data) if arguments.data else "mnist")
+    with locked(out):
+        return _train(arguments, out)
+
+
+def _train(arguments: Namespace, out: Path) -> int:
     reuse_large_blocks()
     device = checked_device(arguments.device)
-    out = arguments.out or Path(
-        "runs", arguments.data.resolve().name if arguments.data else "mnist"
-    )
     if not arguments.resume and any((out / name).exists() for name in (MODEL_FILE, STATE_FILE)):
         raise InputError("run_exists", f"{out} holds a run. Add --resume, or choose another --out.")
 
     pen = read_pen_split(arguments.pen_data) if arguments.pen_data else None
-    folder = DataFolder(arguments.data or mnist_folder(), partial(print, file=sys.stderr))
+    folder = DataFolder(
+        arguments.data or mnist_folder(), partial(print, file=sys.stderr), arguments.emnist
+    )
+    config = _config(arguments, *folder.outline(arguments.image_size))
+    check_size(config)  # before the images are resized, which may itself take gigabytes
     ink = True if pen and arguments.ink is None else arguments.ink
     data = folder.training_set(arguments.image_size, ink)
     recipe = Recipe(**_given(arguments, "steps", "further_steps", "batch_size", "seed"))
-    training = Run(out, data.train, pen, _config(arguments, data), recipe, device, data.labels)
+    training = Run(out, data.train, pen, replace(config, ink=data.ink), recipe, device, data.labels)
     if arguments.resume:
         training.resume()
     else:
@@ -65,23 +74,26 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
+def _name(data: Path) -> str:
+    return data.stem if data.is_file() else data.resolve().name
+
+
 def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
-def _config(arguments: Namespace, data: TrainingSet) -> CapsNetConfig:
-    names = arguments.class_names or data.labels
-    if len(names) != len(data.labels):
+def _config(arguments: Namespace, size: int, labels: tuple[str, ...]) -> CapsNetConfig:
+    names = arguments.class_names or labels
+    if len(names) != len(labels):
         raise InputError(
             "bad_class_names",
-            f"The data has {len(data.labels)} classes ({', '.join(data.labels)}) and --class-names "
+            f"The data has {len(labels)} classes ({', '.join(labels)}) and --class-names "
             f"gives {len(names)}. Give one name for each, in that order, with spaces between them.",
         )
-    size = data.train.pixels.shape[-1]
     # Two of the paper's kernels do not fit into small images.
     kernel_size = min(CapsNetConfig.kernel_size, max(size // 3, 1))
     sizes: dict[str, Any] = {"kernel_size": kernel_size} | _given(arguments, *_SIZES)
-    return CapsNetConfig(image_size=size, class_names=tuple(names), ink=data.ink, **sizes)
+    return CapsNetConfig(image_size=size, class_names=tuple(names), **sizes)
 
 
 def _plan(training: Run) -> str:

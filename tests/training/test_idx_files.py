@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from capsule_core import InputError
-from capsule_core.data.idx import PART, IdxSplit, read_idx, read_split
+from capsule_core.data.arrays import PART
+from capsule_core.data.idx import open_idx, read_idx, read_split
 from tests.training.sample_data import idx_bytes, write_idx
 
 PIXELS = np.arange(18, dtype=np.uint8).reshape(2, 3, 3) * 15
@@ -88,7 +89,7 @@ def test_unusable_values_are_refused(tmp_path, pixels, labels, cause):
 def test_parts_share_one_scale_and_keep_their_labels(tmp_path):
     pixels = np.ones((PART + 1, 2, 2), np.float32)
     pixels[-1] = 200  # only the second part shows that these are not fractions
-    files = IdxSplit(
+    files = open_idx(
         write_idx(tmp_path, "train", pixels, np.arange(PART + 1, dtype=np.int32)), "train"
     )
     first, second = files.parts()

@@ -6,7 +6,7 @@ import pytest
 
 from capsule_core import load_model
 from capsule_core.checkpoint import read_notes, save_model, weights_hash
-from capsule_core.data import idx
+from capsule_core.data import arrays
 from capsule_core.survey import load_survey
 from capsule_core.training.trainer import Run
 from dashboard.cli import main
@@ -63,7 +63,7 @@ def test_evaluating_in_parts_gives_the_same_scores(succeeds, monkeypatch):
     write_idx_set(Path("digits"), range(10))
     save_model(network(), "own/model.safetensors")
     whole = json.loads(succeeds("evaluate --model own --data digits --json").out)
-    monkeypatch.setattr(idx, "PART", 7)
+    monkeypatch.setattr(arrays, "PART", 7)
     parts = json.loads(succeeds("evaluate --model own --data digits --json").out)
     for name in ("test", "median_largest_coupling"):
         assert parts[name] == pytest.approx(whole[name], rel=1e-4)
