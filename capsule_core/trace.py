@@ -1,14 +1,21 @@
 """The one thing that everything which shows or analyses a routing is given."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
+from numbers import Integral
 from typing import Self
 
 from torch import Tensor
 
+from capsule_core.arrays import Numbers, as_steps, as_tensor, completed
+from capsule_core.errors import InputError
+from capsule_core.layout import layouts, shape_text
 from capsule_core.routing import Routing
+from capsule_core.rule import Rule, find_rule
 from capsule_core.windows import Windows
 
+QUANTITIES = ("b", "c", "s", "v")
 _BATCHED = ("u_hat", "b", "c", "s", "v", "agreement", "u", "images", "wrong_parts")
 _NAMED_ANSWERS = 5  # in the summary
 
@@ -35,6 +42,7 @@ class Trace(Routing):
     model: str = ""  # the hash of the weights
     changes: Changes = field(default_factory=Changes)
     wrong_parts: Tensor | None = None  # (B, n, size, size)  what each misled voter saw
+    given: tuple[str, ...] = QUANTITIES  # those that came with the votes; we filled in the others
 
     def __post_init__(self) -> None:
         names = tuple(self.class_names) or tuple(map(str, range(self.v.shape[-2])))
@@ -44,6 +52,51 @@ class Trace(Routing):
     def of(cls, routing: Routing) -> Self:
         """A bare routing as a trace. A trace stays as it is."""
         return routing if isinstance(routing, cls) else cls(**vars(routing))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        u_hat: Numbers,
+        *,
+        b: Numbers | None = None,
+        c: Numbers | None = None,
+        s: Numbers | None = None,
+        v: Numbers | None = None,
+        class_names: Iterable[object] | None = None,
+        images: Numbers | None = None,
+        iterations: int | None = None,
+        rule: str | Rule = "dynamic",
+        outputs_first: bool | None = None,
+    ) -> Self:
+        """A trace of your own numbers, from NumPy or torch. They are kept bit for bit.
+
+        ``u_hat`` is (I, J, D), ``b`` and ``c`` are (r, I, J), and ``s`` and ``v`` are (r, J, D).
+        Each may have a batch axis in front, and the last four may be lists with an array for each
+        iteration. Procedure 1 fills in those that are left out. ``iterations`` is for votes that
+        come alone (default: 3). Votes may be (J, I, D) if the other shapes show it, or if
+        ``outputs_first`` says so.
+        """
+        votes = as_tensor("u_hat", u_hat)
+        numbers = zip(QUANTITIES, (b, c, s, v), strict=True)
+        steps = {name: as_steps(name, each) for name, each in numbers if each is not None}
+        names = () if class_names is None else tuple(map(str, class_names))
+        readings = layouts(votes, steps, len(names) or None)
+        if outputs_first is None and votes.ndim == 4:  # the documented shape, even if D is 1
+            with suppress(InputError):
+                readings = layouts(votes, steps, len(names) or None, exact=True)
+        layout = next((x for x in readings if outputs_first in (None, x.outputs_first)), None)
+        if layout is None:
+            raise InputError("bad_arrays", f"The shapes contradict {outputs_first=}.")
+        count = 3 if iterations is None else iterations
+        if not isinstance(count, Integral) or count < 1:
+            raise InputError("bad_iterations", f"Routing needs 1 or more iterations, not {count}.")
+        routing = completed(layout.u_hat, layout.steps, count, find_rule(rule))
+        if iterations not in (None, routing.iterations):
+            raise InputError(
+                "bad_iterations", f"The arrays hold {routing.iterations} iterations, not {count}."
+            )
+        pictures = None if images is None else _pictures(images, len(routing.u_hat))
+        return cls(**vars(routing), class_names=names, images=pictures, given=tuple(steps))
 
     def __len__(self) -> int:
         return len(self.u_hat)
@@ -76,3 +129,14 @@ class Trace(Routing):
             changes.misled and f"voters shown a wrong part: {len(changes.misled)}",
         )
         return f"Trace({'; '.join(str(fact) for fact in facts if fact)})"
+
+
+def _pictures(images: Numbers, batch: int) -> Tensor:
+    pixels = as_tensor("images", images)
+    sides = [size for size in pixels.shape if size != 1][-2:]
+    if len(sides) < 2 or pixels.numel() != batch * sides[0] * sides[1]:
+        raise InputError(
+            "bad_images",
+            f"Give one grey image for each of the {batch} examples, not {shape_text(pixels)}.",
+        )
+    return pixels.reshape(batch, 1, *sides).float()

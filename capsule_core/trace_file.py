@@ -1,163 +1,92 @@
 """Traces and votes as ``.npz`` files. docs/formats.md describes them."""
 
 import io
-import math
-import zipfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+import warnings
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from numpy.lib import format as npy
-from numpy.typing import NDArray
-from torch import Tensor
 
+from capsule_core.archive import Archive
+from capsule_core.checking import Finding, check
 from capsule_core.errors import InputError
-from capsule_core.files import DAMAGED_NPZ
+from capsule_core.files import write_atomically
 from capsule_core.routing import Routing
+from capsule_core.rule import Iteration
+from capsule_core.stored_trace import format_version, read_stored
+from capsule_core.trace import QUANTITIES, Trace
+from capsule_core.upload import MAX_FILE_BYTES, Upload, read_upload
 
-FORMAT_VERSION = 1
+__all__ = [
+    "MAX_FILE_BYTES",
+    "Finding",
+    "Upload",
+    "check",
+    "load_trace",
+    "read_upload",
+    "save_trace",
+    "trace_bytes",
+]
 
-MAX_FILE_BYTES = 16_000_000
-MAX_VALUES = 2_000_000
-MAX_PAIRS = 200_000  # inputs × outputs
-MAX_OUTPUTS = 100
-MAX_DIMENSIONS = 256
-MAX_MAGNITUDE = 1e6  # keeps ‖s‖² far inside float32
-_MAX_NAME = 40  # characters
 
-
-def trace_bytes(
-    routing: Routing,
-    class_names: Sequence[str],
-    *,
-    model: str = "",
-    image: Tensor | None = None,
-    u: Tensor | None = None,
-    routed: bool = True,
-) -> bytes:
-    """One image's routing, without a batch axis. ``model`` is the hash of the weights."""
-    tensors = {**vars(routing), "image": image, "u": u}
+def trace_bytes(trace: Routing) -> bytes:
+    """The content of a trace file. One example is stored without its batch axis."""
+    if not isinstance(trace, Routing):
+        raise InputError("bad_trace", f"Give a Trace, not {type(trace).__name__}.")
+    trace = Trace.of(trace)
+    if not len(trace):
+        raise InputError("bad_trace", "The trace holds no example.")
+    rule, changes = trace.rule.name, trace.changes
+    arrays: dict[str, Any] = {
+        "format_version": format_version(rule),
+        "model": trace.model,
+        "class_names": np.array(trace.class_names),
+        "iterations": trace.iterations,
+        "routed": rule != "none",
+        "rule": rule,
+    }
+    arrays |= {name: value for name, value in vars(changes).items() if value}
+    if trace.windows:
+        arrays["windows"] = astuple(trace.windows)
+    if trace.given != QUANTITIES:
+        arrays["given"] = np.array(trace.given, dtype=str)
+    tensors = {name: getattr(trace, name) for name in ("u_hat", *Iteration._fields, "u")}
+    for name, tensor in {
+        **tensors,
+        "image": trace.images,
+        "wrong_parts": trace.wrong_parts,
+    }.items():
+        if tensor is not None:
+            # NumPy has no bfloat16, and float32 holds each of its values exactly.
+            values = (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy(
+                force=True
+            )
+            arrays[name] = values[0] if len(trace) == 1 else values
     file = io.BytesIO()
-    np.savez(
-        file,
-        allow_pickle=False,
-        format_version=FORMAT_VERSION,
-        model=model,
-        class_names=np.array(class_names),
-        iterations=len(routing.c),
-        routed=routed,
-        **{name: tensor.numpy() for name, tensor in tensors.items() if tensor is not None},
-    )
+    np.savez(file, allow_pickle=False, **arrays)
     return file.getvalue()
 
 
-@dataclass(frozen=True)
-class Votes:
-    u_hat: Tensor  # (I, J, D)
-    class_names: tuple[str, ...]
-    iterations: int = 3
-    routed: bool = True
+def save_trace(trace: Routing, path: str | os.PathLike[str]) -> None:
+    write_atomically(Path(path), trace_bytes(trace))
 
 
-def read_votes(content: bytes) -> Votes:
-    """Open any ``.npz`` that holds ``u_hat``, a trace included."""
-    if len(content) > MAX_FILE_BYTES:
-        limit = MAX_FILE_BYTES // 10**6
-        raise InputError("file_too_large", f"The file is larger than {limit} MB.", megabytes=limit)
+def load_trace(path: str | os.PathLike[str]) -> Trace:
+    """The file's own numbers, bit for bit, with a batch axis. Procedure 1 fills in any others."""
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return _votes(archive)
-    except InputError:
-        raise
-    except DAMAGED_NPZ as error:
-        raise InputError("not_npz", "The file is not a whole .npz archive.") from error
-
-
-def _votes(archive: zipfile.ZipFile) -> Votes:
-    version = _setting(archive, "format_version", 0)  # 0: votes that a user saved
-    if version > FORMAT_VERSION:
-        raise InputError("newer_trace", "The trace was written by a newer Capsule Lab.")
-    array = _array(archive, "u_hat", "fiu", MAX_VALUES)
-    if array is None:
-        names = ", ".join(name.removesuffix(".npy")[:_MAX_NAME] for name in archive.namelist()[:8])
-        raise InputError("no_votes", f"The file has no array u_hat, only: {names}.", names=names)
-    u_hat = _checked(array)
-
-    outputs = u_hat.shape[1]
-    given = _array(archive, "class_names", "Uiu", MAX_OUTPUTS)
-    if given is not None and given.shape != (outputs,):
-        raise InputError(
-            "votes_names", f"class_names must hold {outputs} names, one for each output.", n=outputs
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
+    stored = read_stored(Archive(content))
+    trace = stored.trace(stored.layouts[0])
+    if stored.guessed:
+        _, inputs, outputs, _ = trace.u_hat.shape
+        warnings.warn(
+            f"u_hat is {stored.shape}, and was read as {outputs} outputs of {inputs} inputs. "
+            "Save class_names beside it to say how many outputs it has.",
+            stacklevel=2,
         )
-    labels = range(outputs) if given is None else given.tolist()
-    class_names = tuple(str(name)[:_MAX_NAME] for name in labels)
-    if not version:
-        return Votes(u_hat, class_names)
-    iterations = max(_setting(archive, "iterations", Votes.iterations), 1)
-    return Votes(u_hat, class_names, iterations, bool(_setting(archive, "routed", True)))
-
-
-def _checked(array: NDArray[np.generic]) -> Tensor:
-    shape = " × ".join(map(str, array.shape)) or "()"
-    if array.ndim == 4 and len(array) == 1:  # a batch of one
-        array = array[0]
-    if array.ndim != 3 or array.size == 0 or array.shape[1] < 2:
-        raise InputError(
-            "votes_shape",
-            f"u_hat must be inputs × outputs × dimensions, with two or more outputs, not {shape}.",
-            shape=shape,
-        )
-    inputs, outputs, dimensions = array.shape
-    if inputs * outputs > MAX_PAIRS or outputs > MAX_OUTPUTS or dimensions > MAX_DIMENSIONS:
-        raise InputError(
-            "votes_too_many",
-            f"u_hat is {shape}. The limits are {MAX_OUTPUTS} outputs, {MAX_DIMENSIONS} dimensions "
-            f"and {MAX_PAIRS} pairs of an input and an output.",
-            shape=shape,
-            outputs=MAX_OUTPUTS,
-            dimensions=MAX_DIMENSIONS,
-            pairs=MAX_PAIRS,
-        )
-    values = array.astype(np.float64, order="C")
-    if not (abs(values) <= MAX_MAGNITUDE).all():  # NaN fails the comparison too
-        raise InputError(
-            "votes_not_finite",
-            f"u_hat holds NaN, infinity or values beyond ±{MAX_MAGNITUDE:.0f}.",
-            limit=int(MAX_MAGNITUDE),
-        )
-    return torch.from_numpy(values).float()
-
-
-def _setting(archive: zipfile.ZipFile, name: str, default: int) -> int:
-    array = _array(archive, name, "biu", 1)
-    return default if array is None else int(array.item())
-
-
-def _array(
-    archive: zipfile.ZipFile, name: str, kinds: str, most: int
-) -> NDArray[np.generic] | None:
-    """Unpack one array, but only once its header shows it to be of these kinds, and small."""
-    if f"{name}.npy" not in archive.namelist():
-        return None
-    with archive.open(f"{name}.npy") as file:
-        first_version = npy.read_magic(file) == (1, 0)
-        read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
-        shape, _, dtype = read_header(file)
-        if dtype.kind not in kinds:
-            raise InputError(
-                "votes_type", f"{name} cannot be of type {dtype}.", name=name, type=dtype.name
-            )
-        count = math.prod(shape)
-        if count > most or count * dtype.itemsize > MAX_FILE_BYTES:
-            megabytes = math.ceil(count * dtype.itemsize / 10**6)
-            raise InputError(
-                "votes_too_large",
-                f"{name} unpacks to {count} values ({megabytes} MB), and the limit is {most}.",
-                name=name,
-                count=count,
-                megabytes=megabytes,
-                limit=most,
-            )
-        file.seek(0)
-        return npy.read_array(file, allow_pickle=False)
+    return trace

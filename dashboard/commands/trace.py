@@ -1,13 +1,12 @@
 """``capsule-lab trace``."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from capsule_core import load_model
-from capsule_core.analysis import single
 from capsule_core.checkpoint import weights_hash
-from capsule_core.files import write_atomically
 from capsule_core.ink.padding import read_input
-from capsule_core.trace_file import trace_bytes
+from capsule_core.trace_file import save_trace
 
 
 def run(arguments: Namespace) -> int:
@@ -15,9 +14,6 @@ def run(arguments: Namespace) -> int:
     config = model.config
     image = read_input(arguments.file, config)
     trace = model.trace(image[None], arguments.iterations)
-    content = trace_bytes(
-        single(trace), config.class_names, model=weights_hash(model), image=image, u=trace.u[0]
-    )
-    write_atomically(arguments.out, content)
+    save_trace(replace(trace, model=weights_hash(model)), arguments.out)
     print(f"Wrote {arguments.out}")
     return 0

@@ -11,7 +11,7 @@ from PIL import Image
 
 from capsule_core import InputError, render_strokes
 from capsule_core.checkpoint import weights_hash
-from capsule_core.trace_file import read_votes
+from capsule_core.trace_file import read_upload
 from dashboard.cli import main
 
 VOTES = np.arange(24.0).reshape(4, 2, 3)
@@ -53,9 +53,9 @@ def test_the_trace_command_writes_the_models_own_numbers(shipped, tmp_path):
         np.testing.assert_allclose(saved[name], getattr(expected, name)[0], atol=1e-6)
     assert (saved["format_version"], saved["model"]) == (1, weights_hash(shipped))
 
-    reopened = read_votes((tmp_path / "t.npz").read_bytes())
+    reopened = read_upload((tmp_path / "t.npz").read_bytes()).trace
     assert (reopened.iterations, reopened.class_names) == (5, tuple("0123456789"))
-    assert reopened.u_hat.equal(torch.from_numpy(saved["u_hat"]))
+    assert reopened.u_hat[0].equal(torch.from_numpy(saved["u_hat"]))
 
 
 def test_the_trace_command_names_the_cause_and_writes_nothing(tmp_path, capsys):
@@ -81,13 +81,16 @@ def test_the_trace_command_names_the_cause_and_writes_nothing(tmp_path, capsys):
     ids=range(9),
 )
 def test_votes_open_the_same_however_they_were_saved(content):
-    votes = read_votes(content)
-    assert votes.u_hat.equal(torch.arange(24.0).view(4, 2, 3))
-    assert (votes.class_names, votes.iterations, votes.routed) == (("0", "1"), 3, True)
+    votes = read_upload(content).trace
+    assert votes.u_hat[0].equal(torch.arange(24.0).view(4, 2, 3))
+    assert (votes.class_names, votes.iterations, votes.rule.name) == (("0", "1"), 3, "dynamic")
 
 
 def test_votes_may_name_their_outputs():
-    assert read_votes(npz(u_hat=VOTES, class_names=["猫", "dog"])).class_names == ("猫", "dog")
+    assert read_upload(npz(u_hat=VOTES, class_names=["猫", "dog"])).trace.class_names == (
+        "猫",
+        "dog",
+    )
 
 
 def lying_header():
@@ -105,14 +108,13 @@ REFUSED = {
     "truncated": (lambda: npz(u_hat=VOTES)[:-40], "not_npz"),
     "another name": (lambda: npz(votes=VOTES), "no_votes"),
     "a matrix": (lambda: npz(u_hat=VOTES[0]), "votes_shape"),
-    "a batch": (lambda: npz(u_hat=np.stack([VOTES] * 2)), "votes_shape"),
     "one output": (lambda: npz(u_hat=VOTES[:, :1]), "votes_shape"),
     "no inputs": (lambda: npz(u_hat=VOTES[:0]), "votes_shape"),
     "NaN": (lambda: npz(u_hat=VOTES * np.nan), "votes_not_finite"),
     "huge values": (lambda: npz(u_hat=VOTES * 1e30), "votes_not_finite"),
     "objects": (lambda: npz(u_hat=VOTES.astype(object)), "votes_type"),
     "complex": (lambda: npz(u_hat=VOTES * 1j), "votes_type"),
-    "many outputs": (lambda: npz(u_hat=np.ones((2, 101, 2))), "votes_too_many"),
+    "many outputs": (lambda: npz(u_hat=np.ones((101, 101, 2))), "votes_too_many"),
     "over-compressed": (
         lambda: npz(np.savez_compressed, u_hat=np.zeros((2000, 100, 100), "f4")),
         "votes_too_large",
@@ -128,7 +130,7 @@ REFUSED = {
 def test_unusable_votes_are_refused_with_the_cause(case):
     make, code = REFUSED[case]
     with pytest.raises(InputError) as refusal:
-        read_votes(make())
+        read_upload(make())
     assert refusal.value.code == code
 
 
@@ -138,4 +140,4 @@ def test_a_damaged_file_is_refused_or_gives_the_same_votes(save, data):
     content = bytearray(npz(save, u_hat=VOTES))
     content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
     with contextlib.suppress(InputError):
-        assert read_votes(bytes(content)).u_hat.tolist() == VOTES.tolist()
+        assert read_upload(bytes(content)).trace.u_hat[0].tolist() == VOTES.tolist()

@@ -57,7 +57,10 @@ def test_every_symbol_has_a_glossary_entry():
 
 def test_every_error_that_a_user_can_cause_on_a_page_is_translated():
     files = [
-        "capsule_core/trace_file.py",
+        "capsule_core/archive.py",
+        "capsule_core/layout.py",
+        "capsule_core/stored_trace.py",
+        "capsule_core/upload.py",
         "capsule_core/checkpoint.py",
         "capsule_core/survey.py",
         "capsule_core/ink/decoding.py",

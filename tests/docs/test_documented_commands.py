@@ -22,7 +22,7 @@ from capsule_core import render_strokes
 from capsule_core.data import mnist
 from capsule_core.experiments import shipped
 from capsule_core.experiments.plan import quick_plan
-from capsule_core.trace_file import read_votes
+from capsule_core.trace_file import read_upload
 from dashboard.cli import main
 from dashboard.commands import experiment
 from scripts.chromium import SEVEN
@@ -153,7 +153,9 @@ def test_a_shown_session_prints_what_it_shows(capsys):
 VOTES = torch.rand(2, 5, 3, 4)
 OUTCOMES = {
     "README.md": lambda names: names["reconstruction"].shape == (1, 1, 28, 28),
-    "formats.md": lambda _: read_votes(Path("votes.npz").read_bytes()).u_hat.equal(VOTES[0]),
+    "formats.md": lambda _: read_upload(Path("votes.npz").read_bytes()).trace.u_hat.equal(
+        VOTES[:1]
+    ),
     "pictures.md": lambda names: names["digit"] == 7,
     "overlap.md": lambda names: names["first"].shape == (2, 1, 36, 36),
 }

@@ -18,7 +18,7 @@ from capsule_core import InputError, load_model, render_strokes, route
 from capsule_core.checkpoint import read_notes, read_tensors, save_model
 from capsule_core.data.idx import read_idx, read_split
 from capsule_core.data.pen import read_pen_split
-from capsule_core.trace_file import read_votes
+from capsule_core.trace_file import read_upload
 from dashboard import links
 from dashboard.live import channel
 from dashboard.live.request import KINDS
@@ -185,6 +185,6 @@ def test_any_arrays_as_votes_route_to_finite_numbers_or_are_refused(u_hat, besid
     file = io.BytesIO()
     np.savez(file, u_hat=u_hat, **beside)
     with suppress(InputError):
-        votes = read_votes(file.getvalue())
-        assert len(votes.class_names) == votes.u_hat.shape[1]
-        assert route(votes.u_hat[None], 10).v.isfinite().all()
+        votes = read_upload(file.getvalue()).trace
+        assert len(votes.class_names) == votes.u_hat.shape[2]
+        assert route(votes.u_hat, 10).v.isfinite().all()

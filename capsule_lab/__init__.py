@@ -1,0 +1,15 @@
+"""Capsule Lab from Python: ``import capsule_lab as lab``."""
+
+import capsule_core
+from capsule_core import *  # noqa: F403
+from capsule_core.checking import check
+from capsule_core.checkpoint import save_model
+from capsule_core.trace_file import load_trace, save_trace
+
+__all__ = [
+    "check",
+    "load_trace",
+    "save_model",
+    "save_trace",
+]
+__all__ += capsule_core.__all__
