@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# `make run INSTALL_FLAGS=--torch-index=` gets PyTorch with CUDA, for training on a GPU.
+INSTALL := $(PYTHON) -m scripts.install $(INSTALL_FLAGS)
 
-.PHONY: run test lint format
+.PHONY: run test test-lowest lint format
 
 run: .venv/app-installed
 	$(BIN)/capsule-lab serve
@@ -9,6 +11,12 @@ run: .venv/app-installed
 test: lint
 	$(BIN)/python -m scripts.chromium
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
+
+# The tests, or only TESTS=..., on the lowest versions that pyproject.toml allows.
+test-lowest:
+	$(INSTALL) --lowest --venv .venv-lowest
+	$(if $(TESTS),,.venv-lowest/bin/python -m scripts.chromium)
+	OMP_NUM_THREADS=1 .venv-lowest/bin/pytest -q $(TESTS)
 
 lint: .venv/tools-installed node_modules/installed
 	$(BIN)/ruff check
@@ -23,8 +31,7 @@ format: .venv/tools-installed node_modules/installed
 	npx biome check --write
 
 .venv/app-installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -r requirements.txt
+	$(INSTALL)
 	touch $@
 
 .venv/tools-installed: requirements-dev.txt .venv/app-installed

@@ -18,13 +18,13 @@ from torch import Tensor
 from capsule_core.config import CapsNetConfig
 from capsule_core.errors import InputError
 from capsule_core.files import write_atomically
+from capsule_core.foreign_models import FOR_PYTORCH, refuse_foreign_file, refuse_foreign_folder
 from capsule_core.network import CapsNet
 from capsule_core.training.notes import Notes
 
 FORMAT_VERSION = 2  # 1 lacked the rule and the encoder, whose defaults are what it meant
 DEFAULT_MODEL = "mnist"
 _HEADER_KEY = "capsule_lab"
-_PICKLE_STARTS = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
 Header = dict[str, Any]
 Module = TypeVar("Module", bound=torch.nn.Module)
@@ -47,16 +47,9 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], Header]:
 def _opened(path: Path, kind: str) -> Iterator[tuple[Any, Header]]:
     with path.open("rb") as raw:
         start = raw.read(9)
-    # In a safetensors file the ninth byte opens the JSON header.
-    if start.startswith(_PICKLE_STARTS) and start[8:] != b"{":
-        raise InputError(
-            "foreign_checkpoint",
-            f"{path} was not written by Capsule Lab. It is a pickle or a zip archive, such as "
-            "torch.save writes, and those are never opened because they can run code.",
-            name=path.name,
-        )
     if not start:
         raise damaged(path, "it is empty")
+    refuse_foreign_file(path, start)
     try:
         with safetensors.safe_open(path, framework="pt") as file:
             yield file, _parse_header(path, file.metadata() or {}, kind)
@@ -67,7 +60,9 @@ def _opened(path: Path, kind: str) -> Iterator[tuple[Any, Header]]:
 def _parse_header(path: Path, metadata: Mapping[str, str], kind: str) -> Header:
     if _HEADER_KEY not in metadata:
         raise InputError(
-            "foreign_checkpoint", f"{path} was not written by Capsule Lab.", name=path.name
+            "foreign_checkpoint",
+            f"{path} was not written by Capsule Lab. {FOR_PYTORCH}",
+            name=path.name,
         )
     try:
         header: Header = json.loads(metadata[_HEADER_KEY])
@@ -135,6 +130,8 @@ def find_model(model: str | os.PathLike[str]) -> Path:
     shipped = shipped_models()
     path = shipped[model] if isinstance(model, str) and model in shipped else Path(model)
     if path.is_dir():
+        if not (path / "model.safetensors").is_file():
+            refuse_foreign_folder(path)
         path /= "model.safetensors"
     if not path.is_file():
         raise InputError(

@@ -22,7 +22,7 @@ def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         pattern = str(path).replace("[", "[[]")  # only * and ? are wildcards there
         matches = [] if os.path.lexists(path) else sorted(glob.glob(pattern))  # noqa: PTH207
-        expanded += map(Path, matches or [path])
+        expanded += [Path(match) for match in matches] or [path]
     return expanded
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Table:
         first = next((n for n, (_, cells) in enumerate(top) if _is_image(cells)), None)
         if first is None:
             raise bad_data(path, "it has no rows of numbers with commas or semicolons between them")
-        self._start, self._width = top[first][0], len(top[first][1])
+        self._start, self._width = top[first][0], mode(len(cells) for _, cells in top[first:])
         header = max((cells for _, cells in top[:first]), key=len, default=[])
         if len(header) <= self._width / 2:
             header = []
@@ -57,10 +58,11 @@ class Table:
             )
         image_layout(self.path, (len(self._pixels),))
         kept: list[Array] = []
+        label_and_last = [self._label, -1]
 
         def pixels() -> Iterator[Array]:
             for rows in self._rows(_ROWS):
-                kept.append(rows[:, [self._label, -1]])
+                kept.append(rows[:, label_and_last])
                 yield rows[:, self._pixels]
 
         scale = pixel_scale(self.path, pixels())

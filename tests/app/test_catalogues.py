@@ -62,6 +62,7 @@ def test_every_error_that_a_user_can_cause_on_a_page_is_translated():
         "capsule_core/stored_trace.py",
         "capsule_core/upload.py",
         "capsule_core/checkpoint.py",
+        "capsule_core/foreign_models.py",
         "capsule_core/survey.py",
         "capsule_core/ink/decoding.py",
     ]

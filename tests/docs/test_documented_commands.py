@@ -36,8 +36,8 @@ TINY = "--steps 2 --further-steps 1 --batch-size 8 --conv-channels 4 --primary-t
 SETTING_UP = {
     "make run": ".venv/bin/capsule-lab serve",
     "make test": ".venv/bin/pytest",
-    "python3 -m venv .venv && . .venv/bin/activate": "python3 -m venv .venv",
-    "pip install -r requirements.txt": "-r requirements.txt",
+    "python3 -m scripts.install": "python3 -m scripts.install",
+    ". .venv/bin/activate": None,
     "python -m scripts.chromium": "python -m scripts.chromium",
     "sudo apt-get install dataset-fashion-mnist": None,
 }
