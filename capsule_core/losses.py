@@ -30,3 +30,11 @@ def total_loss(
 ) -> Tensor:
     """Section 4.1: α keeps the reconstruction from dominating the margin loss."""
     return margin_loss(v, labels) + alpha * reconstruction_loss(reconstructions, images)
+
+
+def vote_loss(guesses: Tensor, images: Tensor) -> Tensor:
+    """Not in the paper: section 4.1's error for single votes, so that a part learns to draw the whole.
+
+    ``guesses`` are n decoded votes for each image's true class, (B, n, H, W). Their errors add up.
+    """
+    return (guesses.flatten(2) - images.flatten(1)[:, None]).square().sum(dim=(1, 2)).mean()

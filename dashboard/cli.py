@@ -62,6 +62,12 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
 def _add_network(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the network", "the defaults are the paper's").add_argument
     add(
+        "--network",
+        choices=("paper", "parts"),
+        default="paper",
+        help="parts has 25 voters whose votes can be drawn, and its own default sizes and steps",
+    )
+    add(
         "--class-names",
         nargs="+",
         metavar="NAME",
@@ -125,7 +131,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--further-steps",
         type=_whole_number(0),
         metavar="N",
-        help="a second cycle, on bent images; with --resume it extends a finished run",
+        help="a second cycle, on elastically distorted images; with --resume it extends a finished run",
     )
     add("--batch-size", type=_whole_number(1), metavar="N", help="default: 128")
     add("--seed", type=_whole_number(0), metavar="N", help="default: 0")

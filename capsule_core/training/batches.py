@@ -19,7 +19,7 @@ ZOOM = 0.1
 SHEAR = 0.1
 SHIFT = 2.0  # pixels of a 28-pixel image, and the same share of any other
 STRETCH = 0.15  # of the width alone
-BEND = 1.4  # pixels: the deviation of the knots' movement, in the most bent image
+DISTORTION = 1.4  # pixels: the deviation of the knots' movement, in the most distorted image
 KNOTS = 5  # along each side
 
 
@@ -38,9 +38,9 @@ def batch(
         labels.append(digit.label)
 
     upright = torch.stack(images)
-    grid = _jittered_grid(upright, random)
+    grid = _affine_grid(upright, recipe.augmentation, random)
     if recipe.is_further(step):
-        grid = _bent(grid, random)
+        grid = _distorted(grid, random)
     # Ink lies on black. Any other picture's background is best guessed from its edge.
     beyond = "zeros" if ink else "border"
     # Bilinear sampling would blur the strokes, and teach the decoder to draw them blurred.
@@ -56,10 +56,10 @@ def in_epoch_order(data: Labelled, count: int, seed: int, step: int) -> Labelled
     return data[torch.from_numpy(order[place * count : (place + 1) * count])]
 
 
-def _jittered_grid(images: Tensor, random: np.random.Generator) -> Tensor:
+def _affine_grid(images: Tensor, strength: float, random: np.random.Generator) -> Tensor:
     """Where each pixel comes from, under each image's own small affine change: (B, H, W, 2)."""
     shift = 2 * SHIFT / SIZE  # the grid spans -1 to 1
-    limits = np.array([ROTATION, ZOOM, SHEAR, shift, shift])
+    limits = strength * np.array([ROTATION, ZOOM, SHEAR, shift, shift])
     angle, zoom, shear, x, y = random.uniform(-limits, limits, (len(images), 5)).T
     cos, sin = np.cos(angle) * (1 + zoom), np.sin(angle) * (1 + zoom)
     matrices = np.array([[cos, shear * cos - sin, x], [sin, shear * sin + cos, y]])  # (2, 3, B)
@@ -67,12 +67,12 @@ def _jittered_grid(images: Tensor, random: np.random.Generator) -> Tensor:
     return functional.affine_grid(theta, list(images.shape), align_corners=False)
 
 
-def _bent(grid: Tensor, random: np.random.Generator) -> Tensor:
-    """Stretch each image sideways and bend it smoothly, as one hand differs from another."""
+def _distorted(grid: Tensor, random: np.random.Generator) -> Tensor:
+    """Stretch each image sideways and distort it elastically, as one hand differs from another."""
     count = len(grid)
     scale = np.ones((count, 1, 1, 2))
     scale[:, 0, 0, 0] += random.uniform(-STRETCH, STRETCH, count)
-    strength = random.uniform(0, 2 * BEND / SIZE, (count, 1, 1, 1))
+    strength = random.uniform(0, 2 * DISTORTION / SIZE, (count, 1, 1, 1))
     knots = torch.tensor(strength * random.normal(size=(count, 2, KNOTS, KNOTS)))
     field = functional.interpolate(knots, grid.shape[1:3], mode="bicubic", align_corners=True)
     return (grid * torch.tensor(scale) + field.permute(0, 2, 3, 1)).to(grid.dtype)

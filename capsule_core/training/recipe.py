@@ -25,8 +25,11 @@ class Recipe:
     validation_share: float = 1 / 12  # 5,000 of MNIST's 60,000
     validate_every: int = 300  # steps; each validation also writes a checkpoint
     # A second cycle, for a network that has learned what the first can teach. Its images are
-    # bent as well as jittered, and its convolutions decay.
+    # elastically distorted as well, and its convolutions have weight decay.
     further_steps: int = 0
+    augmentation: float = 1.0  # scales the random rotation, zoom, shear and shift of each image
+    voter_dropout: float = 0.0  # the share of voters silenced at random, so that no few decide
+    decoded_votes: int = 0  # single votes of each image that the vote loss decodes
 
     def __post_init__(self) -> None:
         rules = {
@@ -36,10 +39,12 @@ class Recipe:
             "the seed, the rates and alpha must not be negative": (
                 min(self.seed, self.conv_rate, self.w_rate, self.decoder_rate, self.alpha) >= 0
             ),
-            "warm_up and pen_share must be at least 0 and under 1": (
-                0 <= self.warm_up < 1 and 0 <= self.pen_share < 1
+            "warm_up, pen_share and voter_dropout must be at least 0 and under 1": all(
+                0 <= share < 1 for share in (self.warm_up, self.pen_share, self.voter_dropout)
             ),
-            "further_steps must not be negative": self.further_steps >= 0,
+            "further_steps, augmentation and decoded_votes must not be negative": (
+                min(self.further_steps, self.augmentation, self.decoded_votes) >= 0
+            ),
             "validation_share must lie between 0 and 1": 0 < self.validation_share < 1,
         }
         for rule, holds in rules.items():
@@ -63,3 +68,16 @@ class Recipe:
         if done < self.warm_up:
             return 1 - 0.96 * (1 + math.cos(math.pi * done / self.warm_up)) / 2
         return (1 + math.cos(math.pi * (done - self.warm_up) / (1 - self.warm_up))) / 2
+
+
+PARTS_RECIPE = Recipe(
+    steps=4500,
+    batch_size=64,
+    conv_rate=3e-3,
+    alpha=0.005,
+    pen_share=0.2,
+    validate_every=500,
+    augmentation=0.6,
+    voter_dropout=0.2,
+    decoded_votes=2,
+)

@@ -22,12 +22,12 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.data.pen import PenSplit, check_reads_digits, rendered
 from capsule_core.errors import InputError
 from capsule_core.files import remove_partial_copies
-from capsule_core.losses import total_loss
 from capsule_core.network import CapsNet, parameter_count
 from capsule_core.survey import Survey, make_survey, save_survey
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import evaluate, read_out
 from capsule_core.training.notes import Notes, Validation
+from capsule_core.training.objective import batch_loss
 from capsule_core.training.recipe import FURTHER_DECAY, Recipe
 
 MODEL_FILE, STATE_FILE = "model.safetensors", "state.safetensors"
@@ -104,8 +104,7 @@ class Run:
             self.training, self.pen_training, self.recipe, self.step, self.model.config.ink
         )
         images, labels = images.to(self.model.W.device), labels.to(self.model.W.device)
-        v = self.model(images)
-        loss = total_loss(v, labels, self.model.decode(v, labels), images, self.recipe.alpha)
+        loss = batch_loss(self.model, images, labels, self.recipe, self.step)
         if not math.isfinite(loss.item()):
             raise InputError("diverged", f"The loss is no longer finite at step {self.step + 1}.")
         self.optimiser.zero_grad()

@@ -11,7 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from capsule_core.config import CapsNetConfig
+from capsule_core.config import PARTS, CapsNetConfig
 from capsule_core.data.data_set import DataFolder
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import read_pen_split
@@ -20,10 +20,11 @@ from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.network import parameter_count
 from capsule_core.training.devices import checked_device
 from capsule_core.training.notes import Validation
-from capsule_core.training.recipe import Recipe
+from capsule_core.training.recipe import PARTS_RECIPE, Recipe
 from capsule_core.training.trainer import MODEL_FILE, STATE_FILE, Run, check_size
 from dashboard.outputs import locked
 
+_NETWORKS = {"paper": (CapsNetConfig(), Recipe()), "parts": (PARTS, PARTS_RECIPE)}
 _SIZES = ("kernel_size", "conv_channels", "primary_types", "primary_dim", "class_dim", "iterations")
 
 
@@ -43,11 +44,12 @@ def _train(arguments: Namespace, out: Path) -> int:
     folder = DataFolder(
         arguments.data or mnist_folder(), partial(print, file=sys.stderr), arguments.emnist
     )
-    config = _config(arguments, *folder.outline(arguments.image_size))
+    network, recipe = _NETWORKS[arguments.network]
+    config = _config(network, arguments, *folder.outline(arguments.image_size))
     check_size(config)  # before the images are resized, which may itself take gigabytes
     ink = True if pen and arguments.ink is None else arguments.ink
     data = folder.training_set(arguments.image_size, ink)
-    recipe = Recipe(**_given(arguments, "steps", "further_steps", "batch_size", "seed"))
+    recipe = replace(recipe, **_given(arguments, "steps", "further_steps", "batch_size", "seed"))
     training = Run(out, data.train, pen, replace(config, ink=data.ink), recipe, device, data.labels)
     if arguments.resume:
         training.resume()
@@ -82,7 +84,7 @@ def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
-def _config(arguments: Namespace, size: int, labels: tuple[str, ...]) -> CapsNetConfig:
+def _config(network: CapsNetConfig, arguments: Namespace, size: int, labels: tuple[str, ...]) -> CapsNetConfig:
     names = arguments.class_names or labels
     if len(names) != len(labels):
         raise InputError(
@@ -91,9 +93,9 @@ def _config(arguments: Namespace, size: int, labels: tuple[str, ...]) -> CapsNet
             f"gives {len(names)}. Give one name for each, in that order, with spaces between them.",
         )
     # Two of the paper's kernels do not fit into small images.
-    kernel_size = min(CapsNetConfig.kernel_size, max(size // 3, 1))
+    kernel_size = min(network.kernel_size, max(size // 3, 1))
     sizes: dict[str, Any] = {"kernel_size": kernel_size} | _given(arguments, *_SIZES)
-    return CapsNetConfig(image_size=size, class_names=tuple(names), **sizes)
+    return replace(network, image_size=size, class_names=tuple(names), **sizes)
 
 
 def _plan(training: Run) -> str:
