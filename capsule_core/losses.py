@@ -33,7 +33,7 @@ def total_loss(
 
 
 def vote_loss(guesses: Tensor, images: Tensor) -> Tensor:
-    """Not in the paper: section 4.1's error for single votes, so that a part learns to draw the whole.
+    """Not in the paper: section 4.1's error for single votes, so that a part predicts the whole.
 
     ``guesses`` are n decoded votes for each image's true class, (B, n, H, W). Their errors add up.
     """

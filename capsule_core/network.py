@@ -79,11 +79,12 @@ class CapsNet(nn.Module):
         maps = self._fast_convolutions(images, self.conv1, self.primary)
         return self.encode(images) if maps is None else self.capsules(maps)
 
-    def outputs(self, u: Tensor) -> tuple[Tensor, Tensor]:
+    def outputs(self, u: Tensor, iterations: int | None = None) -> tuple[Tensor, Tensor]:
         """Vote and route: u -> v (B, 10, 16), and the couplings c (B, 1152, 10) that gave it."""
+        count = iterations or self.config.iterations
         if self.rule.fast and u.device.type == "cpu":
-            return self.rule.fast(u, self.W, self.config.iterations)
-        *_, last = self.rule.iterate(self.votes(u), self.config.iterations)
+            return self.rule.fast(u, self.W, count)
+        *_, last = self.rule.iterate(self.votes(u), count)
         return last.v, last.c
 
     @torch.no_grad()

@@ -21,8 +21,9 @@ from capsule_core.errors import InputError
 from capsule_core.files import DAMAGED_NPZ, write_atomically
 from capsule_core.network import CapsNet
 from capsule_core.training.evaluation import read_out
+from capsule_core.training.voting import VoteTally
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacked half_support_voters and routing_changes_winner
 
 CLEAR_PER_CLASS = 3
 HARD = 20
@@ -46,13 +47,17 @@ class Survey:
     mistaken_for: Tensor  # (len(mistakes),) int64
     poses: Tensor  # (N, D) float32: the true class's capsule, for validation images
     pose_labels: Tensor  # (N,) int64
+    # As in VoteScores. None in a file of version 1.
+    half_support_voters: int | None = None
+    routing_changes_winner: float | None = None
 
 
 def make_survey(model: CapsNet, validation: Labelled, test: Labelled | None = None) -> Survey:
     """Measure on ``test``, or on ``validation`` where there is none."""
     data = validation if test is None else test
     classes = model.config.classes
-    readout = read_out(model, data)
+    votes = VoteTally(model)
+    readout = read_out(model, data, votes)
     cells = data.labels * classes + readout.predictions
     longest, second = readout.v.norm(dim=-1).topk(2).values.T
 
@@ -76,6 +81,8 @@ def make_survey(model: CapsNet, validation: Labelled, test: Labelled | None = No
         mistaken_for=readout.predictions[shown],
         poses=read_out(model, posed).v[torch.arange(len(posed)), posed.labels].float(),
         pose_labels=posed.labels,
+        half_support_voters=votes.scores.half_support_voters,
+        routing_changes_winner=votes.scores.routing_changes_winner,
     )
 
 
@@ -90,7 +97,7 @@ def save_survey(survey: Survey, model_path: Path) -> Path:
         if isinstance(value, Labelled):
             arrays[f"{name}_pixels"] = value.pixels.numpy()
             arrays[f"{name}_labels"] = value.labels.numpy()
-        else:
+        elif value is not None:
             arrays[name] = value.numpy() if isinstance(value, Tensor) else value
     content = io.BytesIO()
     np.savez_compressed(content, **arrays)
@@ -152,6 +159,12 @@ def _survey(arrays: dict[str, NDArray[Any]]) -> Survey:
         pixels = tensor(f"{name}_pixels", np.uint8, count, 1, *size, *size)
         return Labelled(pixels, labels(f"{name}_labels", count))
 
+    def figure(name: str, dtype: type, lowest: float, highest: float) -> Any:  # noqa: ANN401
+        value = tensor(name, dtype).item() if name in arrays else None
+        if value is not None and not lowest <= value <= highest:
+            raise ValueError(f"{name} is out of range")
+        return value
+
     split, mistakes = arrays["split"].item(), images("mistakes")
     if split not in ("test", "validation"):
         raise ValueError("its split is neither test nor validation")
@@ -168,4 +181,6 @@ def _survey(arrays: dict[str, NDArray[Any]]) -> Survey:
         mistaken_for=labels("mistaken_for", len(mistakes)),
         poses=tensor("poses", np.float32, count, dimensions),
         pose_labels=labels("pose_labels", count),
+        half_support_voters=figure("half_support_voters", np.int64, 1, np.inf),
+        routing_changes_winner=figure("routing_changes_winner", np.float64, 0, 1),
     )

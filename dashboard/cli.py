@@ -19,6 +19,7 @@ EXPERIMENTS = (
     "crowding",
     "speed",
     "routing",
+    "agreement",
 )
 
 

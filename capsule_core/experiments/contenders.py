@@ -31,8 +31,7 @@ _BATCH = 64
 def build(kind: Kind, config: CapsNetConfig, cnn_channels: int) -> Network:
     if kind == "cnn":
         return PoolingNet(config, cnn_channels)
-    # One iteration never updates b, so every coupling stays even: routing is off.
-    return CapsNet(config if kind == "capsnet" else replace(config, iterations=1))
+    return CapsNet(config if kind == "capsnet" else replace(config, rule="none"))
 
 
 def save_network(network: Network, path: Path, **notes: object) -> None:

@@ -8,7 +8,7 @@ import torch
 from capsule_core.experiments.contenders import outputs
 from capsule_core.experiments.examples import pairs
 from capsule_core.experiments.pair_measures import LONG, decode_each, mean, squared_error
-from capsule_core.experiments.workshop import Workshop
+from capsule_core.experiments.run_cache import RunCache
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,10 @@ class Crowding:
     imagined: float  # the share in which the capsule of an absent class is long
 
 
-def measure(shop: Workshop) -> Crowding:
-    network, first = shop.trained(shop.shipped_pair_job()), shop.curve_images()
+def measure(cache: RunCache) -> Crowding:
+    network, first = cache.trained(cache.shipped_pair_job()), cache.curve_images()
     size, random = network.config.image_size, np.random.default_rng(2)
-    different, same = (pairs(first, shop.test, size, random, twins) for twins in (False, True))
+    different, same = (pairs(first, cache.test, size, random, twins) for twins in (False, True))
     v_different, v_same = outputs(network, different.images), outputs(network, same.images)
     lengths, label = v_same.norm(dim=-1), same.labels[:, :1]
     return Crowding(

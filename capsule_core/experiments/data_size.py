@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from capsule_core.experiments import models
 from capsule_core.experiments.contenders import KINDS, Kind
 from capsule_core.experiments.models import Seeds
-from capsule_core.experiments.workshop import Workshop
+from capsule_core.experiments.run_cache import RunCache
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,12 @@ class DataSize:
     accuracy: dict[Kind, tuple[Seeds, ...]]  # at each size
 
 
-def measure(shop: Workshop) -> DataSize:
+def measure(cache: RunCache) -> DataSize:
     """A seed chooses the images too, and gives all three networks the same ones."""
-    sizes = shop.plan.singles.sizes
+    sizes = cache.plan.singles.sizes
     accuracy = {
-        kind: tuple(models.accuracies(shop, kind, models.trained(shop, kind, n)) for n in sizes)
+        kind: tuple(models.accuracies(cache, kind, models.trained(cache, kind, n)) for n in sizes)
         for kind in KINDS
     }
-    counts = tuple(min(images, len(shop.training)) for images, _ in sizes)
-    return DataSize(len(shop.test), counts, accuracy)
+    counts = tuple(min(images, len(cache.training)) for images, _ in sizes)
+    return DataSize(len(cache.test), counts, accuracy)

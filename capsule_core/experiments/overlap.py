@@ -10,9 +10,9 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.cnn import encoder_size
 from capsule_core.experiments.contenders import KINDS, Kind, outputs
 from capsule_core.experiments.examples import Examples, found, pairs
-from capsule_core.experiments.fitting import Job, subset
+from capsule_core.experiments.job import Job, subset
 from capsule_core.experiments.pair_measures import LONG, decode_each, mean, squared_error
-from capsule_core.experiments.workshop import Workshop
+from capsule_core.experiments.run_cache import RunCache
 
 _CHUNK = 500
 
@@ -35,24 +35,24 @@ class Overlap:
     samples: tuple[str, ...]  # a test digit of each class for the page, as bytes in hexadecimal
 
 
-def measure(shop: Workshop) -> Overlap:
-    scores = {kind: _scores(shop, shop.pair_job(kind)) for kind in KINDS}
-    shipped = _scores(shop, shop.shipped_pair_job())
-    chosen = subset(shop.test, shop.plan.pairs.config.classes, seed=0)
+def measure(cache: RunCache) -> Overlap:
+    scores = {kind: _scores(cache, cache.pair_job(kind)) for kind in KINDS}
+    shipped = _scores(cache, cache.shipped_pair_job())
+    chosen = subset(cache.test, cache.plan.pairs.config.classes, seed=0)
     samples = tuple(each.numpy().tobytes().hex() for each in chosen.pixels[chosen.labels.argsort()])
-    return Overlap(shop.plan.pairs.partners * len(shop.test), scores, shipped, samples)
+    return Overlap(cache.plan.pairs.partners * len(cache.test), scores, shipped, samples)
 
 
-def pairs_within(shop: Workshop, data: Labelled, title: str) -> Iterator[Examples]:
+def pairs_within(cache: RunCache, data: Labelled, title: str) -> Iterator[Examples]:
     """Each digit with partners from the same split. Every call gives the same pairs."""
-    plan, random = shop.plan.pairs, np.random.default_rng(1)
-    for start in shop.each(title, [*range(0, len(data), _CHUNK)] * plan.partners):
+    plan, random = cache.plan.pairs, np.random.default_rng(1)
+    for start in cache.each(title, [*range(0, len(data), _CHUNK)] * plan.partners):
         yield pairs(data[start : start + _CHUNK], data, plan.config.image_size, random)
 
 
-def _scores(shop: Workshop, job: Job) -> PairScores:
-    network, rows = shop.trained(job), []
-    for test in pairs_within(shop, shop.test, f"testing {job.kind} on pairs"):
+def _scores(cache: RunCache, job: Job) -> PairScores:
+    network, rows = cache.trained(job), []
+    for test in pairs_within(cache, cache.test, f"testing {job.kind} on pairs"):
         v = outputs(network, test.images)
         lengths = v.norm(dim=-1)
         # The true capsules are decoded, so that drawing is measured apart from naming.

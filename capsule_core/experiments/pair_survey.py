@@ -9,12 +9,15 @@ from capsule_core.checkpoint import weights_hash
 from capsule_core.data.labelled import Labelled, turns
 from capsule_core.experiments.contenders import outputs
 from capsule_core.experiments.examples import Examples, found
-from capsule_core.experiments.fitting import largest_couplings
+from capsule_core.experiments.job import largest_couplings
 from capsule_core.experiments.pair_measures import decode_each, mean, squared_error
 from capsule_core.network import CapsNet
 from capsule_core.survey import CLEAR_PER_CLASS, HARD, POSES_PER_CLASS, Survey
+from capsule_core.training.evaluation import read_out
+from capsule_core.training.voting import VoteTally
 
 _MISTAKES_PER_CELL = 3
+_VOTED_PAIRS = 2000  # on which the votes are measured
 
 
 def read_as(lengths: Tensor, labels: Tensor) -> Tensor:
@@ -42,6 +45,8 @@ def make_pair_survey(network: CapsNet, validation: Examples, tests: Iterable[Exa
     kept = turns(cells[image, digit]) < _MISTAKES_PER_CELL
     image, digit = image[kept], digit[kept]
 
+    votes = VoteTally(network, digits=2)
+    read_out(network, samples[:_VOTED_PAIRS], votes)
     pose_labels = validation.labels[:, 0]
     posed = turns(pose_labels) < POSES_PER_CLASS
     return Survey(
@@ -56,4 +61,6 @@ def make_pair_survey(network: CapsNet, validation: Examples, tests: Iterable[Exa
         mistaken_for=read[image, digit],
         poses=outputs(network, validation.images)[posed, pose_labels[posed]],
         pose_labels=pose_labels[posed],
+        half_support_voters=votes.scores.half_support_voters,
+        routing_changes_winner=votes.scores.routing_changes_winner,
     )

@@ -5,9 +5,9 @@ from typing import Literal
 
 from capsule_core.experiments import models
 from capsule_core.experiments.examples import singles
-from capsule_core.experiments.fitting import Job, largest_couplings
+from capsule_core.experiments.job import Job, largest_couplings
 from capsule_core.experiments.models import Seeds
-from capsule_core.experiments.workshop import Workshop
+from capsule_core.experiments.run_cache import RunCache
 
 Variant = Literal["usual_rate", "capsnet", "no_routing"]
 VARIANTS: tuple[Variant, ...] = ("usual_rate", "capsnet", "no_routing")
@@ -27,20 +27,20 @@ class RoutingEffect:
     variants: dict[Variant, Effect]
 
 
-def jobs(shop: Workshop, variant: Variant) -> list[Job]:
-    return models.usual_jobs(shop) if variant == "usual_rate" else models.jobs(shop, variant)
+def jobs(cache: RunCache, variant: Variant) -> list[Job]:
+    return models.usual_jobs(cache) if variant == "usual_rate" else models.jobs(cache, variant)
 
 
-def measure(shop: Workshop) -> RoutingEffect:
-    images = singles(shop.curve_images(), shop.plan.singles.config.image_size).images
+def measure(cache: RunCache) -> RoutingEffect:
+    images = singles(cache.curve_images(), cache.plan.singles.config.image_size).images
     variants = {}
     for variant in VARIANTS:
-        seeds = jobs(shop, variant)
-        networks = [shop.trained(job) for job in seeds]
+        seeds = jobs(cache, variant)
+        networks = [cache.trained(job) for job in seeds]
         couplings = [largest_couplings(network, images).median() for network in networks]
         variants[variant] = Effect(
             w_rate=seeds[0].recipe.w_rate,
-            accuracy=models.accuracies(shop, variant, networks),
+            accuracy=models.accuracies(cache, variant, networks),
             largest_coupling=tuple(map(float, couplings)),
         )
-    return RoutingEffect(len(shop.test), len(images), variants)
+    return RoutingEffect(len(cache.test), len(images), variants)

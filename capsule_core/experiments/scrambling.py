@@ -10,7 +10,7 @@ from capsule_core.experiments import models
 from capsule_core.experiments.contenders import KINDS, Kind, Network, lengths
 from capsule_core.experiments.examples import singles
 from capsule_core.experiments.models import Seeds
-from capsule_core.experiments.workshop import Workshop
+from capsule_core.experiments.run_cache import RunCache
 
 CUTS = (2, 3, 4)  # tiles along each side
 
@@ -58,14 +58,14 @@ def auroc(whole: Tensor, scrambled: Tensor) -> float:
     return float((whole[:, None] - scrambled).sign().double().mean() + 1) / 2
 
 
-def measure(shop: Workshop) -> Scrambling:
-    whole = singles(shop.curve_images(), shop.plan.singles.config.image_size).images
+def measure(cache: RunCache) -> Scrambling:
+    whole = singles(cache.curve_images(), cache.plan.singles.config.image_size).images
     random = np.random.default_rng(0)
     scrambled = [torch.stack([scramble(image, cuts, random) for image in whole]) for cuts in CUTS]
     areas: dict[Kind, tuple[Seeds, ...]] = {}
     for kind in KINDS:
         by_seed = []
-        for network in shop.each(f"testing {kind}", models.trained(shop, kind)):
+        for network in cache.each(f"testing {kind}", models.trained(cache, kind)):
             scores = score(network, whole)
             by_seed.append([auroc(scores, score(network, images)) for images in scrambled])
         areas[kind] = tuple(zip(*by_seed, strict=True))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pydantic
 
+from capsule_core.experiments.agreement import Agreement, read_agreement
 from capsule_core.experiments.contenders import Kind
 
 
@@ -30,6 +31,15 @@ def results_folder() -> Path:
 
 def networks_folder() -> Path:
     return Path(str(resources.files("capsule_core.pretrained")))
+
+
+def agreement_path() -> Path:
+    return results_folder().parent / "agreement.json"
+
+
+def agreement() -> Agreement:
+    """What was measured of the model ``parts``, and its prepared cases."""
+    return read_agreement(agreement_path())
 
 
 def published() -> Published:

@@ -19,7 +19,7 @@ from torch import Tensor
 
 from capsule_core.config import CapsNetConfig
 from capsule_core.experiments.cnn import PoolingNet
-from capsule_core.experiments.workshop import Workshop
+from capsule_core.experiments.run_cache import RunCache
 from capsule_core.network import CapsNet
 
 Size = Literal["compact", "full"]
@@ -55,9 +55,9 @@ class Speed:
         return stages["routing"].median / sum(each.median for each in stages.values())
 
 
-def measure(shop: Workshop) -> Speed:
+def measure(cache: RunCache) -> Speed:
     """The networks are untrained, since their weights do not change the work that they do."""
-    plan, singles = shop.plan.timing, shop.plan.singles
+    plan, singles = cache.plan.timing, cache.plan.singles
     sizes: dict[Size, CapsNetConfig] = {"compact": singles.config, "full": plan.full_size}
     counts = sorted({*plan.iterations, singles.config.iterations})
     with _alone():
@@ -72,7 +72,7 @@ def measure(shop: Workshop) -> Speed:
             work |= {(size, stage): task for stage, task in stages.items()}
 
         times: dict[object, list[float]] = {name: [] for name in work}
-        for _ in shop.each("timing", range(_WARM_UP + plan.rounds)):
+        for _ in cache.each("timing", range(_WARM_UP + plan.rounds)):
             for name, task in work.items():
                 start = _clock()
                 task()

@@ -10,7 +10,7 @@ from capsule_core.experiments import models
 from capsule_core.experiments.contenders import KINDS, Kind
 from capsule_core.experiments.examples import placed, singles
 from capsule_core.experiments.models import Seeds
-from capsule_core.experiments.workshop import Workshop
+from capsule_core.experiments.run_cache import RunCache
 
 Change = Literal["rotation", "shift", "scale", "shear"]
 
@@ -54,14 +54,14 @@ def warp_and_check(images: Tensor, **changes: float) -> tuple[Tensor, Tensor]:
     return kept, inked[0] > inked[1]
 
 
-def measure(shop: Workshop) -> Transformations:
-    networks = {kind: models.trained(shop, kind) for kind in KINDS}
-    test = singles(shop.curve_images(), shop.plan.singles.config.image_size)
+def measure(cache: RunCache) -> Transformations:
+    networks = {kind: models.trained(cache, kind) for kind in KINDS}
+    test = singles(cache.curve_images(), cache.plan.singles.config.image_size)
     curves = {}
     for change, amounts in AMOUNTS.items():
         accuracy: dict[Kind, tuple[Seeds, ...]] = dict.fromkeys(KINDS, ())
         cut_off = 0
-        for amount in shop.each(f"testing {change}", amounts):
+        for amount in cache.each(f"testing {change}", amounts):
             images, lost = warp_and_check(test.images, **{str(change): amount})
             cut_off += int(lost.sum())
             for kind in KINDS:

@@ -10,6 +10,7 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 from capsule_core.losses import margin_loss, reconstruction_loss
 from capsule_core.network import CapsNet
+from capsule_core.training.voting import VoteTally
 
 _BATCH = 128
 
@@ -37,8 +38,9 @@ class Readout:
 class Tally:
     """Scores that grow part by part, so that the data need never be in memory at once."""
 
-    def __init__(self, model: CapsNet) -> None:
-        self._model = model
+    def __init__(self, model: CapsNet, votes: VoteTally | None = None) -> None:
+        """Every image is added to ``votes`` as well."""
+        self._model, self._votes = model, votes
         self._mistakes, self._margin, self._reconstruction = 0, 0.0, 0.0
         self._couplings = array("f")
 
@@ -58,7 +60,10 @@ class Tally:
     def _batch(self, batch: Labelled) -> Tensor:
         model = self._model
         images, labels = batch.images.to(model.W.device), batch.labels.to(model.W.device)
-        v, c = model.outputs(model.primary_capsules(images))
+        u = model.primary_capsules(images)
+        v, c = model.outputs(u)
+        if self._votes:
+            self._votes.add(images, labels, u, v, c)
         self._couplings.extend(c.amax(dim=(1, 2)).tolist())
         self._mistakes += int((v.norm(dim=-1).argmax(dim=-1) != labels).sum())
         self._margin += len(batch) * float(margin_loss(v, labels))
@@ -76,8 +81,8 @@ class Tally:
         return float(torch.frombuffer(self._couplings, dtype=torch.float32).median())
 
 
-def read_out(model: CapsNet, data: Labelled) -> Readout:
-    tally = Tally(model)
+def read_out(model: CapsNet, data: Labelled, votes: VoteTally | None = None) -> Readout:
+    tally = Tally(model, votes)
     v = tally.add(data)
     return Readout(v, v.norm(dim=-1).argmax(dim=-1), tally.scores, tally.largest_coupling)
 

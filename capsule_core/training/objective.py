@@ -25,7 +25,7 @@ def batch_loss(model: CapsNet, images: Tensor, labels: Tensor, recipe: Recipe, s
 
 
 def with_voter_dropout(u: Tensor, share: float, random: np.random.Generator) -> Tensor:
-    """Silence a random share of the voters. The rest are not scaled up: u is never longer than 1."""
+    """Silence a random share of the voters. The rest are not scaled up, so ‖u‖ stays below 1."""
     if not share:
         return u
     return u * torch.from_numpy(random.random((*u.shape[:2], 1)) >= share).to(u)

@@ -23,6 +23,7 @@ from capsule_core.training.devices import checked_device
 from capsule_core.training.evaluation import Scores, Tally, evaluate
 from capsule_core.training.notes import Notes
 from capsule_core.training.recipe import Recipe
+from capsule_core.training.voting import STRONGEST, VoteScores, VoteTally
 
 
 def run(arguments: Namespace) -> int:
@@ -47,7 +48,8 @@ def run(arguments: Namespace) -> int:
 
     if arguments.save and test:
         test = list(test)  # the survey reads it again
-    tally = Tally(model)
+    votes = VoteTally(model)
+    tally = Tally(model, votes)
     for part in test or filter(None, [validation]):
         tally.add(part)
     pen = evaluate(model, strokes) if strokes else None
@@ -58,6 +60,7 @@ def run(arguments: Namespace) -> int:
             "validation": None if test else asdict(tally.scores),
             "pen": asdict(pen) if pen else None,
             "median_largest_coupling": tally.largest_coupling,
+            "votes": asdict(votes.scores),
         }
         print(json.dumps(report, indent=2))
     else:
@@ -67,6 +70,7 @@ def run(arguments: Namespace) -> int:
         _row("Median largest coupling", f"{tally.largest_coupling:.3f}")
         if pen:
             _row("Error on held-out writers", _error(pen))
+        _vote_rows(votes.scores, min(STRONGEST, config.primary_capsules))
     if arguments.save and validation:
         survey = make_survey(model, validation, Labelled.joined(test) if test else None)
         _warn(f"The survey is {save_survey(survey, path)}")
@@ -109,6 +113,20 @@ def _warn(text: str) -> None:
 
 def _row(name: str, value: str) -> None:
     print(f"{name:<29}{value}")
+
+
+def _vote_rows(votes: VoteScores, voters: int) -> None:
+    if votes.winner_cosine is not None:
+        _row(
+            f"Cosine of {voters} strongest votes",
+            f"{votes.winner_cosine:.2f} for the winner, "
+            f"{votes.runner_up_cosine:.2f} for the runner-up",
+        )
+    error, baseline = votes.decoded_vote_error, votes.mean_image_error
+    ratio = f" ({error / baseline:.2f} times that of the class's mean image)" if baseline else ""
+    _row("Error of one decoded vote", f"{error:.2f}{ratio}")
+    _row("Voters for half the support", f"{votes.half_support_voters} in the median image")
+    _row("Routing changes the winner", f"in {votes.routing_changes_winner:.2%} of images")
 
 
 def _error(scores: Scores) -> str:

@@ -15,8 +15,8 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.experiments import shipped
 from capsule_core.experiments.plan import Plan, quick_plan
-from capsule_core.experiments.suite import EXPERIMENTS, run_experiment
-from capsule_core.experiments.workshop import Workshop
+from capsule_core.experiments.run_cache import RunCache
+from capsule_core.experiments.suite import AGREEMENT, NAMES, run_agreement, run_experiment
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.ink.framing import SIZE
 from dashboard.outputs import locked
@@ -53,13 +53,18 @@ def run(arguments: Namespace) -> int:
 def _run_in(out: Path, arguments: Namespace) -> int:
     train, test = _digits(arguments.data or mnist_folder())
     bars = _Bars()
-    shop = Workshop(out, train, test, quick_plan() if arguments.quick else Plan(), bars)
-    results, networks = out, out
+    cache = RunCache(out, train, test, quick_plan() if arguments.quick else Plan(), bars)
+    results, networks, agreement = out, out, out / f"{AGREEMENT}.json"
     if arguments.save:
         results, networks = shipped.results_folder(), shipped.networks_folder()
+        agreement = shipped.agreement_path()
     try:
-        for name in EXPERIMENTS if arguments.name == "all" else [arguments.name]:
-            for path in run_experiment(name, shop, results, networks):
+        for name in NAMES if arguments.name == "all" else [arguments.name]:
+            if name == AGREEMENT:
+                written = run_agreement(cache, agreement)
+            else:
+                written = run_experiment(name, cache, results, networks)
+            for path in written:
                 print(f"Wrote {path}", flush=True)
     except KeyboardInterrupt:
         bars.close()

@@ -84,7 +84,9 @@ def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
-def _config(network: CapsNetConfig, arguments: Namespace, size: int, labels: tuple[str, ...]) -> CapsNetConfig:
+def _config(
+    network: CapsNetConfig, arguments: Namespace, size: int, labels: tuple[str, ...]
+) -> CapsNetConfig:
     names = arguments.class_names or labels
     if len(names) != len(labels):
         raise InputError(

@@ -125,7 +125,7 @@ def test_a_missing_survey_and_one_of_other_weights_are_none(survey, model_path):
 
 
 def test_a_newer_survey_asks_for_an_upgrade(survey, model_path):
-    rewrite(model_path, format_version=2, model=None)
+    rewrite(model_path, format_version=3, model=None)
     with pytest.raises(InputError) as refusal:
         load_survey(model_path, survey.model)
     assert refusal.value.code == "newer_survey"

@@ -4,8 +4,8 @@ import torch
 
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.plan import quick_plan
+from capsule_core.experiments.run_cache import RunCache
 from capsule_core.experiments.suite import EXPERIMENTS, run_experiment
-from capsule_core.experiments.workshop import Workshop
 
 
 def _marks(count, seed):
@@ -29,18 +29,18 @@ def held_out():
 
 
 @pytest.fixture
-def make_shop(tmp_path, train, held_out):
-    def make(name="shop", plan=None, progress=lambda *_: None, test=held_out):
-        return Workshop(tmp_path / name, train, test, plan or quick_plan(), progress)
+def make_cache(tmp_path, train, held_out):
+    def make(name="cache", plan=None, progress=lambda *_: None, test=held_out):
+        return RunCache(tmp_path / name, train, test, plan or quick_plan(), progress)
 
     return make
 
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory, train, held_out):
-    """A workshop in whose folder every experiment has left its files."""
+    """A cache in whose folder every experiment has left its files."""
     folder = tmp_path_factory.mktemp("experiments")
-    shop = Workshop(folder, train, held_out, quick_plan(), lambda *_: None)
+    cache = RunCache(folder, train, held_out, quick_plan(), lambda *_: None)
     for name in EXPERIMENTS:
-        run_experiment(name, shop, folder, folder)
-    return shop
+        run_experiment(name, cache, folder, folder)
+    return cache

@@ -3,7 +3,7 @@ import struct
 import pytest
 
 from capsule_core.experiments import shipped, suite
-from capsule_core.experiments.fitting import Fitting
+from capsule_core.experiments.job import JobRun
 from dashboard import cli
 from dashboard.commands import experiment
 
@@ -24,7 +24,7 @@ def data(tmp_path, monkeypatch, train, held_out):
 
 
 def test_the_command_offers_every_experiment():
-    assert tuple(suite.EXPERIMENTS) == cli.EXPERIMENTS
+    assert suite.NAMES == cli.EXPERIMENTS
 
 
 def test_an_experiment_shows_progress_and_names_what_it_wrote(data, tmp_path, capsys):
@@ -54,7 +54,7 @@ def test_an_interruption_says_how_to_go_on(data, monkeypatch, capsys):
     def interrupt(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Fitting, "take_step", interrupt)
+    monkeypatch.setattr(JobRun, "take_step", interrupt)
     assert cli.main(["experiment", "models", "--quick", "--data", str(data)]) == 130
     assert "Repeat the command" in capsys.readouterr().out
 

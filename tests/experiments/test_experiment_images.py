@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from capsule_core.experiments.examples import found, pairs, placed
-from capsule_core.experiments.fitting import subset
+from capsule_core.experiments.job import subset
 from capsule_core.experiments.pair_survey import read_as
 from capsule_core.experiments.scrambling import auroc, scramble
 from capsule_core.experiments.transformations import warp, warp_and_check

@@ -102,6 +102,6 @@ def test_the_shipped_overlap_model_is_the_one_that_was_measured():
 
 def test_the_shipped_single_digit_networks_follow_the_plan():
     config = Plan().singles.config
-    for kind, iterations in zip(KINDS, (3, 1, 3), strict=True):
+    for kind, rule in zip(KINDS, ("dynamic", "none", "dynamic"), strict=True):
         network = load_network(kind, shipped.networks_folder() / f"claims/{kind}.safetensors")
-        assert network.config == replace(config, iterations=iterations)
+        assert network.config == replace(config, rule=rule)

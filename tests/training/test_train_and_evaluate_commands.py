@@ -125,14 +125,14 @@ def test_a_model_without_notes_can_be_surveyed(succeeds):
 def test_ctrl_c_stops_between_steps_and_resume_gives_the_same_model(succeeds, capsys, monkeypatch):
     write_idx_set(Path("bars"), range(3), size=12)
     succeeds(f"{TRAIN} --data bars --out whole")
-    take_step, handler = Run._take_step, signal.getsignal(signal.SIGINT)
+    take_step, handler = Run.take_step, signal.getsignal(signal.SIGINT)
 
     def interrupted(run):
         signal.raise_signal(signal.SIGINT)
         return take_step(run)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Run, "_take_step", interrupted)
+        patch.setattr(Run, "take_step", interrupted)
         assert main(f"{TRAIN} --data bars".split()) == 130
     assert "Stopped after step 1" in capsys.readouterr().out
     assert signal.getsignal(signal.SIGINT) is handler

@@ -90,7 +90,7 @@ def test_only_the_second_cycle_decays_and_only_the_convolutions(tmp_path):
     assert decays == [[0, 0, 0], [0.1, 0, 0]]
 
 
-def test_only_the_second_cycle_bends_a_straight_edge():
+def test_only_the_second_cycle_distorts_a_straight_edge():
     pixels = torch.zeros(20, 1, 28, 28, dtype=torch.uint8)
     pixels[..., :14, :] = 255
     halves, recipe = Labelled(pixels, torch.zeros(20).long()), replace(RECIPE, further_steps=1)
@@ -208,7 +208,7 @@ def test_pen_digits_take_their_share_of_a_batch():
     assert not images[-1].equal(images[-2])
 
 
-def test_jitter_puts_no_black_corners_on_a_plain_picture():
+def test_augmentation_puts_no_black_corners_on_a_plain_picture():
     white = Labelled(torch.full((20, 1, 12, 12), 255, dtype=torch.uint8), torch.zeros(20).long())
     assert batch(white, [], RECIPE, 0, ink=False)[0].min() > 0.99
     assert batch(white, [], RECIPE, 0, ink=True)[0].min() < 0.5

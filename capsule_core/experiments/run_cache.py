@@ -19,7 +19,7 @@ from capsule_core.experiments.contenders import (
     save_network,
 )
 from capsule_core.experiments.examples import Examples, pairs, singles
-from capsule_core.experiments.fitting import Fitting, FurtherJob, Job, subset
+from capsule_core.experiments.job import FurtherJob, Job, JobRun, subset
 from capsule_core.experiments.plan import Plan
 from capsule_core.files import remove_partial_copies
 from capsule_core.training.devices import precision
@@ -31,10 +31,20 @@ Progress = Callable[[str, int, int], None]
 
 Item = TypeVar("Item")
 
-_SAVE_EVERY = 100  # steps: the most that an interruption can lose
+_PRECISIONS = ("bfloat16", "float32")
+# Settings that are newer than the cache. At these values they change nothing, so they stay out of a
+# network's name, and a network that was trained before they existed is still found.
+_NEWER_SETTINGS = {
+    "rule": "dynamic",
+    "encoder": "paper",
+    "part_channels": 192,
+    "augmentation": 1.0,
+    "voter_dropout": 0.0,
+    "decoded_votes": 0,
+}
 
 
-class Workshop:
+class RunCache:
     def __init__(
         self, folder: Path, train: Labelled, test: Labelled, plan: Plan, progress: Progress
     ) -> None:
@@ -42,11 +52,27 @@ class Workshop:
         self.test = test[: plan.test_images]
         self.fingerprint = train.fingerprint()
         self.training, self.validation = hold_out(train, Recipe.validation_share)
-        self.precision = str(precision()).removeprefix("torch.")
+        self._own_precision = str(precision()).removeprefix("torch.")
+        self._precisions_used: set[str] = set()
+
+    @property
+    def precision(self) -> str:
+        """In which the convolutions were trained, of all the networks asked for so far."""
+        return " and ".join(sorted(self._precisions_used)) or self._own_precision
 
     def path(self, job: Job) -> Path:
+        """Where the job's network lies, or will. One finished in another precision will do."""
+        finished = (
+            each for each in (self._own_precision, *_PRECISIONS) if self._named(job, each).is_file()
+        )
+        used = next(finished, self._own_precision)
+        self._precisions_used.add(used)
+        return self._named(job, used)
+
+    def _named(self, job: Job, precision: str) -> Path:
         """The name holds a hash of the settings and the data, so a changed run starts afresh."""
-        settings = json.dumps([asdict(job), self.fingerprint, self.precision], sort_keys=True)
+        fields = asdict(job, dict_factory=_without_newer_defaults)
+        settings = json.dumps([fields, self.fingerprint, precision], sort_keys=True)
         digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
         return self.folder / "networks" / f"{job.kind}-{digest}.safetensors"
 
@@ -73,23 +99,18 @@ class Workshop:
         self.progress(title, len(items), len(items))
 
     def _train(self, job: Job) -> None:
-        fitting, recipe = Fitting(job, self.training), job.recipe
-        state = self.path(job).with_suffix(".state")
+        state, recipe = self.path(job).with_suffix(".state"), job.recipe
+        run = JobRun(job, self.training, self.validation_examples(job), state)
         remove_partial_copies(state)
         if state.is_file():
-            fitting.resume(state)
+            run.resume()
         elif isinstance(job, FurtherJob):
-            fitting.network.load_state_dict(self.trained(job.start).state_dict())
+            run.model.load_state_dict(self.trained(job.start).state_dict())
         data = "pairs" if job.overlapping else f"{job.images:,} images"
         title = f"{job.kind}, {data}, rate {recipe.conv_rate:g}, seed {recipe.seed}"
-        while fitting.step < recipe.steps:
-            fitting.take_step()
-            if fitting.step % recipe.validate_every == 0 or fitting.step == recipe.steps:
-                fitting.validate(self.validation_examples(job))
-            if fitting.step % _SAVE_EVERY == 0:
-                fitting.save(state)
-            self.progress(title, fitting.step, recipe.steps)
-        history = tuple(fitting.history)
+        for _ in run.train():
+            self.progress(title, run.step, recipe.steps)
+        history = tuple(run.history)
         if isinstance(job, FurtherJob):  # the file tells of both cycles, as one run
             before = job.start.recipe.steps
             later = (replace(entry, step=before + entry.step) for entry in history)
@@ -97,7 +118,7 @@ class Workshop:
             recipe = replace(job.start.recipe, steps=before + recipe.steps)
         digits = 2 if job.overlapping else 1
         notes = Notes(recipe, history, job.config.class_names, self.fingerprint, digits)
-        save_network(fitting.network, self.path(job), **asdict(notes))
+        save_network(run.model, self.path(job), **asdict(notes))
         state.unlink(missing_ok=True)
 
     def validation_examples(self, job: Job) -> Examples:
@@ -142,3 +163,7 @@ class Workshop:
             pen_share=0,
             validate_every=every,
         )
+
+
+def _without_newer_defaults(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {name: value for name, value in fields if (name, value) not in _NEWER_SETTINGS.items()}
