@@ -41,29 +41,27 @@ class Table:
         elif len(header) == self._width - 1:  # pandas and R do not name their row numbers
             header = ["", *header]
         self._width = len(header) or self._width
-        self._label, self._pixels = _columns(header, self._width)
-        self._is_label_named = bool(header) and not _numbers_in(header[self._label or 0])
-
-    @property
-    def has_labels(self) -> bool:
-        return self._label is not None
+        label, pixels = _columns(header, self._width)
+        self.has_labels = label is not None
+        self._pixel_count = len(pixels)
+        self._used = pixels if label is None else [label, *pixels]
+        self._is_label_named = bool(header) and not _numbers_in(header[label or 0])
 
     def open(self) -> StoredImages:
         """Check every row, and keep the labels."""
-        if self._label is None:
+        if not self.has_labels:
             raise bad_data(
                 self.path,
-                f"it has {len(self._pixels)} pixels in each row and no label, as Kaggle's test.csv "
+                f"it has {self._pixel_count} pixels in each row and no label, as Kaggle's test.csv "
                 "has. Give a file with labels, such as train.csv",
             )
-        image_layout(self.path, (len(self._pixels),))
+        image_layout(self.path, (self._pixel_count,))
         kept: list[Array] = []
-        label_and_last = [self._label, -1]
 
         def pixels() -> Iterator[Array]:
             for rows in self._rows(_ROWS):
-                kept.append(rows[:, label_and_last])
-                yield rows[:, self._pixels]
+                kept.append(rows[:, [0, -1]])
+                yield rows[:, 1:]
 
         scale = pixel_scale(self.path, pixels())
         labels, last = np.concatenate(kept).T
@@ -75,8 +73,8 @@ class Table:
             )
         return StoredImages(
             self.path,
-            (len(labels), len(self._pixels)),
-            lambda length: (rows[:, self._pixels] for rows in self._rows(length)),
+            (len(labels), self._pixel_count),
+            lambda length: (rows[:, 1:] for rows in self._rows(length)),
             labels,
             scale,
         )
@@ -89,6 +87,7 @@ class Table:
                 yield number, text.strip(margin)
 
     def _rows(self, length: int) -> Iterator[Array]:
+        """Each row has the label and then the pixels, whatever else the file's rows have."""
         lines = self._lines(self._start)
         while part := list(islice(lines, length)):
             try:
@@ -98,12 +97,20 @@ class Table:
             yield rows
 
     def _parse(self, lines: list[str]) -> Array:
-        if self._delimiter != ",":
-            lines = [line.replace(",", ".") for line in lines]
+        delimiter = self._delimiter
         rows = np.loadtxt(
-            lines, np.float32, delimiter=self._delimiter, quotechar='"', comments=None, ndmin=2
+            lines if delimiter == "," else [line.replace(",", ".") for line in lines],
+            np.float32,
+            delimiter=delimiter,
+            quotechar='"',
+            comments=None,
+            usecols=self._used,
+            ndmin=2,
         )
-        if rows.shape != (len(lines), self._width) or not np.isfinite(rows).all():
+        # NumPy overlooks surplus values, though they mean that a row's pixels may be shifted.
+        long = (line for line in lines if line.count(delimiter) >= self._width)
+        is_shifted = any(len(self._cells(line)) > self._width for line in long)
+        if is_shifted or len(rows) != len(lines) or not np.isfinite(rows).all():
             raise ValueError("its rows do not hold one number in each column")
         return rows
 
@@ -111,11 +118,12 @@ class Table:
         """NumPy counts rows within a part. People need the line of their file."""
         for number, text in lines:
             cells = self._cells(text)
-            for column, cell in enumerate(cells, start=1):
-                if not _is_number(cell if self._delimiter == "," else cell.replace(",", ".")):
-                    return f"line {number} has {cell[:30]!r} as value {column}, not a number"
-            if len(cells) != self._width:
+            if not max(self._used) < len(cells) <= self._width:
                 return f"line {number} has {len(cells)} values, not {self._width}"
+            for column in self._used:
+                cell = cells[column]
+                if not _is_number(cell if self._delimiter == "," else cell.replace(",", ".")):
+                    return f"line {number} has {cell[:30]!r} as value {column + 1}, not a number"
         return None
 
     def _cells(self, text: str) -> list[str]:
@@ -125,7 +133,7 @@ class Table:
             raise bad_data(self.path, f"it is not a CSV file ({error})") from error
 
 
-def _columns(header: list[str], width: int) -> tuple[int | None, Array]:
+def _columns(header: list[str], width: int) -> tuple[int | None, list[int]]:
     """Which column is the label, if any is, and which are the pixels, in reading order."""
     names = {n: name.lower() for n, name in enumerate(header or map(str, range(width)))}
     names = {n: name for n, name in names.items() if name not in _ROW_NUMBER_NAMES}
@@ -135,10 +143,10 @@ def _columns(header: list[str], width: int) -> tuple[int | None, Array]:
     words = [n for n in names if not _numbers_in(names[n])]
     known = [n for n in words if names[n] in _LABEL_NAMES]
     if known or len(words) == 1:
-        return (known or words)[0], np.array(pixels, int)
+        return (known or words)[0], pixels
     if not words and math.isqrt(len(pixels)) ** 2 != len(pixels):
-        return pixels[0], np.array(pixels[1:], int)
-    return None, np.array(pixels, int)
+        return pixels[0], pixels[1:]
+    return None, pixels
 
 
 def _numbers_in(name: str) -> list[int]:
@@ -154,6 +162,6 @@ def _is_image(cells: list[str]) -> bool:
 
 def _is_number(text: str) -> bool:
     try:
-        return math.isfinite(float(text))
+        return text.isascii() and math.isfinite(float(text))
     except ValueError:
         return False
