@@ -141,6 +141,8 @@ def test_a_newer_survey_asks_for_an_upgrade(survey, model_path):
         {"clear_pixels": np.zeros(3, np.uint8)},
         {"hard_pixels": np.zeros((20, 1, 28, 28), np.uint8)},
         {"mistaken_for": np.zeros(1, np.int64)},
+        {"half_support_voters": 0},
+        {"routing_changes_winner": 1.5},
         {"split": "train"},
         {"split": np.array("test", dtype=object)},
         {"format_version": np.inf},

@@ -44,6 +44,15 @@ def test_save_writes_where_the_app_reads(data, tmp_path, monkeypatch):
     assert (tmp_path / "weights/overlap.safetensors").is_file()
 
 
+def test_agreement_measures_the_shipped_network_and_saves_where_the_app_reads(
+    data, tmp_path, monkeypatch
+):
+    expected = shipped.agreement().model
+    monkeypatch.setattr(shipped, "results_folder", lambda: tmp_path / "assets/experiments")
+    assert cli.main(["experiment", "agreement", "--save", "--data", str(data)]) == 0
+    assert (shipped.agreement().model, shipped.agreement().digits) == (expected, 20)
+
+
 def test_quick_results_cannot_replace_the_real_ones(capsys):
     with pytest.raises(SystemExit):
         cli.build_parser().parse_args(["experiment", "all", "--quick", "--save"])

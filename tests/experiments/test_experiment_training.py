@@ -6,7 +6,7 @@ import torch
 from capsule_core import InputError
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments import job as jobs
-from capsule_core.experiments import models
+from capsule_core.experiments import models, run_cache
 from capsule_core.experiments.cnn import encoder_size
 from capsule_core.experiments.contenders import KINDS, build
 from capsule_core.experiments.job import JobRun
@@ -124,3 +124,18 @@ def test_muon_evens_out_singular_values():
     values = torch.linalg.svdvals(orthogonalised(matrix * torch.tensor([[30], [10], [3], [1]])))
     assert values.min() > 0.6
     assert values.max() < 1.25
+
+
+def test_a_network_that_was_trained_in_another_precision_is_used_and_declared(
+    make_cache, monkeypatch
+):
+    monkeypatch.setattr(run_cache, "precision", lambda: torch.bfloat16)
+    job = make_cache().single_job("cnn", 0, (20, 2), 0.01)
+    make_cache().trained(job)
+    monkeypatch.setattr(run_cache, "precision", lambda: torch.float32)
+    reports = []
+    cache = make_cache(progress=lambda *report: reports.append(report))
+    cache.trained(job)
+    assert (reports, cache.precision) == ([], "bfloat16")
+    cache.trained(replace(job, images=30))
+    assert cache.precision == "bfloat16 and float32"

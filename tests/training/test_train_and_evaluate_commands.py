@@ -1,13 +1,16 @@
 import json
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from capsule_core import load_model
 from capsule_core.checkpoint import read_notes, save_model, weights_hash
+from capsule_core.config import PARTS
 from capsule_core.data import arrays
 from capsule_core.survey import load_survey
+from capsule_core.training.recipe import PARTS_RECIPE
 from capsule_core.training.trainer import Run
 from dashboard.cli import main
 from tests.core.small_networks import network
@@ -59,13 +62,28 @@ def test_digits_and_pen_strokes_train_and_evaluate(succeeds):
     assert f"({report['test']['mistakes']} of 40)" in succeeds(evaluate).out
 
 
+def test_the_network_of_parts_brings_its_own_sizes_and_recipe(succeeds, fails):
+    write_idx_set(Path("digits"), range(10))
+    train = "train --data digits --steps 2 --conv-channels 4 --ink"
+    assert "25 primary capsules" in succeeds(f"{train} --network parts").out
+    assert load_model("runs/digits").config == replace(PARTS, conv_channels=4)
+    assert read_notes("runs/digits").recipe == replace(PARTS_RECIPE, steps=2)
+    assert "encoder was parts and is now paper" in fails(f"{train} --resume")
+
+    evaluate, survey = "evaluate --model runs/digits --data digits", survey_of("runs/digits")
+    votes, text = json.loads(succeeds(f"{evaluate} --json").out)["votes"], succeeds(evaluate).out
+    assert votes["half_support_voters"] == survey.half_support_voters
+    assert votes["routing_changes_winner"] == survey.routing_changes_winner
+    assert f"{votes['winner_cosine']:.2f} for the winner" in text
+
+
 def test_evaluating_in_parts_gives_the_same_scores(succeeds, monkeypatch):
     write_idx_set(Path("digits"), range(10))
     save_model(network(), "own/model.safetensors")
     whole = json.loads(succeeds("evaluate --model own --data digits --json").out)
     monkeypatch.setattr(arrays, "PART", 7)
     parts = json.loads(succeeds("evaluate --model own --data digits --json").out)
-    for name in ("test", "median_largest_coupling"):
+    for name in ("test", "median_largest_coupling", "votes"):
         assert parts[name] == pytest.approx(whole[name], rel=1e-4)
 
 

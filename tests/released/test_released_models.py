@@ -1,0 +1,85 @@
+"""Runs, models and surveys that the first release wrote."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from torch.testing import assert_close
+
+from capsule_core import CapsNetConfig, InputError, load_model
+from capsule_core.checkpoint import read_notes, weights_hash
+from capsule_core.data.data_set import DataFolder
+from capsule_core.experiments import run_cache
+from capsule_core.experiments.plan import quick_plan
+from capsule_core.survey import load_survey, save_survey
+from capsule_core.training.recipe import Recipe
+from capsule_core.training.trainer import Run
+
+RELEASED = Path(__file__).parent / "v1"
+FINISHED = RELEASED / "finished/model.safetensors"
+CONFIG = CapsNetConfig(
+    conv_channels=2, primary_types=1, primary_dim=2, class_dim=3, decoder_widths=(4,)
+)
+RECIPE = Recipe(steps=6, batch_size=8, validate_every=3)
+
+
+@pytest.fixture(scope="module")
+def digits():
+    return DataFolder(RELEASED / "digits", print).training_set(None, None).train
+
+
+@pytest.fixture
+def half_finished(tmp_path):
+    return shutil.copytree(RELEASED / "half-finished", tmp_path / "run")
+
+
+def test_a_released_model_opens_as_the_papers_network():
+    assert load_model(FINISHED).config == CONFIG
+    assert read_notes(FINISHED).recipe == RECIPE
+
+
+def test_a_released_survey_opens_without_the_newer_figures(tmp_path):
+    survey = load_survey(FINISHED, weights_hash(load_model(FINISHED)))
+    assert survey.confusion.sum() == len(survey.poses) > 0
+    save_survey(survey, tmp_path / "copy.safetensors")
+    for each in (survey, load_survey(tmp_path / "copy.safetensors", survey.model)):
+        assert (each.half_support_voters, each.routing_changes_winner) == (None, None)
+
+
+def test_a_released_run_resumes_to_the_model_that_the_release_made(half_finished, digits):
+    run = Run(half_finished, digits, None, CONFIG, RECIPE)
+    run.resume()
+    assert len(list(run.train())) == 2
+    # Another processor rounds otherwise, and may move a half-precision weight by its last bit.
+    ours, theirs = (load_model(path).state_dict() for path in (half_finished, FINISHED))
+    assert_close(ours, theirs, rtol=1e-3, atol=1e-5)
+    losses = [entry.loss for entry in read_notes(FINISHED).history]
+    assert [entry.loss for entry in run.history] == pytest.approx(losses, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("config", "recipe", "named"),
+    [
+        (replace(CONFIG, rule="none"), RECIPE, "rule was dynamic and is now none"),
+        (replace(CONFIG, encoder="parts"), RECIPE, "encoder was paper"),
+        (CONFIG, replace(RECIPE, voter_dropout=0.2), "voter_dropout was 0.0"),
+        (CONFIG, replace(RECIPE, decoded_votes=2), "decoded_votes was 0"),
+        (CONFIG, replace(RECIPE, augmentation=0.5), "augmentation was 1.0"),
+    ],
+)
+def test_a_released_run_does_not_resume_with_a_newer_setting_changed(
+    half_finished, digits, config, recipe, named
+):
+    with pytest.raises(InputError, match=named):
+        Run(half_finished, digits, None, config, recipe).resume()
+
+
+def test_an_experiments_network_keeps_the_name_that_the_release_gave_it(
+    tmp_path, digits, monkeypatch
+):
+    """If this fails for a new setting, add it to run_cache._NEWER_SETTINGS."""
+    monkeypatch.setattr(run_cache, "precision", lambda: "float32")
+    cache = run_cache.RunCache(tmp_path, digits, digits, quick_plan(), print)
+    assert cache.path(cache.pair_job("no_routing")).stem == "no_routing-230f6494dace"
+    assert cache.path(cache.shipped_pair_job()).stem == "capsnet-00f8909b87c5"
