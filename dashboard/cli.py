@@ -127,14 +127,14 @@ def build_parser() -> argparse.ArgumentParser:
     _add_data(train)
     add = train.add_argument
     add("--out", type=Path, metavar="DIR", help="default: runs/ and the name of the data's folder")
-    add("--steps", type=_whole_number(1), metavar="N", help="default: 4200")
+    add("--steps", type=_whole_number(1), metavar="N", help="default: 4200, or 4500 for parts")
     add(
         "--further-steps",
         type=_whole_number(0),
         metavar="N",
         help="a second cycle, on elastically distorted images; with --resume it extends a finished run",
     )
-    add("--batch-size", type=_whole_number(1), metavar="N", help="default: 128")
+    add("--batch-size", type=_whole_number(1), metavar="N", help="default: 128, or 64 for parts")
     add("--seed", type=_whole_number(0), metavar="N", help="default: 0")
     add("--resume", action="store_true", help="continue the run in --out; repeat its other flags")
     _add_network(train)

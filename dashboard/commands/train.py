@@ -29,7 +29,8 @@ _SIZES = ("kernel_size", "conv_channels", "primary_types", "primary_dim", "class
 
 
 def run(arguments: Namespace) -> int:
-    out = arguments.out or Path("runs", _name(arguments.data) if arguments.data else "mnist")
+    name = _name(arguments.data) if arguments.data else "mnist"
+    out = arguments.out or Path("runs", f"{name}-parts" if arguments.network == "parts" else name)
     with locked(out):
         return _train(arguments, out)
 

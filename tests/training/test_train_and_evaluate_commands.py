@@ -66,11 +66,16 @@ def test_the_network_of_parts_brings_its_own_sizes_and_recipe(succeeds, fails):
     write_idx_set(Path("digits"), range(10))
     train = "train --data digits --steps 2 --conv-channels 4 --ink"
     assert "25 primary capsules" in succeeds(f"{train} --network parts").out
-    assert load_model("runs/digits").config == replace(PARTS, conv_channels=4)
-    assert read_notes("runs/digits").recipe == replace(PARTS_RECIPE, steps=2)
-    assert "encoder was parts and is now paper" in fails(f"{train} --resume")
+    assert load_model("runs/digits-parts").config == replace(PARTS, conv_channels=4)
+    assert read_notes("runs/digits-parts").recipe == replace(PARTS_RECIPE, steps=2)
+    assert "encoder was parts and is now paper" in fails(
+        f"{train} --resume --out runs/digits-parts"
+    )
 
-    evaluate, survey = "evaluate --model runs/digits --data digits", survey_of("runs/digits")
+    evaluate, survey = (
+        "evaluate --model runs/digits-parts --data digits",
+        survey_of("runs/digits-parts"),
+    )
     votes, text = json.loads(succeeds(f"{evaluate} --json").out)["votes"], succeeds(evaluate).out
     assert votes["half_support_voters"] == survey.half_support_voters
     assert votes["routing_changes_winner"] == survey.routing_changes_winner
