@@ -132,7 +132,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--further-steps",
         type=_whole_number(0),
         metavar="N",
-        help="a second cycle, on elastically distorted images; with --resume it extends a finished run",
+        help="a second cycle, on distorted images; with --resume it extends a finished run",
     )
     add("--batch-size", type=_whole_number(1), metavar="N", help="default: 128, or 64 for parts")
     add("--seed", type=_whole_number(0), metavar="N", help="default: 0")
