@@ -2,11 +2,13 @@
 
 import capsule_core
 from capsule_core import *  # noqa: F403
+from capsule_core.capturing import capture
 from capsule_core.checking import check
 from capsule_core.checkpoint import save_model
 from capsule_core.trace_file import load_trace, save_trace
 
 __all__ = [
+    "capture",
     "check",
     "load_trace",
     "save_model",

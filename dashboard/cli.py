@@ -123,6 +123,9 @@ def build_parser() -> argparse.ArgumentParser:
     add("--out", type=Path, required=True, metavar="t.npz")
     _add_model(trace)
 
+    check = command("check", "hold a saved routing against the paper's Procedure 1")
+    check.add_argument("file", type=Path, metavar="FILE.npz", help="with u_hat, b, c, s and v")
+
     train = command("train", "train a network")
     _add_data(train)
     add = train.add_argument

@@ -1,39 +1,51 @@
-"""Holding a trace against Procedure 1, line by line."""
+"""Holding a trace against Procedure 1, line by line.
 
-from dataclasses import dataclass
+Each line is judged on the trace's own inputs to it. A mistake therefore shows at its own line
+alone, however much it changes the numbers that follow.
+"""
+
+from dataclasses import replace
 
 import torch
 
+from capsule_core.checking import procedure
+from capsule_core.checking.comparison import first_non_finite
+from capsule_core.checking.finding import Finding
+from capsule_core.checking.numbers import Numbers
+from capsule_core.errors import InputError
 from capsule_core.routing import Routing
-from capsule_core.squash import squash
+from capsule_core.trace import Trace
+
+__all__ = ["PROCEDURE_RULES", "Finding", "check"]
+
+PROCEDURE_RULES = ("dynamic", "none")  # the rules that Procedure 1 describes
 
 
-@dataclass(frozen=True)
-class Finding:
-    code: str
-    message: str
-    line: int  # of Procedure 1
-    iteration: int  # from 0
-    expected: float
-    got: float
-    details: dict[str, str | int | float]
-
-
+@torch.no_grad()
 def check(trace: Routing) -> list[Finding]:
-    if trace.rule.name != "dynamic":
+    """One finding for each wrong line, the earliest first; ``[]`` if all is well.
+
+    Of a rule other than Procedure 1, only this is asked: finite numbers, and rows of c that sum
+    to 1.
+    """
+    if not isinstance(trace, Routing):
+        raise InputError(
+            "bad_trace",
+            f"Give a Trace, not {type(trace).__name__}. capture, load_trace and "
+            "Trace.from_arrays each make one.",
+        )
+    if not len(trace.u_hat):
         return []
-    b, c, s, v, u_hat = (x.double() for x in (trace.b, trace.c, trace.s, trace.v, trace.u_hat))
-    update = b + torch.einsum("bijd,brjd->brij", u_hat, v)
-    findings = []
-    for line, code, right, own in (
-        (4, "wrong_couplings", b.softmax(dim=-1), c),
-        (5, "wrong_sum", torch.einsum("brij,bijd->brjd", c, u_hat), s),
-        (6, "wrong_squash", squash(s), v),
-        (7, "wrong_update", update[:, :-1], b[:, 1:]),
-    ):
-        for place in (~own.isclose(right, rtol=1e-2, atol=1e-3)).nonzero()[:1].tolist():
-            expected, got = right[*place].item(), own[*place].item()
-            details = {"expected": f"{expected:.4g}", "got": f"{got:.4g}"}
-            message = f"Line {line}: expected {expected:.4g}, got {got:.4g}."
-            findings.append(Finding(code, message, line, place[1], expected, got, {**details}))
-    return findings
+    numbers = Numbers.of(Trace.of(trace))
+    findings = [first_non_finite(numbers)]
+    if trace.rule.name not in PROCEDURE_RULES:
+        findings.append(procedure.rows_sum_to_one(numbers).finding())
+    else:
+        if misrecorded := procedure.misrecorded_logits(numbers):
+            findings.append(misrecorded)
+            numbers = replace(numbers, given=numbers.given - {"b"})
+        lines = procedure.comparisons(numbers, routed=trace.rule.name == "dynamic")
+        findings += [line.finding() for line in lines]
+    found = sorted(filter(None, findings), key=lambda each: (each.iteration, each.line))
+    # A line whose inputs we had to fill in may be wrong only because an earlier one is.
+    return found[:1] + [each for each in found[1:] if "missing" not in each.details]

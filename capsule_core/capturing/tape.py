@@ -1,0 +1,229 @@
+"""A record of every torch call in a forward pass: what went in, and what came out."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+
+# Calls that move or copy numbers, and compute nothing.
+_ARRANGING = frozenset(
+    """as_strided broadcast_to cat chunk concat concatenate expand expand_as flatten getitem H
+    hstack index_select mH moveaxis movedim mT narrow permute ravel repeat repeat_interleave reshape
+    reshape_as select setitem split squeeze stack swapaxes swapdims T t tile transpose unbind
+    unflatten unsqueeze view view_as vstack copy""".split()  # noqa: SIM905
+)
+_COPYING = frozenset(
+    """alias as_tensor bfloat16 clone contiguous cpu cuda data detach double float half
+    requires_grad to type type_as""".split()  # noqa: SIM905
+)
+SOFTMAXES = ("exp", "gumbel_softmax", "sigmoid", "softmax", "softmin")  # or what stands for one
+# Calls that take only the shape or the type from a tensor, and from which argument on.
+_SHAPE_ONLY = dict.fromkeys(("expand_as", "reshape_as", "to", "type_as", "view_as"), 1)
+_SYNONYMS = {
+    "truediv": "div",
+    "true_divide": "div",
+    "divide": "div",
+    "multiply": "mul",
+    "subtract": "sub",
+    "rmul": "mul",
+    "radd": "add",
+    "bmm": "matmul",
+    "mm": "matmul",
+    "mv": "matmul",
+}
+_QUESTIONS = ("device", "dim", "dtype", "is_cuda", "len", "ndim", "set", "shape", "size")
+_AUGMENTED = ("__iadd__", "__isub__", "__imul__", "__idiv__", "__itruediv__", "__ipow__")
+
+
+@dataclass(eq=False, repr=False)
+class Node:
+    """A tensor at one moment. In ``arguments`` and ``options``, nodes stand for tensors."""
+
+    value: Tensor
+    position: int
+    address: int  # of the tensor's memory
+    call: str = ""  # "mul" for a * b, torch.mul, a.mul_ and so on; "" for a weight or an input
+    function: Callable[..., Any] | None = None
+    arguments: tuple[Any, ...] = ()
+    options: dict[str, Any] = field(default_factory=dict)
+    item: int | None = None  # which of the call's results it is, if there are several
+    parents: tuple["Node", ...] = ()
+    from_images: bool = False
+    from_softmax: bool = False
+    computed_with: bool = False  # whether a call has done more than move its numbers
+    module: nn.Module | None = None  # the innermost one that was running
+
+    @property
+    def arranges(self) -> bool:
+        return (self.call in _ARRANGING or self.call in _COPYING) and bool(self.parents)
+
+    def argument(self, position: int, *names: str) -> Any:  # noqa: ANN401
+        if position < len(self.arguments):
+            return self.arguments[position]
+        return next((self.options[name] for name in names if name in self.options), None)
+
+    def replay(self, substitute: Callable[["Node"], Tensor]) -> Tensor:
+        """Arrange other numbers as this call arranged its floating-point arguments."""
+        if self.call in _COPYING:
+            return substitute(self.parents[0])
+        if self.call == "copy":
+            return substitute(self.parents[1]).expand(self.value.shape)
+        if self.call in ("view", "view_as"):  # a view would ask for the original's strides
+            return substitute(self.parents[0]).reshape(self.value.shape)
+
+        def value(node: Node) -> Tensor:
+            moved = node in self.parents and node.value.is_floating_point()
+            return substitute(node) if moved else node.value
+
+        assert self.function
+        arguments, options = _mapped((self.arguments, self.options), Node, value)
+        options.pop("out", None)
+        if self.call == "setitem":
+            arguments = (arguments[0].clone(), *arguments[1:])
+        result = self.function(*arguments, **options)
+        arranged: Tensor = arguments[0] if result is None else result
+        return arranged if self.item is None else arranged[self.item]
+
+    def ancestors(self, after: int = -1) -> set["Node"]:
+        found, waiting = set[Node](), [self]
+        while waiting:
+            new = {each for each in waiting.pop().parents if each.position > after} - found
+            found |= new
+            waiting += new
+        return found
+
+
+class Tape(TorchFunctionMode):
+    """Sees the calls made inside ``with tape:``, with no hook on the module and no edit to it."""
+
+    def __init__(self, images: Tensor) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.nodes: list[Node] = []
+        # Each tensor is held, so that neither its id nor its memory is given to another.
+        self._latest: dict[int, tuple[Tensor, Node]] = {}
+        self._sharing: defaultdict[int, list[Node]] = defaultdict(list)  # by their memory
+        self._written: dict[int, Node] = {}  # the last call that wrote into that memory
+        self._add(images, from_images=True)
+
+    def __torch_function__(
+        self,
+        func: Callable[..., Any],
+        types: object,
+        args: tuple[Any, ...] = (),
+        kwargs: Mapping[str, Any] | None = None,
+    ) -> object:
+        kwargs = dict(kwargs or {})
+        call, in_place = _named(func)
+        if call == "cuda" and not torch.cuda.is_available():
+            return args[0]  # much public code asks for a GPU whether or not there is one
+        if call in _QUESTIONS:
+            return func(*args, **kwargs)
+        arguments, options = _mapped((args, kwargs), Tensor, self._node)
+        target = args[0] if args and (in_place or kwargs.get("inplace")) else kwargs.get("out")
+        inputs = {name: value for name, value in options.items() if name != "out"}
+        parents = tuple(_leaves((arguments, inputs), Node))[: _SHAPE_ONLY.get(call)]
+        if call.endswith("_like") or call.startswith("new") or call in ("zero", "fill"):
+            parents = ()
+        for parent in parents:
+            parent.computed_with |= call not in _ARRANGING
+        if isinstance(target, Tensor):
+            self._rescue(target)
+        result = func(*args, **kwargs)
+
+        made = target if call == "setitem" else result
+        several = isinstance(made, tuple | list)
+        for n, tensor in enumerate(made if isinstance(made, tuple | list) else [made]):
+            if isinstance(tensor, Tensor):
+                node = self._add(tensor, any(parent.from_images for parent in parents))
+                node.call, node.function, node.parents = call, func, parents
+                node.from_softmax = call in SOFTMAXES or any(x.from_softmax for x in parents)
+                node.arguments, node.options = arguments, options
+                node.item, node.module = n if several else None, _running_module()
+                if tensor is target:
+                    self._written[_memory(tensor)] = node
+        return result
+
+    def _rescue(self, target: Tensor) -> None:
+        """Copy the values that are about to be overwritten."""
+        for node in self._sharing.pop(_memory(target), ()):
+            # A tensor that is filled in a long loop would otherwise be copied at every step.
+            if node.computed_with or node.call not in ("setitem", "changed"):
+                node.value = node.value.clone()
+
+    def _add(self, tensor: Tensor, from_images: bool) -> Node:
+        node = Node(tensor.detach(), len(self.nodes), _memory(tensor), from_images=from_images)
+        self.nodes.append(node)
+        self._latest[id(tensor)] = tensor, node
+        self._sharing[_memory(tensor)].append(node)
+        return node
+
+    def _node(self, tensor: Tensor) -> Node:
+        memory = _memory(tensor)
+        _, known = self._latest.get(id(tensor), (None, None))
+        written = self._written.get(memory)
+        if (
+            known
+            and _memory(known.value) == memory
+            and not (written and written.position > known.position)
+        ):
+            return known
+        # Variable(x) and x.data = y pass no call through here, but the memory gives them away.
+        for twin in reversed(self._sharing[memory]):
+            if twin.value.is_set_to(tensor):
+                return twin
+        # Otherwise it is new to us, or was changed through another view of its memory.
+        parents = tuple(filter(None, (known, written)))
+        node = self._add(tensor, any(parent.from_images for parent in parents))
+        node.call, node.parents = "changed" if parents else "", parents
+        return node
+
+
+def _named(function: Callable[..., Any]) -> tuple[str, bool]:
+    """One name for all spellings of a call, and whether it writes into its first argument."""
+    name = getattr(function, "__name__", "")
+    if name == "__get__":  # a property, such as x.T
+        descriptor = getattr(function, "__self__", None)
+        return getattr(descriptor, "__name__", ""), False
+    in_place = name == "__setitem__" or (name.endswith("_") and not name.endswith("__"))
+    if name in _AUGMENTED:
+        name, in_place = name[3:], True
+    name = name.strip("_").removeprefix("linalg_").removeprefix("special_")
+    return _SYNONYMS.get(name, name), in_place
+
+
+def _memory(tensor: Tensor) -> int:
+    return tensor.untyped_storage().data_ptr() if tensor.layout == torch.strided else id(tensor)
+
+
+def _running_module() -> nn.Module | None:
+    frame = inspect.currentframe()
+    while frame:
+        if frame.f_code is nn.Module._call_impl.__code__:
+            module: nn.Module = frame.f_locals["self"]
+            return module
+        frame = frame.f_back
+    return None
+
+
+def _leaves(nested: object, kind: type) -> Iterator[Any]:
+    if isinstance(nested, kind):
+        yield nested
+    elif isinstance(nested, tuple | list | dict):
+        for each in nested.values() if isinstance(nested, dict) else nested:
+            yield from _leaves(each, kind)
+
+
+def _mapped(nested: Any, kind: type, change: Callable[[Any], object]) -> Any:  # noqa: ANN401
+    if isinstance(nested, kind):
+        return change(nested)
+    if isinstance(nested, dict):
+        return {name: _mapped(each, kind, change) for name, each in nested.items()}
+    if isinstance(nested, tuple | list):
+        parts = [_mapped(each, kind, change) for each in nested]
+        return parts if isinstance(nested, list) else tuple(parts)
+    return nested
