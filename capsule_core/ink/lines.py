@@ -1,4 +1,4 @@
-"""Erasing what was printed before the digit was written: ruled lines, grids and boxes."""
+"""Erasing what was printed before the digit was written: ruled lines and grids."""
 
 from dataclasses import dataclass
 
@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from capsule_core.ink.levels import TOUCHING, Levels, Mask, extent, largest_piece
+from capsule_core.ink.levels import Levels, Mask, extent, largest_piece
 
 _SAMPLES = 48  # columns in which a line is looked for
 _STEEPEST = 0.45  # 24°
+_WIDEST = 0.04  # of its length
 _FAINTEST = 0.12  # of the darkest ink; anything fainter is never taken for the digit
 
 
@@ -21,18 +22,18 @@ class _Line:
     slope: float
     width: float
     depth: float
+    is_whole: bool  # it runs from edge to edge
 
 
-def erase_lines(ink: Levels) -> Levels | None:
-    """The ink without the thin, straight lines that run right across it, if there are any."""
+def erase_lines(ink: Levels) -> Levels:
+    """The ink without any thin, straight lines that run right across it."""
     if max(ink.shape) < 40 or min(ink.shape) < 16 or not ink.any():
-        return None
+        return ink
     across, down = _find_lines(ink), _find_lines(ink.T)
-    if across or down:
-        rest = _without(ink, across, down)
-        if _are_printed(across, down, ink, rest):
-            return rest
-    return _erase_box(ink)
+    if not (across or down):
+        return ink
+    rest = _without(ink, across, down)
+    return rest if _are_printed(across, down, ink, rest) else ink
 
 
 def _are_printed(across: list[_Line], down: list[_Line], ink: Levels, rest: Levels) -> bool:
@@ -57,25 +58,7 @@ def _are_printed(across: list[_Line], down: list[_Line], ink: Levels, rest: Leve
     return bool(is_clear and (is_fine or parallel > 1) and extent(main) > 0.03 * length)
 
 
-def _erase_box(ink: Levels) -> Levels | None:
-    """A box on a form runs right across the part of the picture that it encloses."""
-    labels, _ = ndimage.label(ink > 2 * _FAINTEST * ink.max(), TOUCHING)
-    box = max(ndimage.find_objects(labels), key=lambda box: ink[box].size)
-    if min(ink[box].shape) < 32:
-        return None
-    across = _find_lines(ink[box], widest=0.08)
-    down = _find_lines(ink[box].T, widest=0.08) if len(across) > 1 else []
-    if len(down) < 2:
-        return None
-    rest = _without(ink[box], across, down)
-    if extent(rest > 0.3 * ink[box].max()) < 0.15 * min(rest.shape):
-        return None  # a 0 or an 8 drawn with straight sides
-    result = np.zeros_like(ink)
-    result[box] = rest
-    return result
-
-
-def _find_lines(ink: Levels, widest: float = 0.04) -> list[_Line]:
+def _find_lines(ink: Levels) -> list[_Line]:
     """A Hough transform over a few columns, from which lines are taken, the fullest first."""
     height, length = ink.shape
     slack = 1 + length // 300  # paper is never quite flat
@@ -91,15 +74,16 @@ def _find_lines(ink: Levels, widest: float = 0.04) -> list[_Line]:
     inside = _count_along(np.ones_like(near), shifts, margin)
     share = _count_along(near, shifts, margin) / np.maximum(inside, 0.4 * len(columns))
     exact = _count_along(marked, shifts, margin) / np.maximum(inside, 1)
-    score = np.where(share > 0.9, share + exact, 0)  # (slopes, rows)
+    score = np.where(share > 0.55, share + exact, 0)  # (slopes, rows)
 
     lines: list[_Line] = []
-    reach = max(3, round(widest * length))
+    reach = max(3, round(_WIDEST * length))
     rows = np.arange(-margin, height + margin)
     while score.any() and len(lines) < 150:
         turn, start = np.unravel_index(score.argmax(), score.shape)
         path = rows[start] + shifts[turn]
         seen = np.flatnonzero((path >= 0) & (path < height))
+        seen = seen[near[path[seen], seen]]
         offsets = np.arange(-reach, reach + 1)
         where = path[seen] + offsets[:, None]
         strip = samples[where.clip(0, height - 1), seen] * (where >= 0) * (where < height)
@@ -107,11 +91,14 @@ def _find_lines(ink: Levels, widest: float = 0.04) -> list[_Line]:
         profile = np.median(strip, axis=1)
         parts, _ = ndimage.label(profile > 0.3 * profile[reach - slack : reach + slack + 1].max())
         own = offsets[(parts > 0) & (parts == parts[reach - slack : reach + slack + 1].max())]
-        if 0 < len(own) <= max(3, widest * length):
-            depth = np.median(strip[abs(offsets) <= slack].max(axis=0))
-            lines.append(_Line(rows[start] + own.mean(), slopes[turn], len(own), float(depth)))
+        if 0 < len(own) <= max(3, _WIDEST * length):
+            depth = float(np.median(strip[abs(offsets) <= slack].max(axis=0)))
+            is_whole = share[turn, start] > 0.9
+            lines.append(_Line(rows[start] + own.mean(), slopes[turn], len(own), depth, is_whole))
         score[:, abs(rows - rows[start]) <= len(own) + 2 * slack] = 0
-    return lines
+    # Rules end with their sheet, but no digit has so many parallel strokes.
+    is_ruled = sum(abs(line.slope - lines[0].slope) < 0.03 for line in lines) > 4
+    return [line for line in lines if line.is_whole or (is_ruled and line.width < length / 60)]
 
 
 def _count_along(marked: Mask, shifts: NDArray[np.int_], margin: int) -> NDArray[np.uint8]:
@@ -125,7 +112,9 @@ def _without(ink: Levels, across: list[_Line], down: list[_Line]) -> Levels:
     cover_across, cover_down = _cover(ink.shape, across), _cover(ink.T.shape, down).T
     # Where printed lines cross, they are darker than either.
     rest = np.where(ink > cover_across + cover_down, ink, 0)
-    rest[rest < max(0.4 * min(line.depth for line in across + down), _FAINTEST * ink.max())] = 0
+    # Lines too short to be found are as faint as the others.
+    depth = min(line.depth for line in across + down)
+    rest[rest < max(np.clip(rest.max() / 3, 0.4 * depth, 1.5 * depth), _FAINTEST * ink.max())] = 0
     # A stroke that arrives on one side of a line and leaves on the other runs through it.
     for lines, cover, axis in ((across, cover_across, 0), (down, cover_down, 1)):
         if lines:

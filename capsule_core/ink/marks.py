@@ -9,8 +9,8 @@ from capsule_core.ink.levels import TOUCHING, Levels, Mask, bounds, extent, rim
 _FAINTEST_INK = 0.07  # as a share of the paper's brightness
 
 
-def isolate_digit(ink: Levels) -> Levels:
-    """The digit alone, closely cropped, with its strokes at about 1."""
+def isolate_digit(ink: Levels) -> tuple[Levels, int]:
+    """The digit, closely cropped and with its strokes at about 1, and the number of marks."""
     # A blot may be darker than the digit, so find the digit first and then measure its own ink.
     seed = _main_mark(ink, ink > 0.2 * ink.max())
     level = float(np.quantile(ink[seed], 0.9))
@@ -18,10 +18,21 @@ def isolate_digit(ink: Levels) -> Levels:
     digit = _with_neighbours(_main_mark(ink, marked & seed), marked, ink / level)
     if level < _FAINTEST_INK or _is_stray(digit):
         raise _no_ink()
+    marks = _count_marks(marked, digit, ink / level)
     # The faint rim of a stroke says where its edge lies to a fraction of a pixel.
     near = _widened(bounds(digit), 1)
     digit = ndimage.maximum_filter(digit[near], 3) & (ink[near] > 0)
-    return np.where(digit, np.minimum(ink[near] / level, 1), 0)[bounds(digit)]
+    return np.where(digit, np.minimum(ink[near] / level, 1), 0)[bounds(digit)], marks
+
+
+def _count_marks(marked: Mask, digit: Mask, ink: Levels) -> int:
+    """The marks, joined to the digit or not, that are tall and dark and no edge of the page."""
+    labels, count = ndimage.label(marked, TOUCHING)
+    heights = np.array([rows.stop - rows.start for rows, _ in ndimage.find_objects(labels)])
+    darkness = ndimage.mean(ink[marked], labels[marked], range(1, count + 1))
+    contact = np.bincount(rim(labels), minlength=count + 1)[1:]
+    is_tall = heights > 0.6 * len(digit[bounds(digit)])
+    return int((is_tall & (darkness > 0.45) & (contact < 0.7 * heights)).sum())
 
 
 def _widened(box: tuple[slice, slice], margin: int) -> tuple[slice, ...]:
@@ -81,7 +92,7 @@ def _with_neighbours(main: Mask, marked: Mask, ink: Levels) -> Mask:
         # The larger a piece, the further off it may lie.
         share = area / digit.sum()
         allowed = size * np.select([share > 0.1, share > 0.04], [0.35, 0.15], 0.04)
-        allowed[contact > 0] *= 1 if size > 0.5 * max(ink.shape) else 0.2
+        allowed[contact > 0] *= 1 if size > 0.8 * max(ink.shape) else 0.2
         joins = (gap > 0) & (gap <= np.maximum(allowed, 2)) & is_dark & ~is_edge
         if not joins.any():
             break

@@ -37,13 +37,17 @@ def _surroundings(grey: Levels) -> Levels:
     small = shrunk(grey, 32)
     tolerance = 0.05 * np.ptp(small)
     commonest = np.median(small)
-    if max(grey.shape) > _SMALL and (abs(small - commonest) < tolerance).mean() > 0.75:
-        return np.full_like(grey, commonest)  # no digit covers so much, whatever the rim shows
+    # No digit covers so much, whatever the rim shows. In a square cell it may show a border.
+    is_even, distance = _is_evenly_lit(grey), abs(small - commonest)
+    is_cell = min(grey.shape) > max(20, 0.85 * max(grey.shape)) and (is_even or len(grey) <= _SMALL)
+    is_bare = max(grey.shape) > _SMALL and (distance < tolerance).mean() > 0.75
+    if is_bare or (is_cell and (distance < 4 * tolerance).mean() > 0.6):
+        return np.full_like(grey, commonest)
     # Even a digit that touches every edge leaves most of the corners free.
     corners = small[[0, 0, -1, -1], [0, -1, 0, -1]]
     outskirts = np.concatenate([rim(small), corners.repeat(len(rim(small)) // 8)])
     level = np.median(outskirts)
-    if _is_evenly_lit(grey) or (abs(outskirts - level) < tolerance).mean() > 0.7:
+    if is_even or (abs(outskirts - level) < tolerance).mean() > 0.7:
         return np.full_like(grey, level)
     return resized(ndimage.median_filter(small, size=21, mode="nearest"), grey.shape)
 

@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 
 from capsule_core.errors import InputError
 from capsule_core.files import is_litter
+from capsule_core.ink.border import erase_border
 from capsule_core.ink.colour import ink_grey, plain_grey
 from capsule_core.ink.decoding import PictureFile, decode, unreadable
 from capsule_core.ink.framing import SIZE, centred, is_framed
@@ -33,6 +34,11 @@ class Step:
 
     name: str  # as `_stages` yields it
     preview: Image.Image
+    warnings: tuple[str, ...] = ()  # codes: "several_marks"
+
+    @property
+    def image(self) -> torch.Tensor:
+        return torch.from_numpy(np.array(self.preview))[None] / 255
 
 
 def read_picture(path: PictureFile, *, size: int = SIZE, ink: bool = True) -> torch.Tensor:
@@ -40,50 +46,49 @@ def read_picture(path: PictureFile, *, size: int = SIZE, ink: bool = True) -> to
 
     With ``ink=False`` the picture is not taken for handwriting: it is only made grey and fitted.
     """
-    *_, (_, final) = _stages(path, size, ink)
-    return torch.from_numpy(np.array(final))[None] / 255
+    *_, final = _stages(path, size, ink)
+    return final.image
 
 
 def picture_steps(file: PictureFile, *, size: int = SIZE, ink: bool = True) -> tuple[Step, ...]:
     """The steps that this picture needs. The last preview is ``read_picture``'s image exactly."""
-    *earlier, last = (Step(*stage) for stage in _stages(file, size, ink))
+    *earlier, last = _stages(file, size, ink)
     for step in earlier:
         step.preview.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
     return (*earlier, last)
 
 
-def _stages(file: PictureFile, size: int, ink: bool) -> Iterator[tuple[str, Image.Image]]:
+def _stages(file: PictureFile, size: int, ink: bool) -> Iterator[Step]:
     if not isinstance(size, int) or size < 1:
         raise InputError("bad_size", "The size of an image must be a positive integer.")
     original = decode(file)
-    yield "original", original
+    yield Step("original", original)
     grey = ink_grey(original) if ink else plain_grey(original)
-    yield "grey", grey
+    yield Step("grey", grey)
     if ink:
         yield from _cleaning_stages(to_levels(grey), size)
     else:
-        yield "final", ImageOps.fit(grey, (size, size))
+        yield Step("final", ImageOps.fit(grey, (size, size)))
 
 
-def _cleaning_stages(grey: Levels, size: int) -> Iterator[tuple[str, Image.Image]]:
+def _cleaning_stages(grey: Levels, size: int) -> Iterator[Step]:
     for ready in (grey, 1 - grey):
         if _is_mnist_style(ready, size):
-            yield "final", to_picture(ready)
+            yield Step("final", to_picture(ready))
             return
     if (sheet := cut_out_sheet(grey)) is not None:
         grey = sheet
-        yield "sheet", to_picture(grey)
+        yield Step("sheet", to_picture(grey))
     ink = lift_ink(1 - grey if ink_is_light(grey) else grey)
-    yield "ink", _brightened(ink)
-    if (unruled := erase_lines(ink)) is not None:
-        ink = unruled
-        yield "lines", _brightened(ink)
-    digit = isolate_digit(ink)
-    yield "digit", to_picture(digit)
+    yield Step("ink", _brightened(ink))
+    if (bare := erase_border(erase_lines(ink))) is not ink:
+        yield Step("lines", _brightened(bare))
+    digit, marks = isolate_digit(bare)
+    yield Step("digit", to_picture(digit), ("several_marks",) if marks > 1 else ())
     digit = even_strokes(digit)
-    yield "stroke", to_picture(digit)
+    yield Step("stroke", to_picture(digit))
     framed = np.asarray(centred(digit))
-    yield "final", to_picture(resized(framed, (size, size), Image.Resampling.BOX))
+    yield Step("final", to_picture(resized(framed, (size, size), Image.Resampling.BOX)))
 
 
 def _brightened(ink: Levels) -> Image.Image:

@@ -30,20 +30,20 @@ def cut_out_sheet(grey: Levels) -> Levels | None:
         if inner.mean() < 0.03 or not outside.any() or side[outside].mean() > 0.3:
             continue
         is_rectangle = _is_whole_rectangle(region)
-        on_dark = np.median(small[outside]) < 0.55 * np.median(small[region])
+        on_dark = np.median(small[outside]) < 0.62 * np.median(small[region])
         if not (is_rectangle or (on_dark and max(small.shape) > 48 and solidity(region) > 0.93)):
             continue
         inside = resized(inner.astype(np.float32), grey.shape) > 0.5
         sheet = np.where(inside, grey, np.median(grey[inside]))[bounds(inside)]
         mark = _largest_mark(sheet if side is light else 1 - sheet)
-        if extent(mark) < 0.04 * max(sheet.shape):
+        if extent(mark) < 0.02 * max(sheet.shape):
             continue
         if is_rectangle and _is_writing(mark):
             return sheet
         # Any other outline may be that of a bold 0, or of a deep shadow that cuts the digit in two.
         clear = ndimage.minimum_filter(inside, 5, mode="constant")[bounds(inside)]
-        is_fine = side[region].mean() > 0.9 and _is_slender(mark)
-        if is_fine and solidity(mark) < 0.75 and clear[mark].all():
+        is_fine = side[region].mean() > 0.9 and (_is_slender(mark) or mark.mean() < 0.01)
+        if is_fine and clear[mark].all():
             return sheet
     return None
 
@@ -82,5 +82,6 @@ def _is_whole_rectangle(region: Mask) -> bool:
 
 
 def _largest_mark(sheet: Levels) -> Mask:
-    depth = ndimage.black_tophat(sheet, size=max(sheet.shape) // 3 + 1)
-    return largest_piece(depth > max(0.1, depth.max() / 2))
+    blurred = ndimage.uniform_filter(sheet, 1 + max(sheet.shape) // 200)  # fades ruled lines
+    depth = ndimage.black_tophat(blurred, size=max(sheet.shape) // 3 + 1)
+    return largest_piece(depth > max(0.08, 0.6 * depth.max()))

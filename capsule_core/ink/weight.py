@@ -5,7 +5,7 @@ from PIL import Image
 from scipy import ndimage
 
 from capsule_core.ink.framing import BOX, SCALE, STROKE_WIDTH
-from capsule_core.ink.levels import Levels, Mask, bounds, fitted
+from capsule_core.ink.levels import Levels, Mask, bounds, fitted, resized
 
 _SIDE = BOX * SCALE
 _BOLDEST = 3.0  # pixels of the final image
@@ -21,6 +21,9 @@ def even_strokes(digit: Levels) -> Levels:
     # A pen presses unevenly, so each stretch of stroke is measured against its own darkest part.
     digit = digit / ndimage.maximum_filter(digit, 2 * SCALE + 1).clip(0.5)
     digit = ((digit - 0.2) / 0.6).clip(0, 1)  # enlarging leaves the edges soft
+    if _is_mostly_a_stem(digit > 0.5):
+        # MNIST's 1 is a bare stroke. Beside it, the flag of a printed 1 looks like the bar of a 7.
+        digit = resized(digit, (_SIDE, digit.shape[1] // 2 + 1))
 
     width = _stroke_width(digit)
     wanted = float(np.clip(width, STROKE_WIDTH * SCALE, _BOLDEST * SCALE))
@@ -33,6 +36,13 @@ def even_strokes(digit: Levels) -> Levels:
         # The measured width is an average, and the thin parts have to survive.
         digit = ndimage.grey_erosion(digit, footprint=_disc(min(-radius, SCALE / 2)))
     return fitted(digit[bounds(digit >= 0.3 * digit.max())], _SIDE, Image.Resampling.BILINEAR)
+
+
+def _is_mostly_a_stem(mark: Mask) -> bool:
+    stem = mark.sum(axis=0) > 0.8 * _SIDE
+    return bool(
+        mark[:, stem].sum() > 0.6 * mark.sum() and (~stem & mark.any(axis=0)).sum() < _SIDE / 3
+    )
 
 
 def _stroke_width(ink: Levels) -> float:
