@@ -15,6 +15,9 @@ class InputError(ValueError):
         self.code = code
         self.details = details
 
+    def as_data(self) -> dict[str, object]:
+        return {"code": self.code, "message": str(self), "details": self.details}
+
     def __reduce__(self) -> tuple[Any, ...]:
         # The default passes the message alone, so the error could not leave a worker process.
         return type(self), (self.code, str(self)), vars(self)

@@ -16,7 +16,7 @@ from capsule_core.trace import Trace
 def rerouted(trace: Trace, iterations: int | None = None, rule: str | Rule | None = None) -> Trace:
     """The same votes, routed afresh; by default as often and by the same rule."""
     routing = route(trace.u_hat, iterations or trace.iterations, rule or trace.rule)
-    return replace(trace, **vars(routing))
+    return replace(trace, **vars(routing), given=())
 
 
 def silenced(trace: Trace, voters: Iterable[int]) -> Trace:

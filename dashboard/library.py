@@ -1,40 +1,50 @@
-"""The models that the app offers."""
+"""The models that the app offers, and the one cache that holds them."""
 
 import os
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
-from threading import Lock
+from threading import Condition
 
-from capsule_core.analysis.what_if import untrained
+from cachetools import LRUCache, cached
+
 from capsule_core.checkpoint import (
     DEFAULT_MODEL,
+    digits_named,
     find_model,
     load_model,
     shipped_models,
     weights_hash,
 )
+from capsule_core.doubt import Limits, limits_of
 from capsule_core.errors import InputError
-from capsule_core.network import CapsNet
+from capsule_core.network import CapsNet, parameter_count
 from capsule_core.survey import Survey, load_survey
+from capsule_core.what_if import untrained
 
 MODEL_VARIABLE = "CAPSULE_LAB_MODEL"  # how `serve --model` reaches the app
+_CACHED_PARAMETERS = 100_000_000  # twelve networks of the paper's size
 
-_loading = Lock()
 _known: dict[str, Path] = {}  # spares each request a search of the disk
 
 
 @dataclass(frozen=True)
 class Model:
     name: str
-    path: Path
     network: CapsNet
     hash: str
-    survey: Survey | None
+    path: Path | None = None
+    survey: Survey | None = None
+    digits: int = 1  # how many of the longest capsules are its answer
+    warning: dict[str, object] | None = None  # why it has no survey, where that is a fault
 
     @cached_property
     def untrained(self) -> CapsNet:
         return untrained(self.network.config)
+
+    @cached_property
+    def doubt_limits(self) -> Limits:
+        return limits_of(self.survey)
 
 
 def _found() -> dict[str, Path]:
@@ -66,16 +76,30 @@ def open_model(name: str | None) -> Model:
         changed = path.stat().st_mtime_ns
     except (KeyError, FileNotFoundError) as error:
         raise InputError("no_model", f"There is no model named {name}.", name=name) from error
-    with _loading:
-        return _load(name, path, changed)
+    return _load(name, path, changed)
 
 
-@lru_cache(maxsize=4)
+def _size(model: Model) -> int:
+    """One that is larger than the whole cache takes all of it, and is not loaded over and over."""
+    return min(parameter_count(model.network), _CACHED_PARAMETERS)
+
+
+# With a condition, those who want a model that is loading wait for it, and nobody else does.
+@cached(LRUCache(_CACHED_PARAMETERS, _size), condition=Condition())
 def _load(name: str, path: Path, _changed: int) -> Model:
     try:
         network = load_model(path).requires_grad_(False)
-        digest = weights_hash(network)
-        return Model(name, path, network, digest, load_survey(path, digest))
-    except InputError as error:  # the server's folders are no business of its visitors
-        message = str(error).replace(str(path.parent), path.parent.name)
-        raise InputError(error.code, message, **error.details) from error
+    except InputError as error:
+        raise _without_folders(error, path) from error
+    digest, survey, warning = weights_hash(network), None, None
+    try:
+        survey = load_survey(path, digest)
+    except InputError as error:  # a model works without its survey
+        warning = _without_folders(error, path).as_data()
+    return Model(name, network, digest, path, survey, digits_named(path), warning)
+
+
+def _without_folders(error: InputError, path: Path) -> InputError:
+    """The server's folders are no business of its visitors."""
+    message = str(error).replace(str(path.parent), path.parent.name)
+    return InputError(error.code, message, **error.details)

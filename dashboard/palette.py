@@ -1,6 +1,6 @@
 """The colours of every page and chart."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 Theme = Literal["light", "dark"]
@@ -55,14 +55,3 @@ PALETTES: dict[Theme, Palette] = {
         positive="#ff9a45",
     ),
 }
-
-
-def css_variables() -> str:
-    def rule(theme: Theme) -> str:
-        colours = "".join(f"--{name}:{value};" for name, value in asdict(PALETTES[theme]).items())
-        return f'.lab[data-theme="{theme}"]{{color-scheme:{theme};{colours}}}\n'
-
-    # Digits lie on black in both themes, so what is drawn over them takes the dark theme's colours.
-    dark = asdict(PALETTES["dark"])
-    inks = "".join(f"--{name}-on-black:{dark[name]};" for name in ("negative", "positive", "muted"))
-    return f".lab{{{inks}}}\n" + "".join(map(rule, PALETTES))

@@ -1,7 +1,6 @@
 """What the app serves beside Streamlit's own routes."""
 
 from importlib import resources
-from pathlib import Path
 
 import streamlit as st
 from starlette.requests import Request
@@ -12,8 +11,7 @@ from starlette.types import Scope
 
 from dashboard.live.channel import channel
 from dashboard.live.pictures import picture
-
-WEB = Path(__file__).parent / "web"
+from dashboard.page_setup import WEB
 
 
 def base_path() -> str:

@@ -4,24 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from capsule_core.ink.decoding import MAX_BYTES
-from capsule_core.trace_file import MAX_FILE_BYTES
 from dashboard import sitemap
-from dashboard.palette import css_variables
-from dashboard.routes import WEB, base_path
-from dashboard.text import LANGUAGES, Language, catalogue, choose_language, say
-from dashboard.view import MAX_ITERATIONS, MAX_POINTS, Change, View
-
-
-@st.cache_resource(show_spinner=False)
-def _sources() -> tuple[str, str]:
-    # Shared rules come first, so that a page's own can override them.
-    sheets = [
-        path.read_text(encoding="utf-8")
-        for folder in ("shell", "widgets", "draw", "pages")
-        for path in sorted((WEB / folder).rglob("*.css"))
-    ]
-    return (WEB / "component.js").read_text(encoding="utf-8"), css_variables() + "".join(sheets)
+from dashboard.page_setup import WEB, page_setup, style_sheet
+from dashboard.routes import base_path
+from dashboard.text import Language, choose_language, say
 
 
 def _language() -> Language:
@@ -34,26 +20,11 @@ def _language() -> Language:
 
 
 def _show(name: str, language: Language) -> None:
-    js, css = _sources()
-    lab = st.components.v2.component("capsule_lab", js=js, css=css, isolate_styles=False)
+    js = (WEB / "hosts" / "component.js").read_text(encoding="utf-8")
+    lab = st.components.v2.component("capsule_lab", js=js, css=style_sheet(), isolate_styles=False)
     asked = lab(
         key=f"lab-{name}",
-        data={
-            "page": name,
-            "lessons": sitemap.LESSONS,
-            "base": base_path(),
-            "language": language,
-            "languages": LANGUAGES,
-            "text": catalogue(language),
-            "defaults": View().model_dump(by_alias=True),
-            "limits": {
-                "points": MAX_POINTS,
-                "change": {axis: Change.bounds(axis) for axis in Change.model_fields},
-                "iterations": MAX_ITERATIONS,
-                "pictureBytes": MAX_BYTES,
-                "votesBytes": MAX_FILE_BYTES,
-            },
-        },
+        data={"page": name, "base": base_path(), "setup": page_setup(language)},
         on_page_change=lambda: None,
         on_language_change=lambda: None,
     )

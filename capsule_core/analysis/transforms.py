@@ -19,11 +19,16 @@ class Transform:
 
 def transform(image: Tensor, change: Transform) -> Tensor:
     """(1, H, W) -> (1, H, W): thicken, then turn and scale about the middle, then shift."""
+    thick = thickened(image[None], change.thickness)
+    return warp(thick, change.rotation, change.x, change.scale, down=change.y)[0]
+
+
+def thickened(images: Tensor, pixels: float) -> Tensor:
+    """Add from -2 to 2 pixels to the width of every stroke in (B, 1, H, W)."""
     # A 3×3 maximum adds a pixel on both sides of a stroke. Less than that is a blend towards it.
-    sign = math.copysign(1, change.thickness)
-    extreme = sign * functional.max_pool2d(sign * image, 3, stride=1, padding=1)
-    image = torch.lerp(image, extreme, abs(change.thickness) / 2)
-    return warp(image[None], change.rotation, change.x, change.scale, down=change.y)[0]
+    sign = math.copysign(1, pixels)
+    extreme = sign * functional.max_pool2d(sign * images, 3, stride=1, padding=1)
+    return torch.lerp(images, extreme, abs(pixels) / 2)
 
 
 def warp(

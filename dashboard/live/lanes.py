@@ -2,7 +2,7 @@
 
 Requests go by their cost, so that a quick one never waits for a slow one: "slider" for the decoder
 alone, "pen" for one pass through a network, and "analysis" for more. A lane that falls behind finds
-more requests waiting, and answers each kind of ``BatchedRequest`` among them as one batch.
+more requests waiting, and answers those that can be batched together.
 """
 
 import asyncio
@@ -15,9 +15,10 @@ from typing import NamedTuple
 import torch
 
 from capsule_core.errors import InputError
-from dashboard.live.request import BatchedRequest, Reply, Request
+from dashboard.calls.call import Call, LaneName, Reply
+from dashboard.library import open_model
 
-Work = Request | Callable[[], Reply]
+Work = Call | Callable[[], Reply]
 
 
 class _Job(NamedTuple):
@@ -54,7 +55,7 @@ class Lane:
 
 
 def _group(work: Work) -> object:
-    return (work.kind, work.model) if isinstance(work, BatchedRequest) else object()
+    return (type(work), work.model) if isinstance(work, Call) and work.is_batched else object()
 
 
 def _finish(jobs: Sequence[_Job]) -> None:
@@ -72,14 +73,15 @@ def _finish(jobs: Sequence[_Job]) -> None:
 
 
 def _answer(works: Sequence[Work]) -> list[Reply]:
-    batch = [work for work in works if isinstance(work, BatchedRequest)]
-    if batch:
-        return batch[0].answer_all(batch)
-    return [work.answer() if isinstance(work, Request) else work() for work in works]
+    first, calls = works[0], [work for work in works if isinstance(work, Call)]
+    return (
+        first.answer_all(calls, open_model(first.model)) if isinstance(first, Call) else [first()]
+    )
 
 
-PEN = Lane("pen", batch=32, capacity=128)
-SLIDER = Lane("slider", batch=64, capacity=256)
-ANALYSIS = Lane("analysis", batch=1, capacity=128)
-UPLOADS = Lane("uploads", batch=1, capacity=32)
-BY_NAME = {"pen": PEN, "slider": SLIDER, "analysis": ANALYSIS}
+LANES: dict[LaneName, Lane] = {
+    "pen": Lane("pen", batch=32, capacity=128),
+    "slider": Lane("slider", batch=64, capacity=256),
+    "analysis": Lane("analysis", batch=1, capacity=128),
+    "uploads": Lane("uploads", batch=1, capacity=32),
+}

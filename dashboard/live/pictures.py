@@ -7,26 +7,29 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from PIL import Image
-from starlette.requests import Request
-from starlette.responses import Response
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
 
 from capsule_core.errors import InputError
 from capsule_core.ink.decoding import MAX_BYTES
 from capsule_core.ink.padding import picture_settings
 from capsule_core.ink.pictures import picture_steps
+from dashboard.calls.call import Reply
+from dashboard.calls.outcome import refusal
 from dashboard.library import open_model
-from dashboard.live import lanes
+from dashboard.live.lanes import LANES
 from dashboard.live.origin import origin_is_allowed
-from dashboard.live.request import Reply
-from dashboard.live.wire import outcome, to_json
 
 
 async def picture(request: Request) -> Response:
     if not origin_is_allowed(request):
         return Response(status_code=403)
-    message = await outcome(_receive(request))
-    status = 200 if "reply" in message else 422
-    return Response(to_json(message), status, media_type="application/json")
+    try:
+        return JSONResponse({"reply": await _receive(request)})
+    except ClientDisconnect:  # the user cancelled the upload
+        return Response(status_code=400)
+    except Exception as error:
+        return JSONResponse(refusal(error), 422)
 
 
 async def _receive(request: Request) -> Reply:
@@ -38,7 +41,7 @@ async def _receive(request: Request) -> Reply:
                 limit = MAX_BYTES // 10**6
                 raise InputError("file_too_large", f"The file is over {limit} MB.", megabytes=limit)
         file.seek(0)
-        return await lanes.UPLOADS.run(partial(_read, file, request.query_params.get("model")))
+        return await LANES["uploads"].run(partial(_read, file, request.query_params.get("model")))
 
 
 def _read(file: IO[bytes], model: str | None) -> Reply:

@@ -28,6 +28,7 @@ SYMBOLS = {
     "|s|": ("‖<i>s</i><sub>j</sub>‖", "s"),
     "v": ("<i>v</i><sub>j</sub>", "v"),
     "|v|": ("‖<i>v</i><sub>j</sub>‖", "length"),
+    "sum": ("Σ<sub>i</sub>", "s"),
     "r": ("<i>r</i>", "r"),
     "squash": ("squash", "squash"),
     "softmax": ("softmax", "softmax"),
@@ -47,8 +48,8 @@ def _flatten(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str]]
             yield from _flatten(f"{prefix}.{key}", value)
 
 
-def _set_symbol(match: re.Match[str]) -> str:
-    markup, term = SYMBOLS[match[1]]
+def symbol_markup(name: str) -> str:
+    markup, term = SYMBOLS[name]
     return f'<var data-term="{term}">{markup}</var>'
 
 
@@ -56,7 +57,7 @@ def _set_symbol(match: re.Match[str]) -> str:
 def catalogue(language: Language) -> dict[str, str]:
     """All strings by their dotted keys, the first part of which is the file's name."""
     return {
-        key: re.sub(r"\$([^$]+)\$", _set_symbol, text)
+        key: re.sub(r"\$([^$]+)\$", lambda match: symbol_markup(match[1]), text)
         for path in sorted((Path(__file__).parent / language).glob("*.toml"))
         for key, text in _flatten(path.stem, tomllib.loads(path.read_text(encoding="utf-8")))
     }

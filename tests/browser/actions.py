@@ -38,7 +38,7 @@ def go_to(page, name):
 
 
 def stored_view(page):
-    return page.evaluate("import(`${location.origin}/lab/web/shell/store.js`).then(m => m.view)")
+    return page.evaluate("capsuleLab.session.store.view")
 
 
 def draw_seven(page):

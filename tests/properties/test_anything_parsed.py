@@ -9,6 +9,8 @@ from contextlib import suppress
 import numpy as np
 import pytest
 import torch
+from dashboard.live.request import KINDS
+from dashboard.view import View
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -21,8 +23,6 @@ from capsule_core.data.pen import read_pen_split
 from capsule_core.trace_file import read_upload
 from dashboard import links
 from dashboard.live import channel
-from dashboard.live.request import KINDS
-from dashboard.view import View
 from tests.core.small_networks import ODD, images, network
 from tests.training.sample_data import IDX_TYPES, idx_bytes, unipen, write_idx
 

@@ -1,13 +1,11 @@
 // @ts-check
 // The surface that takes a mouse, a finger or a pen.
 
-import { context } from "../shell/context.js";
 import { clamp, h } from "../shell/dom.js";
-import { notify } from "../shell/notices.js";
-import { update, watch } from "../shell/store.js";
-import { t } from "../shell/text.js";
+import { same } from "../shell/store.js";
+import { MAX_POINTS } from "../shell/view.js";
 import { picture } from "../widgets/image.js";
-import { amend, inked, replace, source } from "./source.js";
+import { inked, replace, source } from "./source.js";
 
 const SPAN = 1000; // strokes are stored in thousandths of the canvas
 const RESOLUTION = 560;
@@ -18,7 +16,10 @@ const MOVE = /** @type {"pointermove"} */ (
   "onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove"
 );
 
-export function drawingCanvas() {
+/** @param {import("../shell/lab.js").Lab} lab */
+export function drawingCanvas(lab) {
+  const { view, update, commit, watch } = lab.store;
+  const { t } = lab.text;
   const canvas = h("canvas", {
     width: RESOLUTION,
     height: RESOLUTION,
@@ -39,25 +40,27 @@ export function drawingCanvas() {
 
   /** @param {number[][][]} strokes */
   function isFull(strokes) {
-    const { points } = context.setup.limits;
-    const full = strokes.reduce((sum, stroke) => sum + stroke.length, 0) > points;
-    if (full) notify(t("draw.full", { n: points }));
+    const full = strokes.reduce((sum, stroke) => sum + stroke.length, 0) > MAX_POINTS;
+    if (full) lab.notify(t("draw.full", { n: MAX_POINTS }));
     return full;
   }
 
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || pointer !== null) return;
-    // The first stroke on a sample or a picture starts a digit of the user's own.
-    const before = source().strokes ?? [];
+    // The first stroke on a sample, a picture or the pinned digit starts a new digit.
+    const before = same(view.pinned, source(lab)) ? [] : (source(lab).strokes ?? []);
     const strokes = [...before, [pointOf(event)]];
     if (isFull(strokes)) return;
     pointer = event.pointerId;
     canvas.setPointerCapture(pointer);
-    (before.length ? amend : replace)({ strokes });
+    view.drawing = true; // with the commit below, but not among what Undo puts back
+    // The offsets are named so that Undo restores them, should this stroke change the answer.
+    if (before.length) commit({ source: { strokes }, offsets: view.offsets, named: view.named });
+    else replace(lab, { strokes });
   });
 
   canvas.addEventListener(MOVE, (event) => {
-    const strokes = [...(source().strokes ?? [])];
+    const strokes = [...(source(lab).strokes ?? [])];
     const last = strokes.pop();
     if (event.pointerId !== pointer || !last) return;
     const stroke = [...last];
@@ -71,17 +74,22 @@ export function drawingCanvas() {
   });
 
   canvas.addEventListener("lostpointercapture", (event) => {
-    if (event.pointerId === pointer) pointer = null;
+    if (event.pointerId !== pointer) return;
+    pointer = null;
+    update({ drawing: false });
   });
 
-  watch(source, (digit) => {
-    prompt.hidden = Boolean(inked());
-    render(canvas, digit);
-  });
+  watch(
+    () => source(lab),
+    (digit) => {
+      prompt.hidden = Boolean(inked(lab));
+      render(canvas, digit);
+    },
+  );
   return h("div", { class: "paper" }, canvas, prompt);
 }
 
-/** @param {HTMLCanvasElement} canvas @param {import("./source.js").Source} digit */
+/** @param {HTMLCanvasElement} canvas @param {import("../shell/view.js").Source} digit */
 function render(canvas, { pixels, strokes = [] }) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.setTransform(RESOLUTION / SPAN, 0, 0, RESOLUTION / SPAN, 0, 0);

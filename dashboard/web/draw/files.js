@@ -1,64 +1,87 @@
 // @ts-check
 // Pictures and files of votes: chosen, dropped or pasted.
 
-import { Refusal } from "../shell/channel.js";
-import { context } from "../shell/context.js";
+import { Refusal } from "../backend/calls.js";
 import { h } from "../shell/dom.js";
-import { go } from "../shell/navigation.js";
-import { notify } from "../shell/notices.js";
-import { view } from "../shell/store.js";
-import { explain, t } from "../shell/text.js";
-import { closeVotes, openVotes, votes } from "../shell/votes.js";
+import { defaultsOf, noChoices } from "../shell/view.js";
 import { button } from "../widgets/controls.js";
 import { dialog } from "../widgets/dialog.js";
 import { replace } from "./source.js";
 
-/** @type {{name: string, pixels: string, steps: {name: string, url: string}[]} | null} */
-export let lastPicture = null;
-let uploads = 0;
+/**
+ * @typedef {import("../shell/lab.js").Lab} Lab
+ * @typedef {(lab: Lab, file: File, signal: AbortSignal, progress: (done: number) => void) =>
+ *   Promise<() => void>} Opener  Reads a file, and gives the action that shows it.
+ */
 
-/** @param {File} file */
-async function openPicture(file) {
-  const { base, limits } = context.setup;
-  if (file.size > limits.pictureBytes) {
-    throw new Refusal({
-      code: "file_too_large",
-      details: { megabytes: limits.pictureBytes / 1e6 },
-    });
-  }
-  const turn = ++uploads;
-  const query = view.model ? `?${new URLSearchParams({ model: view.model })}` : "";
-  const { reply, error } = await fetch(`${base}lab/picture${query}`, { method: "POST", body: file })
-    .then((response) => response.json())
-    .catch(() => ({ error: { code: "upload_failed" } }));
-  if (turn !== uploads) return;
-  if (error) throw new Refusal(error);
-  lastPicture = { name: file.name, ...reply };
-  if (votes.file) closeVotes();
-  replace({ pixels: reply.pixels });
+/** @type {Opener} */
+async function openPicture(lab, file, signal, progress) {
+  const { picture } = lab.backend.transport;
+  if (!picture) throw new Refusal({ code: "no_pictures_here" });
+  const { pixels, steps, warnings = [] } = await picture(file, lab.model.name, signal, progress);
+  return () => {
+    if (lab.store.view.file) lab.store.giveBack();
+    replace(lab, { pixels }, { picture: { name: file.name, pixels, steps } });
+    lab.notify(
+      warnings.map((/** @type {string} */ code) => lab.text.t(`draw.warnings.${code}`)).join(" "),
+    );
+  };
 }
 
-/** @param {File | undefined} file @param {boolean} [asVotes] */
-async function openFile(file, asVotes = /\.np[yz]$/i.test(file?.name ?? "")) {
+/** @type {Opener} */
+async function openVotes({ backend, store, page, site }, file) {
+  const content = await file.arrayBuffer();
+  await backend.route({ file: content }); // a refusal leaves the page as it is
+  return () => {
+    const afresh = { ...noChoices(), ...defaultsOf("arrangement", "example", "swapAxes", "paper") };
+    store.lend({ ...afresh, file: { name: file.name, content } });
+    if (page !== "routing") site?.go("routing");
+  };
+}
+
+/** @param {Lab} lab @param {File | undefined} file @param {boolean} [asVotes] */
+async function openFile(lab, file, asVotes = /\.np[yz]$/i.test(file?.name ?? "")) {
   if (!file) return;
-  notify();
+  const { store, notices, text, setup } = lab;
+  const upload = new AbortController();
+  const { signal } = upload;
+  const cancel = () => upload.abort();
+  // The later action wins: another file, or anything else that replaces the digit.
+  store.update({ uploads: store.view.uploads + 1 });
+  store.watchChanges(
+    () => [store.view.source, store.view.model, store.view.uploads],
+    cancel,
+    signal,
+  );
+  const bar = h("progress");
+  const words = h("span", { class: "row" }, text.t("draw.opening", { name: file.name }), bar);
+  notices.show("upload", words, { label: text.t("draw.cancel"), action: cancel });
+  signal.addEventListener("abort", () => notices.show("upload"));
+
   try {
-    if (!asVotes) return await openPicture(file);
-    await openVotes(file);
-    if (context.setup.page === "routing") context.reopen();
-    else go("routing");
+    const limit = asVotes ? setup.limits.votesBytes : setup.limits.pictureBytes;
+    if (file.size > limit)
+      throw new Refusal({ code: "file_too_large", details: { megabytes: limit / 1e6 } });
+    const show = await (asVotes ? openVotes : openPicture)(lab, file, signal, (done) => {
+      bar.value = done;
+    });
+    if (!signal.aborted) show();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    notify(t("draw.file_refused", { name: file.name, cause: explain(error) }));
+    if (!signal.aborted)
+      lab.notify(text.t("draw.file_refused", { name: file.name, cause: text.explain(error) }));
+  } finally {
+    cancel();
   }
 }
 
-/** @param {"picture" | "votes"} kind */
-export function fileButton(kind) {
-  const accept = kind === "votes" ? ".npz" : "image/*,.heic,.heif,.tif,.tiff";
+/** @param {Lab} lab @param {"picture" | "votes"} kind */
+export function fileButton(lab, kind) {
+  const { t } = lab.text;
+  const accept = kind === "votes" ? ".npz,.npy" : "image/*,.heic,.heif,.tif,.tiff";
   const input = h("input", { type: "file", accept, hidden: true, testid: `${kind}-file` });
   input.addEventListener("change", () => {
-    openFile(input.files?.[0], kind === "votes" || undefined);
+    openFile(lab, input.files?.[0], kind === "votes" || undefined);
     input.value = ""; // or the same file could not be chosen twice
   });
   const title = t(`draw.${kind}_hint`);
@@ -70,30 +93,33 @@ export function fileButton(kind) {
   );
 }
 
-/** Anywhere on the page. */
-export function acceptDroppedFiles() {
-  const { signal } = context;
+/** Anywhere on the page. @param {Lab} lab */
+export function acceptDroppedFiles(lab) {
+  const { events, signal } = lab;
   /** @param {Event} event @param {DataTransfer | null} transfer */
   function take(event, transfer) {
     if (!transfer?.files.length) return;
     event.preventDefault();
-    openFile(transfer.files[0]);
+    openFile(lab, transfer.files[0]);
   }
-  addEventListener("dragover", (event) => event.preventDefault(), { signal });
-  addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
-  addEventListener("paste", (event) => take(event, event.clipboardData), { signal });
+  events.addEventListener("dragover", (event) => event.preventDefault(), { signal });
+  events.addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
+  events.addEventListener("paste", (event) => take(event, event.clipboardData), { signal });
 }
 
-export function showSteps() {
-  if (!lastPicture) return;
-  const steps = lastPicture.steps.map(({ name, url }) =>
+/** @param {Lab} lab */
+export function showSteps(lab) {
+  const { picture } = lab.store.view;
+  const { t } = lab.text;
+  if (!picture) return;
+  const steps = picture.steps.map(({ name, url }) =>
     h(
       "li",
       {},
       h("img", { src: url, alt: "" }),
-      h("p", {}, t(`draw.steps.${name}`, { size: context.model.size })),
+      h("p", {}, t(`draw.steps.${name}`, { size: lab.model.size })),
     ),
   );
   const list = h("ol", { class: "picture-steps", testid: "picture-steps" }, steps);
-  dialog(t("draw.steps_title", { name: lastPicture.name }), list);
+  dialog(lab, t("draw.steps_title", { name: picture.name }), list);
 }

@@ -2,17 +2,20 @@
 // Keeping a digit to compare the next one with.
 
 import { h } from "../shell/dom.js";
-import { update, view } from "../shell/store.js";
-import { t } from "../shell/text.js";
 import { button, dimWhen } from "../widgets/controls.js";
 import { inked } from "./source.js";
 
-export function pinButtons() {
-  const pin = button(t("draw.pin"), () => inked() && update({ pinned: inked() }), {
+/** @param {import("../shell/lab.js").Lab} lab */
+export function pinButtons(lab) {
+  const { view, commit } = lab.store;
+  const { t } = lab.text;
+  const pin = button(t("draw.pin"), () => inked(lab) && commit({ pinned: inked(lab) }), {
     testid: "pin",
   });
-  const unpin = button(t("draw.unpin"), () => update({ pinned: null }), { testid: "unpin" });
-  dimWhen(pin, () => !inked());
-  dimWhen(unpin, () => !view.pinned);
+  const unpin = button(t("draw.unpin"), () => view.pinned && commit({ pinned: null }), {
+    testid: "unpin",
+  });
+  dimWhen(lab, pin, () => !inked(lab));
+  dimWhen(lab, unpin, () => !view.pinned);
   return h("div", { class: "row" }, pin, unpin);
 }

@@ -1,16 +1,15 @@
 // @ts-check
 // Real images to try.
 
-import { context } from "../shell/context.js";
 import { h } from "../shell/dom.js";
-import { t } from "../shell/text.js";
 import { button } from "../widgets/controls.js";
 import { picture } from "../widgets/image.js";
 import { replace } from "./source.js";
 
-/** @param {number} perRow @param {() => void} [chosen] */
-export function sampleRows(perRow, chosen) {
-  const { clear, hard, names } = context.model;
+/** @param {import("../shell/lab.js").Lab} lab @param {number} perRow @param {() => void} [chosen] */
+export function sampleRows(lab, perRow, chosen) {
+  const { clear, hard, names } = lab.model;
+  const { t } = lab.text;
   // One of each class before a second of any.
   const turn = (/** @type {number} */ index) =>
     clear.slice(0, index).filter((each) => each.label === clear[index].label).length;
@@ -23,7 +22,7 @@ export function sampleRows(perRow, chosen) {
     const buttons = samples.slice(0, perRow).map(({ pixels, label }, index) => {
       const title = t(`draw.${kind}_sample`, { name: names[label] });
       const choose = () => {
-        replace({ pixels });
+        replace(lab, { pixels });
         chosen?.();
       };
       const attributes = { title, "aria-label": title, testid: `sample-${kind}-${index}` };

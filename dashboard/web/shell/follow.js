@@ -1,37 +1,53 @@
 // @ts-check
 // Keeping a widget in step with the view.
 
-import { ask, Refusal } from "./channel.js";
-import { context } from "./context.js";
-import { notify } from "./notices.js";
-import { watch } from "./store.js";
-import { explain } from "./text.js";
+import { Refusal } from "../backend/calls.js";
 
 /**
  * Ask again whenever `request()` changes. One request is in flight, and the latest wins.
  * A request of null, or a digit with no ink, is shown as null.
  *
- * @param {string} kind
- * @param {() => object | null} request
- * @param {(reply: any) => unknown} show
- * @param {{settle?: number, via?: typeof ask}} [options]  `settle`: milliseconds of quiet first.
+ * @template Request, Reply
+ * @param {import("./lab.js").Lab} lab
+ * @param {() => Request | null} request
+ * @param {(request: Request) => Promise<Reply>} ask
+ * @param {(reply: Reply | null) => unknown} [show]
+ * @param {{settle?: number}} [options]  `settle`: milliseconds of quiet first.
+ * @returns {() => Reply | null}  The latest reply. Watchers of the view may depend on it.
  */
-export function follow(kind, request, show, { settle = 0, via = ask } = {}) {
-  const { signal, root } = context;
-  /** @type {object | null} */
+export function follow(lab, request, ask, show, { settle = 0 } = {}) {
+  const { signal, root, store } = lab;
+  /** @type {Request | null} */
   let wanted = null;
+  /** @type {Reply | null} */
+  let latest = null;
   let busy = false;
   let emptied = 0;
   let timer = 0;
+
+  /** @param {Reply | null} reply */
+  function accept(reply) {
+    latest = reply;
+    const shown = show?.(reply);
+    store.refresh();
+    return shown;
+  }
+
+  /** @param {unknown} error */
+  function refused(error) {
+    if (!signal.aborted && !(error instanceof Refusal && error.code === "no_ink"))
+      lab.report(error);
+    return null;
+  }
 
   async function catchUp() {
     let asked = null;
     while (wanted && wanted !== asked && !signal.aborted) {
       asked = wanted;
       const since = emptied;
-      const reply = await via(kind, asked).catch((error) => refused(error, signal));
+      const reply = await ask(asked).catch(refused);
       // An answer from before the canvas was cleared must not bring the digit back.
-      if (since === emptied && !signal.aborted) await show(reply);
+      if (since === emptied && !signal.aborted) await accept(reply);
     }
   }
 
@@ -67,19 +83,13 @@ export function follow(kind, request, show, { settle = 0, via = ask } = {}) {
     }, settle);
   }
 
-  watch(request, (next) => {
+  store.watch(request, (next) => {
     wanted = next;
     if (!next) {
       emptied++;
-      show(null);
+      accept(null);
     } else if (settle) startOnceSettled();
     else start();
   });
-}
-
-/** @param {unknown} error @param {AbortSignal} page */
-function refused(error, page) {
-  if (!(error instanceof Refusal)) throw error;
-  if (error.code !== "no_ink" && !page.aborted) notify(explain(error));
-  return null;
+  return () => latest;
 }

@@ -1,49 +1,57 @@
 // @ts-check
-// Links to a view. The view follows the "#", a part of an address that no server is sent or logs.
+// A view as a short piece of text for the end of a URL. docs/formats.md describes it.
 
-import { ask } from "./channel.js";
-import { context } from "./context.js";
-import { addressOf } from "./navigation.js";
-import { notify, report } from "./notices.js";
-import { lastingView, update } from "./store.js";
-import { t } from "./text.js";
-import { forgetVotes } from "./votes.js";
+import { Refusal } from "../backend/calls.js";
+import { base64Of, bytesOf } from "../backend/wire.js";
+import { same } from "./store.js";
+import { checked, defaults, lasting } from "./view.js";
 
-const MARK = "#view=";
-const LONGEST = 200_000; // far past any real link, and inside the limit on a message
+/** @typedef {{weights: string, view: import("./view.js").View}} Link  `weights` is a model's hash. */
 
-/** @param {string} address */
-const tokenIn = (address) => address.split(MARK)[1];
+// It follows the "#", a part of an address that no server is sent or logs.
+export const MARK = "#view=";
+const VERSION = 2;
+const MAX_BYTES = 2 ** 19; // unpacked
 
-// Streamlit rewrites the address while it starts, so read the one that the browser first went to.
-const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
-  performance.getEntriesByType("navigation")
-);
-/** @type {string | undefined} */
-let token =
-  tokenIn(location.href) ?? (arrival?.type === "navigate" ? tokenIn(arrival.name) : undefined);
+/** What an earlier version left out as its defaults, where ours differ.
+ * @type {Record<number, object>} */
+const FORMER_DEFAULTS = { 1: { line: 6, routingTab: "pair" } };
 
-// A link pasted into a tab that already shows its page does not load the page again.
-addEventListener("hashchange", (event) => {
-  token = tokenIn(event.newURL);
-  if (token !== undefined) context.reopen();
-});
-
-export async function openLink() {
-  if (token === undefined) return;
-  const opening = ask("openLink", { token: token.slice(0, LONGEST), model: null });
-  token = undefined;
-  // Or a reload would undo whatever the user does next.
-  history.replaceState(history.state, "", location.pathname + location.search);
-  await opening.then((reply) => {
-    forgetVotes();
-    update(reply.view);
-    if (reply.otherWeights) notify(t("shell.link.other_weights"));
-  }, report);
+/** @param {BlobPart} content @param {GenericTransformStream} stream */
+async function through(content, stream) {
+  const reader = new Blob([content]).stream().pipeThrough(stream).getReader();
+  const bytes = [];
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    if (bytes.length + part.value.length > MAX_BYTES) throw new RangeError("too long");
+    for (const byte of part.value) bytes.push(byte);
+  }
+  return Uint8Array.from(bytes);
 }
 
-export async function makeLink() {
-  const { page, language } = context.setup;
-  const reply = await ask("makeLink", { view: { ...lastingView(), model: context.model.name } });
-  return `${addressOf(page)}?lang=${language}${MARK}${reply.token}`;
+/** @param {Link} link */
+export async function encodeLink({ weights, view }) {
+  const usual = /** @type {Record<string, unknown>} */ (defaults());
+  const chosen = Object.entries(lasting(view)).filter(([name, value]) => !same(value, usual[name]));
+  const text = JSON.stringify({ weights, view: Object.fromEntries(chosen) });
+  const packed = base64Of(await through(text, new CompressionStream("deflate")));
+  return `${VERSION}.${packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+/** @param {string} token @returns {Promise<Link>} */
+export async function decodeLink(token) {
+  // A sentence's punctuation may stick to the end of a link.
+  const [, version, packed] = token.match(/^(\d+)\.([\w-]*)/) ?? [];
+  if (Number(version) > VERSION) throw new Refusal({ code: "newer_link" });
+  try {
+    const bytes = bytesOf(packed.replaceAll("-", "+").replaceAll("_", "/"));
+    const text = new TextDecoder().decode(await through(bytes, new DecompressionStream("deflate")));
+    const { weights, view } = JSON.parse(text);
+    if (!Number(version)) throw new RangeError("no such version");
+    return {
+      weights,
+      view: { ...defaults(), ...FORMER_DEFAULTS[Number(version)], ...checked(view) },
+    };
+  } catch {
+    throw new Refusal({ code: "damaged_link" });
+  }
 }

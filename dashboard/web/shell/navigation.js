@@ -1,27 +1,23 @@
 // @ts-check
-// Going to another page of the app.
+// Going to another page.
 
-import { context } from "./context.js";
 import { h } from "./dom.js";
 
-/** @param {string} page */
-export const go = (page) => context.tellStreamlit("page", page);
-
-/** @param {string} page */
-export const addressOf = (page) =>
-  `${location.origin}${context.setup.base}${page === "home" ? "" : page}`;
-
 /**
- * A real link, which opens in a new tab too.
- * @param {string} page @param {import("./dom.js").Attributes} attributes
+ * A real link, which opens in a new tab too. A host with no other pages shows none.
+ * @param {import("./lab.js").Lab} lab @param {string} page
+ * @param {import("./dom.js").Attributes & {carrying?: Partial<import("./view.js").View>}} attributes
+ *   `carrying` is how the view changes on the way.
  * @param {...import("./dom.js").Child} children
  */
-export function pageLink(page, attributes, ...children) {
+export function pageLink({ site, store }, page, { carrying = {}, ...attributes }, ...children) {
   /** @param {MouseEvent} event */
   function onclick(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(page);
+    store.update(carrying);
+    site?.go(page);
   }
-  return h("a", { href: addressOf(page) + location.search, onclick, ...attributes }, ...children);
+  const href = site && site.addressOf(page) + location.search;
+  return h("a", { href, onclick, hidden: !site, ...attributes }, ...children);
 }

@@ -2,9 +2,7 @@
 // A short walk through the home page. The page stays usable underneath it.
 
 import { button } from "../widgets/controls.js";
-import { context } from "./context.js";
 import { fill, h } from "./dom.js";
-import { rich, t } from "./text.js";
 
 const STOPS = {
   draw: '[data-testid="draw-canvas"]',
@@ -14,8 +12,8 @@ const STOPS = {
   pose: ".sliders",
 };
 
-export function startTour() {
-  const { root } = context;
+/** @param {import("./lab.js").Lab} lab */
+export function startTour({ root, text: { rich, t } }) {
   if (root.querySelector(".tour")) return;
   const stops = Object.entries(STOPS);
   const card = h("div", { class: "tour", role: "dialog", "aria-label": t("tour.start") });

@@ -1,60 +1,94 @@
 // @ts-check
 // One output capsule's sliders, and what the decoder draws from them.
 
-import { ask } from "../shell/channel.js";
-import { context } from "../shell/context.js";
 import { fill, h, range } from "../shell/dom.js";
 import { follow } from "../shell/follow.js";
-import { update, view, watch } from "../shell/store.js";
-import { fixed, signed, t } from "../shell/text.js";
+import { fixed, signed } from "../shell/format.js";
+import { norm, plus, scaled } from "../trace/vectors.js";
 import { button, dimWhen, select, slider } from "./controls.js";
 import { captioned } from "./image.js";
 
 /**
- * @typedef {{label: string, effects: number[]}} Meaning
- * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
- * @typedef {{original: string, changed: string, difference: string, vector: number[],
- *   length: number}} Decoded
+ * @typedef {import("../shell/lab.js").Lab} Lab
+ * @typedef {import("../trace/trace.js").Trace} Trace
+ * @typedef {import("../trace/vectors.js").Vector} Vector
  */
 
 const REACH = 0.5;
+const SHORT = 0.3; // the decoder was trained on capsules about three times as long
 
-/** The class that an output of null stood for when the sliders were last shown.
- * @type {number | null} */
-let longest = null;
+/** Add offsets. Holding the length changes the pose and leaves the presence.
+ * @param {Vector} vector @param {Vector} offsets @param {boolean} holdLength */
+export function perturb(vector, offsets, holdLength) {
+  const moved = plus(vector, offsets);
+  return holdLength ? scaled(moved, norm(vector) / norm(moved) || 0) : moved;
+}
 
-/** @param {() => import("../draw/sight.js").Sight | null} sight */
-export function capsuleControls(sight) {
-  const { names, dimensions } = context.model;
+/** The output that the view names, or else the longest. @param {Lab} lab @param {Trace} trace */
+export function chosenOutput({ store: { view } }, trace) {
+  return view.output !== null && view.output < trace.names.length ? view.output : trace.winner;
+}
 
-  /** The fields that every request about the chosen capsule starts with. */
+/**
+ * Offsets mean something else on another capsule, so they do not carry over.
+ * @param {Lab} lab @param {Trace | null} trace @param {number | null} output
+ * @param {Partial<import("../shell/view.js").View>} [alongside]
+ */
+export function chooseOutput({ store }, trace, output, alongside = {}) {
+  const isSame = (output ?? trace?.winner) === (store.view.output ?? trace?.winner);
+  const changes = { output, ...alongside };
+  if (isSame || !store.view.offsets.some(Boolean)) store.update(changes);
+  else store.commit({ ...changes, offsets: [], named: [] });
+}
+
+/** @param {Lab} lab @param {() => Trace | null} latest */
+export function capsuleControls(lab, latest) {
+  const { view, update, commit, watch } = lab.store;
+  const { t } = lab.text;
+  const { names, dimensions } = lab.model;
+
   function chosen() {
-    const now = sight();
-    if (!now) return null;
-    const output = view.output !== null && view.output < names.length ? view.output : now.winner;
-    return { vector: now.v[output], output };
+    const trace = latest();
+    if (!trace) return null;
+    const output = chosenOutput(lab, trace);
+    return { vector: Array.from(trace.v[trace.last][output]), output };
   }
 
   const offsets = () => range(dimensions).map((d) => view.offsets[d] ?? 0);
-  const reset = () => update({ offsets: [], named: [] });
-  const resetButton = button(t("home.reset"), reset, { testid: "pose-reset" });
-  dimWhen(resetButton, () => !view.offsets.some(Boolean));
+  const isMoved = () => view.offsets.some(Boolean);
+  const reset = button(t("home.reset"), () => isMoved() && commit({ offsets: [], named: [] }), {
+    testid: "pose-reset",
+  });
+  dimWhen(lab, reset, () => !isMoved());
 
-  longest = null;
+  // More strokes can hand the lead to another capsule, to which the offsets do not apply.
+  /** @type {number | undefined} */
+  let leader;
+  /** Null when the digit came otherwise, as by Undo, which brings its own. @type {number[] | null} */
+  let offsetsAtStroke = null;
   watch(
-    () => sight()?.winner ?? longest,
-    (winner) => {
-      const overtaken = longest !== null && view.output === null;
-      longest = winner;
-      if (overtaken) reset();
+    () => view.source,
+    () => {
+      offsetsAtStroke = view.drawing ? view.offsets : null;
     },
   );
-
-  const picker = select(t("home.capsule"), (value) => chooseOutput(value ? Number(value) : null), {
-    testid: "capsule",
+  watch(latest, (trace) => {
+    const overtaken =
+      leader !== undefined && trace && trace.winner !== leader && view.output === null;
+    leader = trace?.winner;
+    if (overtaken && view.offsets === offsetsAtStroke && isMoved())
+      update({ offsets: [], named: [] });
   });
+
+  const picker = select(
+    t("home.capsule"),
+    (value) => chooseOutput(lab, latest(), value ? Number(value) : null),
+    {
+      testid: "capsule",
+    },
+  );
   watch(
-    () => [sight()?.winner, view.output],
+    () => [latest()?.winner, view.output],
     ([winner, output]) => {
       const automatic = t("home.longest", { name: winner == null ? "–" : names[winner] });
       picker.show([["", automatic], ...names.map((name, j) => [j, name])], output ?? "");
@@ -65,7 +99,7 @@ export function capsuleControls(sight) {
     h("span", { class: "meaning", testid: `meaning-${d}` }),
   );
   const sliders = labels.map((meaning, d) =>
-    slider({
+    slider(lab, {
       label: h("span", {}, h("b", {}, d), " ", meaning),
       min: -REACH,
       max: REACH,
@@ -81,73 +115,60 @@ export function capsuleControls(sight) {
   const original = captioned(t("home.original"), "unperturbed");
   const changed = captioned(t("home.changed"), "reconstruction");
   const length = h("span", { class: "note", testid: "pose-length" });
-
-  /** @type {{decoded: Decoded | null, meanings: Meaning[], real: RealPoses | null}} */
-  const latest = { decoded: null, meanings: [], real: null };
-  follow(
-    "decode",
-    () => chosen() && { ...chosen(), offsets: view.offsets, holdLength: view.holdLength },
-    (/** @type {Decoded | null} */ decoded) => {
-      latest.decoded = decoded;
-      original.show(decoded?.original);
-      changed.show(decoded?.changed);
-      fill(length, decoded && t("home.length", { length: fixed(decoded.length) }));
-      sliders.forEach(({ readout, input }, d) => {
-        fill(readout, decoded && signed(decoded.vector[d]));
-        input.disabled = !decoded;
-      });
-      update();
-    },
-    {
-      via: async (kind, request) => {
-        const now = sight();
-        const atRest = now && now.winner === chosen()?.output && !view.offsets.some(Boolean);
-        return atRest ? now.decoded : ask(kind, request);
-      },
-    },
+  const blurred = h(
+    "p",
+    { class: "note", testid: "short-capsule", hidden: true },
+    t("home.short_capsule"),
   );
-  // Labels that changed with every move of the pen could not be read.
-  follow(
-    "meanings",
-    chosen,
-    (reply) => {
-      Object.assign(latest, reply ?? { meanings: [], real: null });
-      labels.forEach((label, d) => {
-        const name = latest.meanings[d]?.label;
-        fill(label, name && t(`pose.meanings.${name}`));
-        label.classList.toggle("mixed", name === "mixed");
-      });
-      update();
+
+  const decoded = follow(
+    lab,
+    () => {
+      const capsule = chosen();
+      return capsule && { ...capsule, moved: perturb(capsule.vector, offsets(), view.holdLength) };
     },
-    { settle: 150 },
+    async ({ vector, output, moved }) => {
+      const trace = latest();
+      // With the sliders at rest, the trace has brought the picture along.
+      const atRest = trace?.winner === output && !isMoved() && trace.decoded[0];
+      const [before, after = before] = atRest
+        ? [atRest]
+        : await lab.backend.decode({ vectors: [vector, moved], outputs: [output, output] });
+      return { original: before, changed: after, vector: moved };
+    },
+    (reply) => {
+      original.show(reply?.original);
+      changed.show(reply?.changed);
+      fill(length, reply && t("home.length", { length: fixed(norm(reply.vector)) }));
+      blurred.hidden = !reply || lab.model.hasParts || norm(reply.vector) >= SHORT;
+      sliders.forEach(({ readout, input }, d) => {
+        fill(readout, reply && signed(reply.vector[d]));
+        input.disabled = !reply;
+      });
+    },
   );
 
   return {
     chosen,
     offsets,
-    latest,
+    decoded,
+    labels,
     original: original.element,
     changed: changed.element,
-    bar: h(
-      "div",
-      { class: "row" },
-      h("label", { class: "row" }, t("home.capsule"), picker.element),
-      h("span", { class: "grow" }, length),
-      resetButton,
-    ),
+    bar: [
+      blurred,
+      h(
+        "div",
+        { class: "row" },
+        h("label", { class: "row" }, t("home.capsule"), picker.element),
+        h("span", { class: "grow" }, length),
+        reset,
+      ),
+    ],
     sliders: h(
       "div",
       { class: "sliders", style: `--rows:${Math.ceil(dimensions / 2)}` },
       sliders.map(({ element }) => element),
     ),
   };
-}
-
-/**
- * Offsets mean something else on another capsule, so they do not carry over.
- * @param {number | null} output @param {Partial<typeof view>} [alongside]
- */
-export function chooseOutput(output, alongside = {}) {
-  const same = (output ?? longest) === (view.output ?? longest);
-  update({ output, ...alongside, ...(!same && { offsets: [], named: [] }) });
 }

@@ -1,20 +1,44 @@
 // @ts-check
-// The diverging scale, for what the browser draws itself.
+// The one diverging scale, for every signed value on every page.
 
-import { colour } from "../shell/context.js";
 import { clamp } from "../shell/dom.js";
 
-/** One of the palette's colours as [red, green, blue]. @param {string} name */
-export const rgb = (name) =>
-  [1, 3, 5].map((at) => Number.parseInt(colour(name).slice(at, at + 2), 16));
+/**
+ * @typedef {{centre: number, reach: number, low: number, high: number}} Scale
+ *   Equal distances from the centre look equally strong, up to `reach`.
+ */
 
-/** A function from −1…1 to [red, green, blue], in the present theme. */
-export function divergingScale() {
-  const [negative, neutral, positive] = ["negative", "neutral", "positive"].map(rgb);
+/** @param {string} colour  Such as "#1272b8". */
+export const rgb = (colour) => [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
+
+/** A function from −1…1 to [red, green, blue]. @param {import("../shell/lab.js").Palette} colours */
+export function diverging(colours) {
+  const [negative, neutral, positive] = [colours.negative, colours.neutral, colours.positive].map(
+    rgb,
+  );
   return (/** @type {number} */ value) => {
     const end = value < 0 ? negative : positive;
-    const amount = clamp(Math.abs(value), 0, 1) ** 0.7; // as in palette.py
-    return neutral.map((from, channel) => from + (end[channel] - from) * amount);
+    const amount = clamp(Math.abs(value) || 0, 0, 1) ** 0.7; // as in palette.py
+    return neutral.map((from, channel) => Math.round(from + (end[channel] - from) * amount));
+  };
+}
+
+/**
+ * A scale that holds all these values. Give it those of every step, or stepping shows no change.
+ * @param {Iterable<Iterable<number>>} rows @returns {Scale}
+ */
+export function scaleFor(rows, centre = 0) {
+  let reach = 0.01;
+  for (const row of rows) {
+    for (const value of row)
+      if (Number.isFinite(value)) reach = Math.max(reach, Math.abs(value - centre));
+  }
+  // Couplings cannot fall as far below even as they can rise above it.
+  return {
+    centre,
+    reach,
+    low: centre ? Math.max(centre - reach, 0) : -reach,
+    high: centre + reach,
   };
 }
 

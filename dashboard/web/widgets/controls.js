@@ -2,9 +2,9 @@
 // Buttons, switches, sliders and tabs. Those that take a `get` keep themselves in step with the view.
 
 import { attr, fill, h } from "../shell/dom.js";
-import { watch } from "../shell/store.js";
-import { fixed } from "../shell/text.js";
+import { fixed } from "../shell/format.js";
 
+/** @typedef {import("../shell/lab.js").Lab} Lab */
 /** @typedef {import("../shell/dom.js").Child} Child */
 /** @typedef {import("../shell/dom.js").Attributes} Attributes */
 
@@ -15,10 +15,10 @@ export const button = (label, onclick, attributes = {}) =>
 /**
  * Unlike `disabled`, this leaves the keyboard's focus where it is. The button's action must be
  * harmless meanwhile.
- * @param {HTMLElement} control @param {() => boolean} isUseless
+ * @param {Lab} lab @param {HTMLElement} control @param {() => boolean} isUseless
  */
-export function dimWhen(control, isUseless) {
-  watch(isUseless, (useless) => attr(control, { "aria-disabled": useless }));
+export function dimWhen({ store }, control, isUseless) {
+  store.watch(isUseless, (useless) => attr(control, { "aria-disabled": useless }));
   return control;
 }
 
@@ -42,12 +42,12 @@ export function select(label, choose, attributes = {}) {
 }
 
 /**
- * @param {Child} label @param {() => boolean} get @param {(on: boolean) => void} set
+ * @param {Lab} lab @param {Child} label @param {() => boolean} get @param {(on: boolean) => void} set
  * @param {Attributes} [attributes]
  */
-export function checkbox(label, get, set, attributes = {}) {
+export function checkbox({ store }, label, get, set, attributes = {}) {
   const box = h("input", { type: "checkbox", onchange: () => set(box.checked), ...attributes });
-  watch(get, (on) => {
+  store.watch(get, (on) => {
     box.checked = on;
   });
   return h("label", { class: "check" }, box, h("span", {}, label));
@@ -56,13 +56,13 @@ export function checkbox(label, get, set, attributes = {}) {
 /**
  * One choice among a few.
  * @template T
- * @param {string} label @param {[T, Child][]} options @param {() => T} get
+ * @param {Lab} lab @param {string} label @param {[T, Child][]} options @param {() => T} get
  * @param {(value: T) => void} set @param {string} testid
  */
-export function segments(label, options, get, set, testid) {
+export function segments({ store }, label, options, get, set, testid) {
   const buttons = options.map(([value, text]) => {
     const choice = button(text, () => set(value), { testid: `${testid}-${value}` });
-    watch(get, (chosen) => attr(choice, { "aria-pressed": chosen === value }));
+    store.watch(get, (chosen) => attr(choice, { "aria-pressed": chosen === value }));
     return choice;
   });
   return h("div", { class: "segments", role: "group", "aria-label": label }, buttons);
@@ -81,22 +81,15 @@ export function segments(label, options, get, set, testid) {
  * @property {string} testid
  */
 
-/** @param {SliderOptions} options */
-export function slider({
-  label,
-  min,
-  max,
-  step = 0.01,
-  rest = min,
-  get,
-  set,
-  format = fixed,
-  testid,
-}) {
+/** @param {Lab} lab @param {SliderOptions} options */
+export function slider(
+  { store },
+  { label, min, max, step = 0.01, rest = min, get, set, format = fixed, testid },
+) {
   const input = h("input", { type: "range", min, max, step, testid });
   input.addEventListener("input", () => set(input.valueAsNumber));
   const readout = h("span", { class: "readout", "aria-hidden": true });
-  watch(get, (value) => {
+  store.watch(get, (value) => {
     input.valueAsNumber = value;
     const ends = [rest, input.valueAsNumber].map((end) => (end - min) / (max - min));
     input.style.setProperty("--from", String(Math.min(...ends)));
@@ -109,14 +102,15 @@ export function slider({
 
 /**
  * Views that open one at a time. Each is built when it is first opened.
+ * @param {Lab} lab
  * @param {{name: string, title: string, build: (isOpen: () => boolean) => Node}[]} views
  * @param {() => string} get @param {(name: string) => void} set
  */
-export function tabs(views, get, set) {
+export function tabs({ store, id: labId }, views, get, set) {
   const list = h("div", { class: "tabs", role: "tablist" });
   const panels = views.map(({ name, title, build }, index) => {
-    const id = `tab-${name}`;
-    const tab = button(title, () => set(name), { id, role: "tab", testid: id });
+    const id = `tab-${name}-${labId}`;
+    const tab = button(title, () => set(name), { id, role: "tab", testid: `tab-${name}` });
     const panel = h("div", { class: "tab-panel", role: "tabpanel", "aria-labelledby": id });
     tab.addEventListener("keydown", (event) => {
       const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -130,7 +124,7 @@ export function tabs(views, get, set) {
     });
     list.append(tab);
     const isOpen = () => get() === name;
-    watch(isOpen, (open) => {
+    store.watch(isOpen, (open) => {
       attr(tab, { "aria-selected": open, tabindex: open ? 0 : -1 });
       panel.hidden = !open;
       if (open && !panel.hasChildNodes()) panel.append(build(isOpen));

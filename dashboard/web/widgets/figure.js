@@ -1,37 +1,40 @@
 // @ts-check
-// What goes around a figure from the server: its title, its hint and buttons that save it.
+// What goes around any figure: its title, its hint and buttons that save it.
 
-import { context } from "../shell/context.js";
 import { attr, fill, h } from "../shell/dom.js";
-import { rich, t } from "../shell/text.js";
+import { same } from "../shell/store.js";
 import { button } from "./controls.js";
-import { plotly } from "./plotly.js";
-
-/** @typedef {{data: any[], layout: any}} Figure  In Plotly's format. */
-/** @typedef {{width: number, height: number}} Size */
 
 /**
- * @param {HTMLElement} plot  Needs a test id.
- * @param {(figure: Figure, size: Size) => unknown} render  Called when either changes.
- * @param {{hinted?: boolean}} [options]  False where several figures share one hint.
+ * @typedef {{width: number, height: number}} Size
+ * @typedef {{name: string, values?: Record<string, string | number>}} Heading
+ *   Its words are `figures.NAME.title` and, if there is one, `figures.NAME.hint`.
  */
-export function framed(plot, render, { hinted = true } = {}) {
-  const { signal } = context;
+
+/**
+ * @template {Heading} Figure
+ * @param {import("../shell/lab.js").Lab} lab @param {string} testid @param {Element[]} layers
+ * @param {(figure: Figure, size: Size) => unknown} render  Called when either changes.
+ * @param {((figure: Figure, title: HTMLElement, format: string) => unknown) | null} save
+ */
+export function framed({ text, signal }, testid, layers, render, save) {
   const title = h("h3", { class: "grow" });
-  const hint = hinted && h("p", { class: "note" });
-  const savers = ["svg", "png"].map((format) =>
+  const hint = h("p", { class: "note" });
+  const savers = (save ? ["svg", "png"] : []).map((format) =>
     button(format.toUpperCase(), () => saveAs(format), {
       class: "quiet tiny",
-      title: t("figures.save", { format: format.toUpperCase() }),
-      testid: `${plot.dataset.testid}-${format}`,
+      title: text.t("figures.save", { format: format.toUpperCase() }),
+      testid: `${testid}-${format}`,
     }),
   );
-  const frame = h("div", { class: "plot-frame" }, plot);
+  const frame = h("div", { class: "plot-frame", role: "img" }, layers);
   const head = h("div", { class: "row" }, title, savers);
   const element = h("figure", { class: "chart" }, head, frame, hint);
 
   /** @type {Figure | null} */
   let figure = null;
+  /** @type {Heading | null} */
+  let heading = null;
   let size = { width: 0, height: 0 };
   const draw = () => figure && size.width && !signal.aborted && render(figure, size);
 
@@ -45,28 +48,21 @@ export function framed(plot, render, { hinted = true } = {}) {
 
   /** @param {Figure | null | undefined} next */
   async function show(next) {
-    const heading = JSON.stringify(figure?.layout.meta);
     figure = next ?? null;
     element.classList.toggle("blank", !figure);
+    attr(frame, { "aria-hidden": !figure });
     if (!figure) return;
-    const { name, values } = figure.layout.meta;
-    if (heading !== JSON.stringify(figure.layout.meta)) {
-      fill(title, rich(`figures.${name}.title`, values));
-      if (hint) fill(hint, rich(`figures.${name}.hint`, values));
-      attr(plot, { role: "img", "aria-label": title.textContent });
+    const { name, values } = figure;
+    if (!same(heading, { name, values })) {
+      heading = { name, values };
+      fill(title, text.rich(`figures.${name}.title`, values));
+      fill(hint, text.has(`figures.${name}.hint`) && text.rich(`figures.${name}.hint`, values));
+      attr(frame, { "aria-label": title.textContent });
     }
     await draw();
   }
 
-  /** @param {string} format */
-  async function saveAs(format) {
-    if (!figure) return;
-    const { data, layout } = structuredClone(figure);
-    layout.title = { text: title.innerHTML.replace(/<\/?var[^>]*>/g, ""), x: 0.02 };
-    layout.margin = { l: 60, r: 30, t: 70, b: 50 };
-    const options = { format, width: 900, height: 540, scale: format === "png" ? 2 : 1 };
-    (await plotly()).downloadImage({ data, layout }, { ...options, filename: layout.meta.name });
-  }
-
+  const saveAs = (/** @type {string} */ format) => figure && save?.(figure, title, format);
+  show(null);
   return { element, show, saveAs };
 }

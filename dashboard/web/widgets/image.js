@@ -1,23 +1,21 @@
 // @ts-check
 // Small images, shown pixel for pixel.
 
+import { bytesOf } from "../backend/wire.js";
 import { h } from "../shell/dom.js";
+import { partOf, placeOf } from "../trace/trace.js";
 
-/** @param {string} base64 */
-export function bytesOf(base64) {
-  const text = atob(base64);
-  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
-}
+/** @typedef {Uint8Array | string | null | undefined} Pixels  A square of bytes, or that in base 64. */
 
 const grey = (/** @type {number} */ byte) => [byte, byte, byte];
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {string | null | undefined} pixels  A square of bytes in base 64; nothing clears it.
+ * @param {Pixels} pixels  Nothing clears it.
  * @param {(byte: number) => number[]} [toColour]
  */
 export function paint(canvas, pixels, toColour = grey) {
-  const bytes = bytesOf(pixels ?? "");
+  const bytes = typeof pixels === "string" ? bytesOf(pixels) : (pixels ?? []);
   const side = Math.sqrt(bytes.length) || 1;
   return paintCells(
     canvas,
@@ -46,7 +44,7 @@ export function paintCells(canvas, width, height, colourAt) {
 
 /**
  * @param {string} label  Empty if the text beside the image says it all.
- * @param {string | null} [pixels] @param {string} [testid]
+ * @param {Pixels} [pixels] @param {string} [testid]
  */
 export function picture(label, pixels, testid) {
   const role = label ? { role: "img", "aria-label": label } : { "aria-hidden": true };
@@ -57,32 +55,38 @@ export function picture(label, pixels, testid) {
 export function captioned(caption, testid) {
   const canvas = picture(caption, null, testid);
   const element = h("figure", { class: "captioned" }, canvas, h("figcaption", {}, caption));
-  /** @param {string | null | undefined} pixels @param {(byte: number) => number[]} [toColour] */
+  /** @param {Pixels} pixels @param {(byte: number) => number[]} [toColour] */
   const show = (pixels, toColour) => paint(canvas, pixels, toColour);
   return { element, show };
 }
 
-/** An image with one primary capsule's window outlined. @param {string} label */
+/** An image with one voter's window outlined. @param {string} label */
 export function windowed(label) {
   const canvas = picture(label);
   const outline = h("div", { class: "window", hidden: true, testid: "window" });
   const element = h("div", { class: "windowed" }, canvas, outline);
-  /** @param {{top: number, left: number} | null} place @param {number} side @param {number} size */
-  function mark(place, side, size) {
-    outline.hidden = !place;
-    if (!place) return;
-    const part = (/** @type {number} */ length) => `${(100 * length) / size}%`;
-    const box = {
-      top: part(place.top),
-      left: part(place.left),
-      width: part(side),
-      height: part(side),
-    };
-    Object.assign(outline.style, box);
+  /** @param {import("../trace/trace.js").Windows | null | undefined} windows @param {number | null} i */
+  function mark(windows, i) {
+    outline.hidden = !windows || i === null;
+    if (!windows || i === null) return;
+    const part = (/** @type {number} */ length) => `${(100 * length) / canvas.width}%`;
+    const [{ top, left }, side] = [placeOf(windows, i), part(windows.size)];
+    Object.assign(outline.style, { top: part(top), left: part(left), width: side, height: side });
   }
-  return {
-    element,
-    mark,
-    show: (/** @type {string | undefined} */ pixels) => paint(canvas, pixels),
-  };
+  return { element, mark, show: (/** @type {Pixels} */ pixels) => paint(canvas, pixels) };
+}
+
+/**
+ * A voter's part in its place: its window is lit, and the rest of the digit is faint.
+ * @param {HTMLCanvasElement} canvas @param {import("../trace/trace.js").Trace} trace
+ * @param {number} i
+ */
+export function paintPart(canvas, trace, i) {
+  const { image, windows } = trace;
+  if (!image || !windows) return paint(canvas, null);
+  const [side, seen] = [Math.sqrt(image.length), partOf(trace, i)];
+  return paintCells(canvas, side, side, (x, y) => {
+    const ink = seen(x, y);
+    return grey(ink === null ? 0.25 * image[y * side + x] : 62 + 0.757 * ink);
+  });
 }

@@ -2,10 +2,10 @@
 // A page's own controls. They are plain numbers in the view, so that links carry them.
 
 import { clamp } from "../shell/dom.js";
-import { update, view } from "../shell/store.js";
 import { slider } from "./controls.js";
 
 /**
+ * @typedef {import("../shell/lab.js").Lab} Lab
  * @typedef {object} Knob
  * @property {string} name
  * @property {number} min
@@ -17,11 +17,11 @@ import { slider } from "./controls.js";
  */
 
 /**
- * @param {string} name  Such as "loss.alpha".
+ * @param {Lab} lab @param {string} name  Such as "loss.alpha".
  * @param {number} initial @param {number} min @param {number} max
  * @returns {Knob}
  */
-export function knob(name, initial, min, max, step = 1) {
+export function knob({ store: { view, update } }, name, initial, min, max, step = 1) {
   /** A link may hold any number. @param {number} value */
   const tidy = (value) => clamp(Number((Math.round(value / step) * step).toFixed(6)), min, max);
   const get = () => tidy(view.knobs[name] ?? initial);
@@ -31,14 +31,14 @@ export function knob(name, initial, min, max, step = 1) {
   return { name, min, max, step, get, isSet, set };
 }
 
-/** Several at once, as one change. @param {Knob[]} knobs @param {number[]} values */
-export function turn(knobs, values) {
+/** Several at once, as one change. @param {Lab} lab @param {Knob[]} knobs @param {number[]} values */
+export function turn({ store: { view, update } }, knobs, values) {
   const turned = knobs.map(({ name }, index) => [name, values[index]]);
   update({ knobs: { ...view.knobs, ...Object.fromEntries(turned) } });
 }
 
-/** @param {Knob[]} knobs */
-export function release(knobs) {
+/** @param {Lab} lab @param {Knob[]} knobs */
+export function release({ store: { view, update } }, knobs) {
   const kept = Object.entries(view.knobs).filter(
     ([name]) => !knobs.some((each) => each.name === name),
   );
@@ -46,10 +46,10 @@ export function release(knobs) {
 }
 
 /**
- * @param {Knob} control @param {import("../shell/dom.js").Child} label
+ * @param {Lab} lab @param {Knob} control @param {import("../shell/dom.js").Child} label
  * @param {(value: number) => string} [format]
  */
-export function knobSlider(control, label, format) {
+export function knobSlider(lab, control, label, format) {
   const rest = clamp(0, control.min, control.max);
-  return slider({ ...control, label, rest, format, testid: control.name }).element;
+  return slider(lab, { ...control, label, rest, format, testid: control.name }).element;
 }

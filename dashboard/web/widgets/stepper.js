@@ -1,16 +1,15 @@
 // @ts-check
 // Playing through steps, and taking them with the arrow keys.
 
-import { context } from "../shell/context.js";
 import { attr, fill } from "../shell/dom.js";
-import { t } from "../shell/text.js";
 import { button } from "./controls.js";
 
 /**
  * A button that plays from here to the end, or from the start if this is the end.
+ * @param {import("../shell/lab.js").Lab} lab
  * @param {{atEnd: () => boolean, rewind: () => void, next: () => void, pace: number}} steps
  */
-export function player({ atEnd, rewind, next, pace }) {
+export function player({ signal, text: { t } }, { atEnd, rewind, next, pace }) {
   let timer = 0;
   const element = button("", toggle, { class: "primary play", testid: "routing-play" });
 
@@ -33,13 +32,14 @@ export function player({ atEnd, rewind, next, pace }) {
   }
 
   stop();
-  context.signal.addEventListener("abort", () => clearInterval(timer));
+  signal.addEventListener("abort", () => clearInterval(timer));
   return { element, stop };
 }
 
 /** Left and right anywhere on the page, unless a control needs them.
+ * @param {import("../shell/lab.js").Lab} lab
  * @param {(direction: number, event: KeyboardEvent) => void} step */
-export function onArrowKeys(step) {
+export function onArrowKeys({ events, signal }, step) {
   /** @param {KeyboardEvent} event */
   function listener(event) {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -50,5 +50,5 @@ export function onArrowKeys(step) {
     event.preventDefault();
     step(direction, event);
   }
-  addEventListener("keydown", listener, { signal: context.signal });
+  events.addEventListener("keydown", listener, { signal });
 }

@@ -1,22 +1,39 @@
 // @ts-check
 
-import { context } from "../shell/context.js";
-import { clamp, fill, h } from "../shell/dom.js";
+import { attr, clamp, fill, h } from "../shell/dom.js";
+
+/** @typedef {import("../shell/dom.js").Child | import("../shell/dom.js").Child[]} Content */
 
 const GAP = 14;
-const element = h("div", { class: "tooltip", role: "tooltip", hidden: true, testid: "tooltip" });
 
-/** Beside a point of the screen, and inside the window. @param {number} x @param {number} y
- * @param {...(import("../shell/dom.js").Child | import("../shell/dom.js").Child[])} content */
-export function showTooltip(x, y, ...content) {
-  context.root.append(fill(element, ...content));
-  element.hidden = false;
-  const { width, height } = element.getBoundingClientRect();
-  const left = x + GAP + width < innerWidth ? x + GAP : x - GAP - width;
-  element.style.left = `${clamp(left, 4, innerWidth - width - 4)}px`;
-  element.style.top = `${clamp(y + GAP, 4, innerHeight - height - 4)}px`;
-}
+/** @param {HTMLElement} root @param {AbortSignal} signal */
+export function createTooltip(root, signal) {
+  const element = h("div", { class: "tooltip", role: "tooltip", hidden: true, testid: "tooltip" });
 
-export function hideTooltip() {
-  element.hidden = true;
+  /** Beside a point of the screen, and inside the window.
+   * @param {number} x @param {number} y @param {Content} content */
+  function show(x, y, content) {
+    root.append(fill(element, content));
+    element.hidden = false;
+    const { width, height } = element.getBoundingClientRect();
+    const left = x + GAP + width < innerWidth ? x + GAP : x - GAP - width;
+    element.style.left = `${clamp(left, 4, innerWidth - width - 4)}px`;
+    element.style.top = `${clamp(y + GAP, 4, innerHeight - height - 4)}px`;
+  }
+
+  function hide() {
+    element.hidden = true;
+  }
+
+  /** @template {Element} E @param {E} target @param {() => Content} content */
+  function explain(target, content) {
+    const here = (/** @type {PointerEvent} */ event) =>
+      show(event.clientX, event.clientY, content());
+    return attr(target, { onpointermove: here, onpointerdown: here, onmouseleave: hide });
+  }
+
+  // A finger never hovers away. Its tooltip goes with the next touch, or when a swipe scrolls.
+  for (const kind of ["pointerdown", "pointercancel", "scroll"])
+    addEventListener(kind, hide, { capture: true, signal });
+  return { show, hide, explain };
 }

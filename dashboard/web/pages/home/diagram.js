@@ -1,24 +1,29 @@
 // @ts-check
 // The strongest voters, joined to the outputs by links as wide as their couplings.
 
-import { context } from "../../shell/context.js";
 import { attr, fill, h, range, svg } from "../../shell/dom.js";
-import { view, watch } from "../../shell/store.js";
-import { fixed, rich, t } from "../../shell/text.js";
-import { chooseOutput } from "../../widgets/capsule.js";
+import { fixed } from "../../shell/format.js";
+import { NOTICEABLE_COUPLING } from "../../trace/progress.js";
+import { chooseOutput, chosenOutput } from "../../widgets/capsule.js";
 import { button } from "../../widgets/controls.js";
-import { paint, picture } from "../../widgets/image.js";
+import { paint, paintPart, picture } from "../../widgets/image.js";
+
+/** @typedef {import("../../trace/trace.js").Trace} Trace */
 
 const VOTERS = 16;
 const FULL_WIDTH = 13; // pixels, for a coupling of 1
 
-/** @param {import("./route.js").Point} point @param {(rank: number) => void} inspect */
-export function couplingDiagram(point, inspect) {
-  const { names, capsules, window: side } = context.model;
+/**
+ * @param {import("../../shell/lab.js").Lab} lab @param {import("./route.js").Point} point
+ * @param {(rank: number) => void} inspect
+ */
+export function couplingDiagram(lab, point, inspect) {
+  const { names, capsules } = lab.model;
+  const { t, rich } = lab.text;
   const count = Math.min(VOTERS, capsules);
 
   const voters = range(count).map((rank) => {
-    const patch = h("canvas", { class: "pixels", width: side, height: side });
+    const patch = picture("");
     const number = h("span");
     const element = h("button", { class: "voter", testid: `voter-${rank}` }, number, patch);
     const here = () => {
@@ -60,7 +65,10 @@ export function couplingDiagram(point, inspect) {
     const bar = h("span", { class: "bar" });
     const value = h("span", { class: "readout", testid: `length-${j}` });
     const parts = [h("span", { class: "name" }, name), h("span", { class: "track" }, bar), value];
-    const element = button("", () => chooseOutput(j), { class: "output", testid: `output-${j}` });
+    const element = button("", () => chooseOutput(lab, shown, j), {
+      class: "output",
+      testid: `output-${j}`,
+    });
     return { element: fill(element, parts), bar, value };
   });
 
@@ -87,49 +95,39 @@ export function couplingDiagram(point, inspect) {
     h("h3", {}, rich(`home.diagram.${name}`, { n: count })),
   );
 
-  /** @type {import("../../draw/sight.js").Sight | null} */
+  /** @type {Trace | null} */
   let shown = null;
 
-  function markChosen() {
-    const chosen = shown && (view.output ?? shown.winner);
-    outputs.forEach(({ element }, j) => {
-      element.classList.toggle("chosen", j === chosen);
-      for (const row of links) row[j].classList.toggle("chosen", j === chosen);
-    });
-  }
-  watch(() => view.output, markChosen);
-
-  /** @param {typeof shown} sight @param {number} k @param {boolean} animate */
-  function show(sight, k, animate) {
+  /** @param {Trace | null} trace @param {number} k @param {boolean} animate */
+  function show(trace, k, animate) {
     body.classList.toggle("animated", animate);
-    if (sight !== shown || !sight) {
-      shown = sight;
-      showVoters();
-      markChosen();
-    }
+    if (trace !== shown || !trace) showVoters(trace);
+    shown = trace;
+    const chosen = trace && chosenOutput(lab, trace);
     links.forEach((row, rank) => {
       row.forEach((link, j) => {
-        link.style.strokeWidth = `${FULL_WIDTH * (sight?.c[k][rank][j] ?? 0)}px`;
+        const c = trace?.c[k][trace.strongest[rank]][j] ?? 0;
+        link.style.strokeWidth = `${FULL_WIDTH * c}px`;
+        link.classList.toggle("risen", j === chosen && c > 1 / names.length + NOTICEABLE_COUPLING);
       });
     });
-    outputs.forEach(({ bar, value }, j) => {
-      bar.style.transform = `scaleX(${sight?.lengths[k][j] ?? 0})`;
-      fill(value, sight && fixed(sight.lengths[k][j]));
+    outputs.forEach(({ element, bar, value }, j) => {
+      element.classList.toggle("chosen", j === chosen);
+      bar.style.transform = `scaleX(${trace?.lengths[k][j] ?? 0})`;
+      fill(value, trace && fixed(trace.lengths[k][j]));
     });
   }
 
-  const image = picture("");
-  function showVoters() {
-    paint(image, shown?.image);
+  /** @param {Trace | null} trace */
+  function showVoters(trace) {
     voters.forEach(({ element, patch, number }, rank) => {
-      const voter = shown?.voters[rank];
-      const pen = patch.getContext("2d");
-      pen?.clearRect(0, 0, side, side);
-      if (voter) pen?.drawImage(image, -voter.left, -voter.top);
-      fill(number, voter?.index);
+      const index = trace?.strongest[rank];
+      if (trace) paintPart(patch, trace, trace.strongest[rank]);
+      else paint(patch, null);
+      fill(number, index);
       attr(element, {
-        disabled: !voter,
-        "aria-label": t("home.voter.title", { index: voter?.index ?? "" }),
+        disabled: !trace,
+        "aria-label": t("home.voter.title", { index: index ?? "" }),
       });
     });
   }

@@ -2,19 +2,19 @@
 // Draw, route, pose.
 
 import { pad } from "../../draw/pad.js";
-import { followSight } from "../../draw/sight.js";
-import { context } from "../../shell/context.js";
+import { followDigit } from "../../draw/reading.js";
 import { h } from "../../shell/dom.js";
 import { pageLink } from "../../shell/navigation.js";
-import { rich, t } from "../../shell/text.js";
 import { capsuleControls } from "../../widgets/capsule.js";
 import { routePanel } from "./route.js";
 
-export default function home() {
-  const drawing = pad();
-  const route = routePanel(drawing.mark);
-  const capsule = capsuleControls(followSight(drawing, route.show));
-  const { dimensions } = context.model;
+/** @param {import("../../shell/lab.js").Lab} lab */
+export default function home(lab) {
+  const { t, rich } = lab.text;
+  const latest = followDigit(lab);
+  const drawing = pad(lab, latest);
+  const route = routePanel(lab, latest, drawing.mark);
+  const capsule = capsuleControls(lab, latest);
 
   /** @param {number} number @param {string} name @param {Node} [beside] */
   const heading = (number, name, beside) =>
@@ -33,8 +33,8 @@ export default function home() {
     h(
       "section",
       { class: "card" },
-      heading(3, "pose", pageLink("pose", {}, t("home.to_pose"))),
-      h("p", { class: "note" }, rich("home.pose_hint", { dimensions })),
+      heading(3, "pose", pageLink(lab, "pose", {}, t("home.to_pose"))),
+      h("p", { class: "note" }, rich("home.pose_hint", { dimensions: lab.model.dimensions })),
       h("div", { class: "decoded" }, capsule.original, capsule.changed),
       capsule.bar,
       capsule.sliders,

@@ -1,105 +1,168 @@
 // @ts-check
-// The middle of the home page. The server sends every iteration at once; stepping happens here.
+// The middle of the home page: one iteration of routing at a time.
 
-import { context } from "../../shell/context.js";
 import { clamp, fill, h } from "../../shell/dom.js";
-import { go, pageLink } from "../../shell/navigation.js";
-import { update, view, watch } from "../../shell/store.js";
-import { fixed, percent, rich, t } from "../../shell/text.js";
+import { fixed, percent } from "../../shell/format.js";
+import { pageLink } from "../../shell/navigation.js";
+import { progress, votersForHalf } from "../../trace/progress.js";
+import { outputLine } from "../../trace/steps.js";
+import { SHOWN_VOTERS } from "../../trace/trace.js";
+import { scaleFor } from "../../widgets/colours.js";
 import { button, dimWhen } from "../../widgets/controls.js";
+import { heatmap } from "../../widgets/heatmap.js";
+import { classTicks } from "../../widgets/plot.js";
 import { onArrowKeys, player } from "../../widgets/stepper.js";
-import { hideTooltip, showTooltip } from "../../widgets/tooltip.js";
 import { couplingDiagram } from "./diagram.js";
-import { heatmap } from "./heatmap.js";
 import { voterCard } from "./voter.js";
 
-/** @typedef {import("../../draw/sight.js").Sight} Sight */
-/** @typedef {(rank: number | null, x?: number, y?: number) => void} Point  At a voter, or at none. */
+/**
+ * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {import("../../trace/trace.js").Trace} Trace
+ * @typedef {(rank: number | null, x?: number, y?: number) => void} Point  At a voter, or at none.
+ */
 
-/** @param {(place: import("../../draw/sight.js").Voter | null) => void} markWindow */
-export function routePanel(markWindow) {
-  const { iterations, names, capsules } = context.model;
+const DECISIVE = 3; // even shares, for the median image's largest coupling
+
+/**
+ * @param {Lab} lab @param {() => Trace | null} latest
+ * @param {ReturnType<typeof import("../../widgets/image.js").windowed>["mark"]} markWindow
+ */
+export function routePanel(lab, latest, markWindow) {
+  const { view, update, watch } = lab.store;
+  const { t, rich } = lab.text;
+  const { iterations, names, capsules, windows } = lab.model;
   const last = iterations - 1;
   const iteration = () => Math.min(view.iteration ?? last, last);
-  const goTo = (/** @type {number} */ k) =>
-    update({ iteration: clamp(k, 0, last), line: context.setup.defaults.line });
+  /** The line too, so that the routing page opens on what is shown here. @param {number} k */
+  function stepTo(k) {
+    const trace = latest();
+    return { iteration: clamp(k, 0, last), line: trace && outputLine(trace) };
+  }
 
-  /** @type {Sight | null} */
-  let sight = null;
   /** @type {Parameters<Point>} */
   let pointed = [null];
-
   /** @type {Point} */
   function point(rank, x = 0, y = 0) {
     pointed = [rank, x, y];
-    for (const part of [diagram, cMap, bMap]) part.highlight(rank);
-    markWindow(sight && rank !== null ? sight.voters[rank] : null);
-    if (sight && rank !== null) showTooltip(x, y, voterCard(sight, iteration(), rank));
-    else hideTooltip();
+    render(false);
+    if (rank === null) lab.tooltip.hide();
   }
 
   /** @param {number} rank */
   function inspect(rank) {
-    if (!sight) return;
-    update({ voter: sight.voters[rank].index, routingTab: "pair" });
-    go("routing");
+    update({
+      ...stepTo(iteration()),
+      voter: latest()?.strongest[rank] ?? null,
+      routingTab: "pair",
+    });
+    lab.site?.go("routing");
   }
 
-  const diagram = couplingDiagram(point, inspect);
-  const cMap = heatmap("c", 1 / names.length, point);
-  const bMap = heatmap("b", 0, point);
+  const diagram = couplingDiagram(lab, point, inspect);
+  const maps = /** @type {const} */ (["c", "b"]).map((name) => ({
+    name,
+    centre: name === "c" ? 1 / names.length : 0,
+    ...heatmap(lab, `heatmap-${name}`, {
+      point: (cell, { clientX, clientY, offsetY }) =>
+        point(cell?.column ?? null, clientX, clientY - offsetY - 310),
+      savable: false,
+    }),
+  }));
   const sentence = h("p", { class: "sentence", testid: "sentence", "aria-live": "polite" });
   const share = h("span", { testid: "share" });
   const label = h("span", { class: "iteration", testid: "iteration" });
 
   /** @param {boolean} animate */
   function render(animate) {
-    const k = iteration();
-    fill(label, t("home.iteration", { k: k + 1, r: iterations }));
-    for (const part of [diagram, cMap, bMap]) part.show(sight, k, animate);
-    fill(sentence, sight ? describe(sight, k) : t("home.empty"));
-    const values = sight && { n: sight.voters.length, all: capsules, share: percent(sight.share) };
-    fill(
-      share,
-      sight &&
-        rich(sight.share > 1 ? "home.all_support" : "home.share", {
-          ...values,
-          name: names[sight.winner],
-        }),
-    );
-    if (pointed[0] !== null) point(...pointed);
+    const [trace, k, [rank, x = 0, y = 0]] = [latest(), iteration(), pointed];
+    const voters = trace?.strongest.slice(0, SHOWN_VOTERS) ?? [];
+    diagram.show(trace, k, animate);
+    diagram.highlight(rank);
+    for (const { name, centre, show } of maps) {
+      show(
+        trace && {
+          name: `home_${name}`,
+          values: { even: fixed(centre) },
+          columns: { count: voters.length },
+          rows: { count: names.length, ticks: classTicks(names) },
+          value: (column, j) => trace[name][k][voters[column]][j],
+          scale: scaleFor(
+            trace[name].flatMap((rows) => voters.map((i) => rows[i])),
+            centre,
+          ),
+          marked: rank === null ? null : { column: rank, row: trace.winner },
+          note: k ? undefined : t("figures.all_equal", { value: fixed(centre) }),
+          fades: animate,
+        },
+      );
+    }
+    markWindow(windows, rank === null ? null : (voters[rank] ?? null));
+    if (trace && rank !== null) lab.tooltip.show(x, y, voterCard(lab, trace, k, voters[rank]));
   }
 
-  const play = player({
+  /** @type {Trace | null} */
+  let shown = null;
+  watch(
+    () => ({ trace: latest(), k: iteration(), output: view.output }),
+    ({ trace, k }) => {
+      render(trace === shown);
+      shown = trace;
+      fill(label, t("home.iteration", { k: k + 1, r: iterations }));
+      fill(sentence, trace ? describe(lab, trace, k) : t("home.empty"));
+      fill(
+        share,
+        trace &&
+          rich("home.half", { n: votersForHalf(trace), all: capsules, name: names[trace.winner] }),
+      );
+    },
+  );
+
+  const play = player(lab, {
     atEnd: () => iteration() === last,
-    rewind: () => goTo(0),
-    next: () => goTo(iteration() + 1),
+    rewind: () => update(stepTo(0)),
+    next: () => update(stepTo(iteration() + 1)),
     pace: 1200,
   });
   /** @param {number} direction */
   function step(direction) {
     play.stop();
-    goTo(iteration() + direction);
+    update(stepTo(iteration() + direction));
   }
+  onArrowKeys(lab, step);
   /** @param {string} name @param {string} arrow @param {number} direction @param {number} end */
-  const stepButton = (name, arrow, direction, end) =>
-    dimWhen(
-      button(arrow, () => step(direction), {
-        testid: `routing-${name}`,
-        "aria-label": t(`home.${name}`),
-        title: t(`home.${name}`),
-      }),
+  function stepButton(name, arrow, direction, end) {
+    const title = t(`home.${name}`);
+    const attributes = { testid: `routing-${name}`, "aria-label": title, title };
+    return dimWhen(
+      lab,
+      button(arrow, () => step(direction), attributes),
       () => iteration() === end,
     );
-  const showAll = pageLink("routing", {}, t("home.to_routing", { all: capsules }));
-  showAll.addEventListener("click", () => update({ arrangement: "type" }));
-  onArrowKeys(step);
-  watch(iteration, () => render(true));
+  }
 
+  const { largestCoupling = 0, routingChangesWinner: changed } = lab.model.measured ?? {};
+  const footnote = [
+    share,
+    changed != null && t("home.rarely", { share: percent(changed, 1) }),
+    Number(largestCoupling) >= DECISIVE / names.length && t("home.decisive"),
+    pageLink(
+      lab,
+      "routing",
+      { carrying: { arrangement: "type" } },
+      t("home.to_routing", { all: capsules }),
+    ),
+  ];
+  const onward = pageLink(
+    lab,
+    "agreement",
+    { class: "onward", testid: "to-agreement" },
+    t("home.to_agreement"),
+  );
   return {
     stepper: h(
       "div",
       { class: "row stepper" },
+      onward,
       stepButton("previous", "←", -1, 0),
       label,
       stepButton("next", "→", 1, last),
@@ -108,36 +171,32 @@ export function routePanel(markWindow) {
     parts: [
       sentence,
       diagram.element,
-      h("div", { class: "heatmaps" }, cMap.element, bMap.element),
-      h("p", { class: "note footnote" }, share, " ", rich("home.decisive"), " ", showAll),
+      h(
+        "div",
+        { class: "heatmaps" },
+        maps.map(({ element }) => element),
+      ),
+      h(
+        "p",
+        { class: "note footnote" },
+        footnote.flatMap((each) => (each ? [each, " "] : [])),
+      ),
     ],
-    /** @param {Sight | null} next */
-    show(next) {
-      sight = next;
-      render(false);
-    },
   };
 }
 
-/** @param {Sight} sight @param {number} k */
-function describe(sight, k) {
-  const { names } = context.model;
-  const facts = sight.progress[k];
-  const shift = rich(
-    `home.shift.${facts.converts > 1 ? "many" : facts.converts ? "one" : "none"}`,
-    {
-      n: facts.converts,
-      leader: names[facts.leader],
-      coupling: fixed(facts.coupling),
-    },
-  );
-  return rich(`home.progress.${facts.outcome}`, {
-    shift,
-    leader: names[facts.leader],
-    rival: names[facts.rival],
+/** @param {Lab} lab @param {Trace} trace @param {number} k */
+function describe({ text: { rich } }, trace, k) {
+  const facts = progress(trace, k);
+  const values = {
+    n: facts.converts,
+    leader: trace.names[facts.leader],
+    rival: trace.names[facts.rival],
     coupling: fixed(facts.coupling),
     length: fixed(facts.length),
-    before: fixed(facts.length_before),
-    rival_length: fixed(facts.rival_length),
-  });
+    before: fixed(facts.before),
+    rival_length: fixed(facts.rivalLength),
+  };
+  const shift = rich(`home.shift.${["none", "one"][facts.converts] ?? "many"}`, values);
+  return rich(`home.progress.${facts.outcome}`, { ...values, shift });
 }

@@ -1,166 +1,246 @@
 // @ts-check
-// Procedure 1, with the line that has just run and the variables as it left them.
+// A rule's lines, with the one that has just run and the variables as it left them.
 
-import { context } from "../../shell/context.js";
-import { attr, clamp, fill, h, range } from "../../shell/dom.js";
-import { update, view, watch } from "../../shell/store.js";
-import { fixed, rich, t } from "../../shell/text.js";
-import { votes } from "../../shell/votes.js";
+import { attr, fill, h, range } from "../../shell/dom.js";
+import { fixed } from "../../shell/format.js";
+import { MAX_ITERATIONS } from "../../shell/view.js";
+import { lastPosition, loopOf, stepAt } from "../../trace/steps.js";
 import { button, dimWhen, select } from "../../widgets/controls.js";
 import { onArrowKeys, player } from "../../widgets/stepper.js";
-import { iteration, iterations, pick } from "./scene.js";
 
-const LOOP = [4, 5, 6, 7];
-/** @type {Record<number, string>} */
-const ASSIGNS = { 2: "b", 4: "c", 5: "s", 6: "v", 7: "b" };
+/**
+ * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {import("./subject.js").Subject} Subject
+ * @typedef {import("./subject.js").Scene} Scene
+ */
 
-// Positions count the lines that have run: 0 is line 2, and each iteration adds four.
-const lastPosition = () => LOOP.length * iterations();
-const position = () =>
-  view.line === 2 ? 0 : LOOP.length * iteration() + LOOP.indexOf(view.line) + 1;
-
-/** @param {number} wanted */
-function goTo(wanted) {
-  const inLoop = clamp(wanted, 0, lastPosition()) - 1;
-  if (inLoop < 0) update({ iteration: 0, line: 2 });
-  else update({ iteration: Math.floor(inLoop / LOOP.length), line: LOOP[inLoop % LOOP.length] });
-}
-
-export function debuggerPanel() {
-  const table = h("table", { class: "numbers variables", testid: "variables" });
-  const pair = pairPicker();
-  const element = h(
+/** @param {Lab} lab @param {Subject} subject */
+export function debuggerPanel(lab, subject) {
+  return h(
     "section",
     { class: "card debugger" },
-    transport(),
-    listing(),
-    h("div", { class: "row" }, pair.element, h("span", { class: "grow" }), iterationCount()),
-    h("div", { class: "scrolls", tabindex: 0 }, table),
+    transport(lab, subject),
+    listing(lab, subject),
+    h(
+      "div",
+      { class: "row" },
+      pairPicker(lab, subject),
+      h("span", { class: "grow" }),
+      iterationCount(lab, subject),
+    ),
+    h("div", { class: "scrolls", tabindex: 0 }, variables(lab, subject)),
   );
-
-  /** @param {any} reply */
-  function show(reply) {
-    pair.show(reply);
-    /** @type {string[]} */
-    const names = reply?.names ?? context.model.names;
-    const chosen = (/** @type {number} */ j) => j === reply?.output && "chosen";
-    const head = names.map((name, j) =>
-      h("th", { class: chosen(j), title: name, onclick: () => pick([null, j]) }, name),
-    );
-    const rows = ["b", "c", "s", "v"].map((name) => {
-      const values = reply?.variables[name];
-      const cells = names.map((_, j) =>
-        h("td", { class: chosen(j) }, values ? fixed(values[j], 3) : "–"),
-      );
-      const marks = { class: ASSIGNS[view.line] === name && "changed", testid: `variable-${name}` };
-      return h("tr", marks, h("th", {}, rich(`routing.variables.${name}`)), cells);
-    });
-    fill(table, h("tr", {}, h("th", {}, "j"), head), rows);
-  }
-  return { element, show };
 }
 
-function transport() {
-  const play = player({
-    atEnd: () => position() === lastPosition(),
-    rewind: () => goTo(0),
-    next: () => goTo(position() + 1),
+/** @param {Lab} lab @param {Subject} subject */
+function transport(lab, subject) {
+  const { t } = lab.text;
+  /** @param {number} direction @param {"line" | "iteration" | "all"} by */
+  function move(direction, by) {
+    const now = subject.scene();
+    if (!now) return;
+    const lines = { line: 1, iteration: loopOf(now.trace).length, all: Infinity }[by];
+    const { iteration, line } = stepAt(now.trace, now.step.position + direction * lines);
+    lab.store.update({ iteration, line: line.number });
+  }
+  /** @param {number} direction */
+  function isAtEnd(direction) {
+    const now = subject.scene();
+    return !now || now.step.position === (direction < 0 ? 0 : lastPosition(now.trace));
+  }
+  const play = player(lab, {
+    atEnd: () => isAtEnd(1),
+    rewind: () => move(-1, "all"),
+    next: () => move(1, "line"),
     pace: 800,
   });
-  /** @param {number} lines */
-  function move(lines) {
+  /** @type {typeof move} */
+  const step = (...how) => {
     play.stop();
-    goTo(position() + lines);
-  }
-  onArrowKeys((direction, { shiftKey }) => move(direction * (shiftKey ? LOOP.length : 1)));
+    move(...how);
+  };
+  onArrowKeys(lab, (direction, { shiftKey }) => step(direction, shiftKey ? "iteration" : "line"));
 
-  /** @param {string} name @param {string} arrow @param {number} lines */
-  function step(name, arrow, lines) {
-    const title = t(`routing.step.${name}`);
-    const control = button(arrow, () => move(lines), { title, "aria-label": title, testid: name });
-    return dimWhen(control, () => position() === (lines < 0 ? 0 : lastPosition()));
+  /** @param {string} testid @param {string} arrow @param {Parameters<typeof move>} how */
+  function stepButton(testid, arrow, ...how) {
+    const title = t(`routing.step.${testid}`);
+    const control = button(arrow, () => step(...how), { title, "aria-label": title, testid });
+    return dimWhen(lab, control, () => isAtEnd(how[0]));
   }
-  const label = h("span", { class: "iteration", testid: "iteration" });
-  watch(
-    () => ({ k: iteration() + 1, r: iterations(), start: view.line === 2 }),
-    ({ k, r, start }) => fill(label, start ? t("routing.start") : t("home.iteration", { k, r })),
-  );
+  const [name, label] = [
+    h("h2", { class: "grow" }),
+    h("span", { class: "iteration", testid: "iteration" }),
+  ];
+  subject.watch((now) => {
+    const rule = now?.trace.rule.name ?? "dynamic";
+    fill(name, ["dynamic", "none"].includes(rule) ? t("routing.procedure") : rule);
+    const values = now && { k: now.step.iteration + 1, r: now.trace.iterations };
+    fill(label, values && now.step.position ? t("home.iteration", values) : t("routing.start"));
+  });
   return h(
     "div",
-    { class: "row" },
-    h("h2", { class: "grow" }, t("routing.procedure")),
-    step("previous-iteration", "«", -LOOP.length),
-    step("previous-line", "‹", -1),
+    { class: "row transport" },
+    name,
+    stepButton("previous-iteration", "«", -1, "iteration"),
+    stepButton("routing-previous", "‹", -1, "line"),
     label,
-    step("next-line", "›", 1),
-    step("next-iteration", "»", LOOP.length),
+    stepButton("routing-next", "›", 1, "line"),
+    stepButton("next-iteration", "»", 1, "iteration"),
     play.element,
   );
 }
 
-function listing() {
-  const lines = [2, 3, ...LOOP].map((line) => {
-    const comment = h("span", { class: "note" });
-    const run = () => update(line === 2 ? { iteration: 0, line } : { line });
-    const item = h(
+/** @param {Lab} lab @param {Subject} subject */
+function listing(lab, subject) {
+  const { ofRule, t } = lab.text;
+  const list = h("ol", { class: "listing" });
+  /** @type {import("../../trace/trace.js").Line[]} */
+  let lines = [];
+
+  /** @param {(typeof lines)[number]} line */
+  function item({ number, code, in_loop }) {
+    const run = () =>
+      lab.store.update({
+        iteration: in_loop ? (subject.scene()?.step.iteration ?? 0) : 0,
+        line: number,
+      });
+    const parts = [
+      h("span", { class: "note" }, number),
+      h("span", { class: "code" }, ofRule(code)),
+    ];
+    return h(
       "li",
-      { class: line > 3 && "inner", testid: `line-${line}`, onclick: line === 3 ? null : run },
-      h("span", { class: "note" }, line),
-      h("span", { class: "code" }, rich(`routing.lines.${line}`)),
-      comment,
+      { class: in_loop && "inner", testid: `line-${number}`, onclick: run },
+      parts,
+      h("span", { class: "note" }),
     );
-    watch(
-      () => view.line === line,
-      (current) => attr(item, { "aria-current": current ? "step" : null }),
-    );
-    watch(
-      () =>
-        line === 7 && (view.whatIf.routingOff ? "off" : iteration() === iterations() - 1 && "last"),
-      (special) => fill(comment, rich(`routing.comments.${special || line}`)),
-    );
-    return item;
+  }
+  // An empty canvas leaves the last rule's lines where they are, so that nothing jumps.
+  lab.store.watch(
+    () => subject.trace()?.rule.lines ?? lines,
+    (next) => {
+      lines = next;
+      fill(list, lines.map(item));
+    },
+  );
+  subject.watch((now) => {
+    lines.forEach(({ number, comment, assigns, in_loop }, n) => {
+      const element = list.children[n];
+      const isLastUpdate =
+        in_loop &&
+        assigns === "b" &&
+        now?.trace.updatesLogits &&
+        now.step.iteration === now.trace.last;
+      attr(element, { "aria-current": now?.step.line.number === number ? "step" : null });
+      element.classList.toggle(
+        "faulty",
+        Boolean(now?.trace.findings.some(({ line }) => line === number)),
+      );
+      fill(element.children[2], isLastUpdate ? t("routing.last_update") : ofRule(comment));
+    });
   });
-  return h("ol", { class: "listing" }, lines);
+  return list;
 }
 
-function iterationCount() {
-  const { model, setup } = context;
-  const choice = select(t("routing.iterations"), (r) => update({ iterations: Number(r) }), {
+/** The chosen voter's b and c, and every output's lengths. @param {Scene} scene */
+const valuesOf = ({ trace, step, i }) => ({
+  b: trace.logits[step.b]?.[i],
+  c: trace.c[step.c]?.[i],
+  s: trace.sLengths[step.s],
+  v: trace.lengths[step.v],
+});
+
+/** @param {Lab} lab @param {Subject} subject */
+function variables({ text: { rich, t } }, subject) {
+  const table = h("table", { class: "numbers variables", testid: "variables" });
+  /** @type {string[]} */
+  let names = [];
+  subject.watch((now) => {
+    names = now?.trace.names ?? names;
+    const chosen = (/** @type {number} */ j) => j === now?.j && "chosen";
+    const head = names.map((name, j) =>
+      h("th", { class: chosen(j), title: name, onclick: () => subject.pick(null, j) }, name),
+    );
+    /** @param {ArrayLike<number> | undefined} values */
+    const cells = (values) =>
+      names.map((_, j) => h("td", { class: chosen(j) }, values ? fixed(values[j], 3) : "–"));
+    const [own, paper] = [
+      now && valuesOf(now),
+      now?.trace.paper && valuesOf({ ...now, trace: now.trace.paper }),
+    ];
+    const rows = /** @type {const} */ (["b", "c", "s", "v"]).flatMap((name) => {
+      const marks = {
+        class: now?.step.line.assigns === name && "changed",
+        testid: `variable-${name}`,
+      };
+      const row = h(
+        "tr",
+        marks,
+        h("th", {}, rich(`routing.variables.${name}`)),
+        cells(own?.[name]),
+      );
+      if (!paper || !now?.trace.findings.length) return [row];
+      return [
+        row,
+        h(
+          "tr",
+          { class: "papers", testid: `paper-${name}` },
+          h("th", {}, t("routing.file.paper")),
+          cells(paper[name]),
+        ),
+      ];
+    });
+    fill(table, h("tr", {}, h("th", {}, "j"), head), rows);
+  });
+  return table;
+}
+
+/** @param {Lab} lab @param {Subject} subject */
+function iterationCount({ store, text: { t }, model, backend }, subject) {
+  if (backend.transport.isRecording) return null;
+  const choice = select(t("routing.iterations"), (r) => store.update({ iterations: Number(r) }), {
     testid: "iterations",
   });
-  const options = range(setup.limits.iterations).map((k) => [k + 1, k + 1]);
-  watch(iterations, (r) => choice.show(options, r));
+  store.watch(
+    () => store.view.iterations ?? subject.trace()?.iterations ?? model.iterations,
+    (r) => {
+      const counts = new Set([...range(MAX_ITERATIONS).map((k) => k + 1), r]);
+      choice.show(
+        [...counts].map((count) => [count, count]),
+        r,
+      );
+    },
+  );
   const trained =
-    !votes.file && h("span", { class: "note" }, t("routing.trained", { r: model.iterations }));
+    !store.view.file && h("span", { class: "note" }, t("routing.trained", { r: model.iterations }));
   return h("label", { class: "row" }, t("routing.iterations"), choice.element, trained);
 }
 
-/** The keyboard's way to what a click on a chart does. */
-function pairPicker() {
-  const voter = h("input", { type: "number", min: 0, step: 1, testid: "voter" });
-  voter.addEventListener(
-    "input",
-    () => voter.value && voter.validity.valid && pick([voter.valueAsNumber, null]),
-  );
-  const output = select(t("routing.output"), (j) => pick([null, Number(j)]), { testid: "output" });
-  const element = h(
-    "div",
-    { class: "row" },
+/** The keyboard's way to what a click on a figure does. @param {Lab} lab @param {Subject} subject */
+function pairPicker({ text: { t }, notify }, subject) {
+  const voter = h("input", { type: "number", min: 0, step: 1, required: true, testid: "voter" });
+  const restore = () => {
+    voter.value = String(subject.scene()?.i ?? "");
+  };
+  voter.addEventListener("input", () => {
+    if (voter.validity.valid) subject.pick(voter.valueAsNumber, null);
+    else if (voter.value) notify(t("routing.no_such_voter", { i: voter.value, last: voter.max }));
+  });
+  voter.addEventListener("blur", restore);
+  const output = select(t("routing.output"), (j) => subject.pick(null, Number(j)), {
+    testid: "output",
+  });
+  subject.watch((now) => {
+    if (!now) return;
+    voter.max = String(now.trace.inputs - 1);
+    if (voter.valueAsNumber !== now.i) restore();
+    output.show(
+      now.trace.names.map((name, j) => [j, name]),
+      now.j,
+    );
+  });
+  return [
     h("label", { class: "row" }, t("routing.voter"), voter),
     h("label", { class: "row" }, t("routing.output"), output.element),
-  );
-  /** @param {{inputs: number, voter: number, output: number, names: string[]} | null} reply */
-  function show(reply) {
-    if (!reply) return;
-    voter.max = String(reply.inputs - 1);
-    // A slow answer must not overwrite what the user has typed since.
-    if (reply.voter === (view.voter ?? reply.voter) || document.activeElement !== voter) {
-      voter.value = String(reply.voter);
-    }
-    output.show(
-      reply.names.map((name, j) => [j, name]),
-      reply.output,
-    );
-  }
-  return { element, show };
+  ];
 }

@@ -2,44 +2,63 @@
 // Saving what the page shows.
 
 import { h } from "../../shell/dom.js";
-import { report } from "../../shell/notices.js";
-import { rich, t } from "../../shell/text.js";
-import { askWithVotes } from "../../shell/votes.js";
+import { TABLES, toCsv } from "../../trace/tables.js";
 import { button, dimWhen } from "../../widgets/controls.js";
 import { save } from "../../widgets/downloads.js";
-import { scene } from "./scene.js";
+import { captionOf } from "./subject.js";
 
-const FILES = {
-  trace: "trace.npz",
-  couplings: "couplings.csv",
-  outputs: "outputs.csv",
-  votes: "votes.csv",
-};
+const SNIPPET = `import capsule_lab as lab
+lab.save_trace(lab.capture(module, images), "trace.npz")`;
 
-const SNIPPET = `import numpy as np
-u_hat = votes[0].detach().cpu().numpy()
-np.savez("votes.npz", u_hat=u_hat)`;
+/**
+ * @param {import("../../shell/lab.js").Lab} lab @param {import("./subject.js").Subject} subject
+ * @param {{name: string, saveAs: (format: string) => unknown}[]} heatmaps
+ */
+export function exportTab(lab, subject, heatmaps) {
+  const { t, rich } = lab.text;
+  const { isRecording } = lab.backend.transport;
 
-/** @param {Record<string, {saveAs: (format: string) => unknown}>} heatmaps */
-export function exportView(heatmaps) {
-  const files = Object.entries(FILES).flatMap(([file, name]) => {
+  /** @param {string} name @param {string} file @param {() => BlobPart | Promise<BlobPart> | null} make */
+  function offer(name, file, make) {
     const download = () =>
-      scene() && askWithVotes("export", { ...scene(), file }).then(save, report);
-    const control = button(name, download, { testid: `export-${file}` });
-    return [dimWhen(control, () => !scene()), h("p", {}, rich(`routing.export.${file}`))];
-  });
-  const figures = Object.entries(heatmaps).flatMap(([name, { saveAs }]) =>
+      Promise.resolve(make()).then((content) => content && save(file, content), lab.report);
+    const control = button(file, download, { testid: `export-${name}` });
+    return [
+      dimWhen(lab, control, () => !subject.scene()),
+      h("p", {}, rich(`routing.export.${name}`)),
+    ];
+  }
+  /** @param {"npz" | "html"} format */
+  const whole = (format) => () => {
+    const request = subject.request();
+    return (
+      request &&
+      lab.backend.saved({ ...request, ...(lab.store.view.paper && { paper: true }) }, format)
+    );
+  };
+  const tables = Object.entries(TABLES).flatMap(([name, rows]) =>
+    offer(name, `${name}.csv`, () => {
+      const now = subject.scene();
+      return now && toCsv(rows(now), captionOf(lab, now));
+    }),
+  );
+  const traces = isRecording
+    ? []
+    : [...offer("html", "trace.html", whole("html")), ...offer("trace", "trace.npz", whole("npz"))];
+  const figures = heatmaps.flatMap(({ name, saveAs }) =>
     ["svg", "png"].map((format) => button(`${name}.${format}`, () => saveAs(format))),
   );
   return h(
     "div",
     { class: "stack" },
     h("h3", {}, t("routing.export.numbers")),
-    h("div", { class: "exports" }, files),
+    h("div", { class: "exports" }, traces, tables),
     h("h3", {}, t("routing.export.figures")),
     h("div", { class: "row" }, figures, h("p", { class: "note" }, t("routing.export.every_chart"))),
-    h("h3", {}, t("routing.export.own")),
-    h("p", {}, rich("routing.export.own_hint")),
-    h("pre", { tabindex: 0 }, SNIPPET),
+    !isRecording && [
+      h("h3", {}, t("routing.export.own")),
+      h("p", {}, rich("routing.export.own_hint")),
+      h("pre", { tabindex: 0 }, SNIPPET),
+    ],
   );
 }

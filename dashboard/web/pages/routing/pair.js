@@ -1,139 +1,220 @@
 // @ts-check
-// One voter and one output, with all of their arithmetic.
+// One voter and one output, with all of the arithmetic that has been done so far.
 
-import { context } from "../../shell/context.js";
+import { fromHalf } from "../../backend/wire.js";
 import { fill, h, range } from "../../shell/dom.js";
-import { fixed, rich, t } from "../../shell/text.js";
-import { votes } from "../../shell/votes.js";
-import { chart } from "../../widgets/chart.js";
+import { follow } from "../../shell/follow.js";
+import { fixed } from "../../shell/format.js";
+import { placeOf } from "../../trace/trace.js";
+import { sum } from "../../trace/vectors.js";
 import { tint } from "../../widgets/colours.js";
 import { windowed } from "../../widgets/image.js";
-import { followScene } from "./scene.js";
+import { cursor, line } from "../../widgets/marks.js";
+import { extent, plot } from "../../widgets/plot.js";
+import { iterationAxis, overIterations } from "./convergence.js";
+import { captionOf } from "./subject.js";
+
+/**
+ * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {import("./subject.js").Subject} Subject
+ * @typedef {import("./subject.js").Scene} Scene
+ * @typedef {{untrained: boolean, rows: (Uint16Array | null)[] | null}} Weights  By voter.
+ */
 
 const MAX_TERMS = 12;
 
-/** @param {() => boolean} isOpen */
-export function pairView(isOpen) {
-  const { size, window: side } = context.model;
+/** W is large, so it comes once, after the first trace. @param {Lab} lab @param {Subject} subject */
+export function followWeights(lab, subject) {
+  /** @type {{untrained: boolean} | null} */
+  let wanted = null;
+  const hasWeights = !lab.store.view.file || lab.backend.transport.isRecording;
+  function request() {
+    const trace = subject.trace();
+    if (hasWeights && trace?.u) wanted = { untrained: trace.changes.untrained };
+    return wanted;
+  }
+  return follow(lab, request, async (asked) => ({
+    ...asked,
+    rows: await lab.backend.weights(asked),
+  }));
+}
+
+/** @param {Lab} lab @param {Subject} subject @param {() => boolean} isOpen @param {() => Weights | null} weights */
+export function pairTab(lab, subject, isOpen, weights) {
+  const { t, rich } = lab.text;
   const image = windowed(t("routing.pair.window"));
-  const about = h("div", { testid: "pair-title" });
+  const [heading, about] = [h("h3"), h("div", { testid: "pair-title" })];
   const arithmetic = h("div", { class: "scrolls", tabindex: 0 });
   const softmax = h("div", { class: "softmax" });
-  const history = chart("pair-history");
+  const history = plot(lab, "pair-history");
 
-  followScene("pair", isOpen, (reply) => {
-    image.show(reply?.image);
-    image.mark(reply?.place, side, size);
-    fill(about, reply ? introduction(reply) : h("p", { class: "note" }, t("home.empty")));
-    fill(arithmetic, reply && voteTable(reply));
-    fill(softmax, reply && softmaxSum(reply));
-    return history.show(reply?.history);
-  });
+  lab.store.watch(
+    () => isOpen() && { now: subject.scene(), W: weights() },
+    (open) => {
+      if (!open) return;
+      const { now, W } = open;
+      const matrix = now && W?.untrained === now.trace.changes.untrained ? matrixOf(now, W) : null;
+      image.element.hidden = !now?.trace.image;
+      image.show(now?.trace.image);
+      image.mark(now?.trace.windows, now?.i ?? null);
+      fill(heading, rich(`routing.pair.${matrix ? "vote_and_dot" : "dot"}`));
+      fill(
+        about,
+        now
+          ? introduction(lab, now, Boolean(W?.rows && !W.rows[now.i]))
+          : h("p", { class: "note" }, t("home.empty")),
+      );
+      fill(arithmetic, now && voteTable(lab, now, matrix));
+      fill(softmax, now && softmaxSum(lab, now));
+      history.show(now && historyFigure(lab, now));
+    },
+  );
 
   return h(
     "div",
     { class: "pair" },
+    h("div", { class: "stack" }, heading, arithmetic),
     h(
       "div",
       { class: "stack" },
-      h("h3", {}, rich(`routing.pair.${votes.file ? "dot" : "vote_and_dot"}`)),
-      arithmetic,
-    ),
-    h(
-      "div",
-      { class: "stack" },
-      h("div", { class: "who" }, !votes.file && image.element, about),
+      h("div", { class: "who" }, image.element, about),
       softmax,
       history.element,
     ),
   );
 }
 
-/** @param {any} reply */
-function introduction({ voter, output, names, place, silenced }) {
+/** W_ij, row by row. @param {Scene} scene @param {Weights} weights */
+function matrixOf({ trace, i, j }, { rows }) {
+  const [flat, dimensions, columns] = [rows?.[i], trace.v[0][0].length, trace.u?.[i].length ?? 0];
+  const row = (/** @type {number} */ d) =>
+    range(columns).map((k) => fromHalf(flat?.[(j * dimensions + d) * columns + k] ?? 0));
+  return flat ? range(dimensions).map(row) : null;
+}
+
+/** @param {Lab} lab @param {Scene} scene @param {boolean} lacksW */
+function introduction({ text: { t } }, { trace, i, j }, lacksW) {
+  const state = trace.changes.silenced.includes(i) ? "silenced" : lacksW ? "no_weights" : "choose";
   return [
-    h("h3", {}, t("routing.pair.title", { i: voter, j: names[output] })),
-    place && h("p", { class: "note" }, t("home.voter.place", place)),
-    h("p", { class: "note" }, t(silenced ? "routing.pair.silenced" : "routing.pair.choose")),
+    h("h3", {}, t("routing.pair.title", { i, j: trace.names[j] })),
+    trace.windows && h("p", { class: "note" }, t("home.voter.place", placeOf(trace.windows, i))),
+    h("p", { class: "note" }, t(`routing.pair.${state}`)),
   ];
 }
 
-/** W u = û on the left, and û · v on the right. @param {any} reply */
-function voteTable({ u, W, pair }) {
+/** W u = û on the left, and û · v on the right. @param {Lab} lab @param {Scene} scene @param {number[][] | null} W */
+function voteTable({ text: { rich } }, { trace, step, i, j }, W) {
+  const u = W && trace.u && Array.from(trace.u[i]);
+  const [vote, v] = [Array.from(trace.uHat[i][j]), trace.v[step.v]?.[j]];
+  const products = v && vote.map((value, d) => value * v[d]);
   /** Numbers on one colour scale. @param {number[]} all @param {number} digits */
-  function painter(all, digits) {
+  function painter(all, digits, className = "") {
     const reach = Math.max(1e-6, ...all.map(Math.abs));
-    return (/** @type {number} */ value, className = "") =>
-      h("td", { style: tint(value / reach), title: value, class: className }, fixed(value, digits));
+    return (/** @type {number | undefined} */ value) =>
+      value === undefined
+        ? h("td", { class: className }, "–")
+        : h(
+            "td",
+            { style: tint(value / reach), title: value, class: className },
+            fixed(value, digits),
+          );
   }
   const [input, weight] = [painter(u ?? [], 2), painter(W?.flat() ?? [], 2)];
-  const [vector, product] = [painter([...pair.u_hat, ...pair.v], 3), painter(pair.products, 3)];
+  const [vector, product] = [
+    painter([...vote, ...(v ?? [])], 3, "apart"),
+    painter(products ?? [], 3, "apart"),
+  ];
   const heading = (/** @type {string} */ name, attributes = {}) =>
     h("th", attributes, rich(`routing.pair.${name}`));
 
-  const rows = range(pair.v.length).map((d) =>
+  const rows = vote.map((value, d) =>
     h(
       "tr",
       { testid: `pair-row-${d}` },
       h("th", {}, d),
-      W?.[d].map((/** @type {number} */ value) => weight(value)),
-      vector(pair.u_hat[d], "apart"),
-      vector(pair.v[d], "apart"),
-      product(pair.products[d], "apart"),
+      W?.[d].map(weight),
+      vector(value),
+      vector(v?.[d]),
+      product(products?.[d]),
     ),
   );
-  const before = (u?.length ?? 0) + 3;
+  const heads = [
+    u && heading("W", { colspan: u.length, class: "centred" }),
+    ...["u_hat", "v", "product"].map((name) => heading(name)),
+  ];
+  const total = h("td", { testid: "pair-agreement" }, products ? fixed(sum(products), 3) : "–");
   return h(
     "table",
     { class: "numbers arithmetic" },
-    u &&
-      h(
-        "tr",
-        { testid: "pair-u" },
-        heading("u"),
-        u.map((/** @type {number} */ value) => input(value)),
-      ),
-    h(
-      "tr",
-      {},
-      h("th", {}, "d"),
-      W && heading("W", { colspan: u.length, class: "centred" }),
-      heading("u_hat"),
-      heading("v"),
-      heading("product"),
-    ),
+    u && h("tr", { testid: "pair-u" }, heading("u"), u.map(input)),
+    h("tr", {}, h("th", {}, "d"), heads),
     rows,
-    h(
-      "tr",
-      { class: "chosen" },
-      heading("agreement", { colspan: before }),
-      h("td", { testid: "pair-agreement" }, fixed(pair.agreement, 3)),
-    ),
+    h("tr", { class: "chosen" }, heading("agreement", { colspan: (u?.length ?? 0) + 3 }), total),
   );
 }
 
-/** @param {any} reply */
-function softmaxSum({ pair, output, iteration }) {
-  /** @type {Node[]} */
-  const terms = pair.exponentials
+/** @param {Lab} lab @param {Scene} scene */
+function softmaxSum({ text: { rich, t } }, { trace, step, i, j }) {
+  const title = h("h3", {}, rich("routing.pair.softmax", { k: Math.max(step.c, 0) + 1 }));
+  const equals = h("span", {}, rich("routing.pair.c"), " =");
+  if (step.c < 0)
+    return [title, h("p", { class: "equation" }, equals, h("span", { testid: "pair-c" }, "–"))];
+  const [b, c] = [Array.from(trace.b[step.c][i]), trace.c[step.c][i][j]];
+  // Large logits would overflow, so the largest is first taken from each, which leaves c as it is.
+  const shift = Math.abs(Math.max(...b)) > 10 ? Math.max(...b) : 0;
+  const powers = b.map((logit) => Math.exp(logit - shift));
+  const terms = powers
     .slice(0, MAX_TERMS)
-    .map((/** @type {number} */ term, /** @type {number} */ j) =>
-      h("span", { class: j === output && "chosen" }, j ? " + " : "", fixed(term)),
-    );
-  if (pair.exponentials.length > MAX_TERMS)
-    terms.push(h("span", {}, ` + … = ${fixed(pair.total)}`));
-  const logit = fixed(pair.b[output], 3) + (pair.shift ? ` − (${fixed(pair.shift, 3)})` : "");
-  const fraction = (/** @type {Node} */ above, /** @type {Node} */ below) =>
-    h("span", { class: "fraction" }, above, below);
+    .map((term, n) => h("span", { class: n === j && "chosen" }, n ? " + " : "", fixed(term)));
+  const rest = powers.length > MAX_TERMS && ` + … = ${fixed(sum(powers))}`;
+  const logit = fixed(b[j], 3) + (shift ? ` − (${fixed(shift, 3)})` : "");
+  const fraction = h(
+    "span",
+    { class: "fraction" },
+    h("span", {}, "e", h("sup", {}, logit)),
+    h("span", { class: "terms" }, terms, rest),
+  );
+  // Someone else's c need not be this softmax, and then the equation must not say that it is.
+  const quotient = powers[j] / sum(powers);
+  const differs = !(Math.abs(quotient - c) < 2e-3);
   return [
-    h("h3", {}, rich("routing.pair.softmax", { k: iteration + 1 })),
+    title,
     h(
       "p",
       { class: "equation" },
-      h("span", {}, rich("routing.pair.c"), " ="),
-      fraction(h("span", {}, "e", h("sup", {}, logit)), h("span", { class: "terms" }, terms)),
+      equals,
+      fraction,
       "=",
-      h("b", { testid: "pair-c" }, fixed(pair.c[output], 3)),
+      h("b", { testid: "pair-c" }, fixed(differs ? quotient : c, 3)),
     ),
+    differs && h("p", { class: "finding" }, t("routing.pair.differs", { c: fixed(c, 4) })),
   ];
+}
+
+/** @param {Lab} lab @param {Scene} scene @returns {import("../../widgets/plot.js").Plot} */
+function historyFigure(lab, scene) {
+  const { trace, step, i, j } = scene;
+  const { colours, text } = lab;
+  const [b, c] = [trace.b, trace.c].map((history) => history.map((rows) => rows[i][j]));
+  const [bName, cName] = ["b", "c"].map((name) => text.t(`figures.axes.${name}`));
+  return {
+    name: "pair_history",
+    caption: captionOf(lab, scene),
+    x: iterationAxis(trace),
+    y: { title: "c", range: [0, 1] },
+    right: { title: "b", range: extent(b) },
+    legend: [
+      [colours.accent, cName],
+      [colours.muted, bName],
+    ],
+    draw: (frame) => [
+      step.position > 0 && cursor(lab, frame, step.iteration + 1),
+      line(lab, frame, overIterations(lab, c.slice(0, step.c + 1), colours.accent, cName)),
+      line(
+        lab,
+        { ...frame, y: frame.right },
+        overIterations(lab, b.slice(0, step.b + 1), colours.muted, bName),
+      ),
+    ],
+  };
 }

@@ -1,0 +1,14 @@
+"""All that a page can ask of Python. web/backend/calls.js is the other side of each call."""
+
+from dashboard.calls.about import About, Weights
+from dashboard.calls.call import Call
+from dashboard.calls.decode import Decode
+from dashboard.calls.trace import RouteCall, TraceCall
+
+CALLS: dict[str, type[Call]] = {
+    "about": About,
+    "weights": Weights,
+    "trace": TraceCall,
+    "route": RouteCall,
+    "decode": Decode,
+}

@@ -1,0 +1,48 @@
+"""What a page must know about a model before it can lay itself out, and the model's W."""
+
+from capsule_core.data.labelled import Labelled
+from dashboard.calls.call import Call, Reply
+from dashboard.library import Model, offered
+from dashboard.wire import Binary, as_source
+
+
+def samples(data: Labelled) -> list[Reply]:
+    pairs = zip(data.images, data.labels.tolist(), strict=True)
+    return [{"pixels": as_source(image), "label": label} for image, label in pairs]
+
+
+class About(Call):
+    def answer(self, model: Model) -> Reply:
+        config, survey = model.network.config, model.survey
+        return {
+            "name": model.name,
+            "hash": model.hash,
+            "models": list(offered()),
+            "names": config.class_names,
+            "dimensions": config.class_dim,
+            "size": config.image_size,
+            "windows": model.network.windows,
+            "capsules": config.primary_capsules,
+            "iterations": config.iterations,
+            "hasParts": config.has_parts,
+            "digits": model.digits,
+            "clear": samples(survey.clear) if survey else [],
+            "hard": samples(survey.hard) if survey else [],
+            "measured": survey
+            and {
+                "largestCoupling": survey.largest_coupling,
+                "halfSupportVoters": survey.half_support_voters,
+                "routingChangesWinner": survey.routing_changes_winner,
+            },
+            "warning": model.warning,
+        }
+
+
+class Weights(Call):
+    """Asked once, so that choosing a pair need ask nothing. Checkpoints hold half precision too."""
+
+    untrained: bool = False
+
+    def answer(self, model: Model) -> Reply:
+        network = model.untrained if self.untrained else model.network
+        return {"W": Binary(network.W.half().flatten(1))}

@@ -1,0 +1,155 @@
+"""The two calls that give a trace: a model's of a digit, and anyone's of their own votes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Literal, Self
+
+import torch
+from pydantic import Field
+from torch import Tensor
+
+from capsule_core import CapsNet, InputError, Trace, route, what_if
+from capsule_core.analysis.pose import draw
+from capsule_core.doubt import doubt
+from capsule_core.trace_file import read_upload, trace_bytes
+from dashboard.calls.call import Call, Index, LaneName, Message, Reply, within
+from dashboard.calls.inputs import Change, Number, Source
+from dashboard.library import Model
+from dashboard.trace_numbers import checked_numbers, numbers, voters_that_matter
+from dashboard.wire import Binary, pictures
+
+MAX_ITERATIONS = 10
+
+Indices = Annotated[tuple[Index, ...], Field(max_length=4000)]
+
+
+class WhatIf(Message):
+    routing_off: bool = False
+    untrained: bool = False
+    # Whom to silence. What belongs to another model is passed over.
+    voters: Indices = ()
+    types: Indices = ()
+    cells: Indices = ()  # row · grid + column
+
+    def silent(self, trace: Trace) -> list[int]:
+        count, chosen = trace.u_hat.shape[1], set(self.voters)
+        if trace.windows and (self.types or self.cells):
+            types, cells, per_type = set(self.types), set(self.cells), trace.windows.grid**2
+            chosen |= {i for i in range(count) if i // per_type in types or i % per_type in cells}
+        return [i for i in chosen if i < count]
+
+
+class WrongPart(Message):
+    """What one voter is shown: the same window of another digit, or else its own part, turned."""
+
+    voter: Index
+    source: Source | None = None
+
+    def seen(self, network: CapsNet, image: Tensor) -> Tensor:
+        windows = network.windows
+        within(self.voter, len(windows), "voter")
+        whole = self.source.input_for(network.config) if self.source else image
+        part = windows.cut(whole[None])[0, self.voter % windows.grid**2]
+        return part if self.source else part.rot90()
+
+
+class _GivesTrace(Call):
+    iterations: Annotated[int, Field(ge=1, le=MAX_ITERATIONS)] | None = None  # none: its own
+    what_if: WhatIf = WhatIf()
+    format: Literal["numbers", "npz"] = "numbers"
+
+    def changed(self, trace: Trace) -> Trace:
+        """The trace itself, unless something asks for its votes to be routed again."""
+        if self.what_if.routing_off or self.iterations not in (None, trace.iterations):
+            rule = "none" if self.what_if.routing_off else None
+            trace = what_if.rerouted(trace, self.iterations, rule)
+        silent = self.what_if.silent(trace)
+        return what_if.silenced(trace, silent) if silent else trace
+
+    def saved(self, trace: Trace) -> Reply:
+        return {"content": Binary(trace_bytes(trace))}
+
+
+class TraceCall(_GivesTrace):
+    is_batched = True
+
+    source: Source
+    change: Change = Change()
+    wrong_parts: Annotated[tuple[WrongPart, ...], Field(max_length=64)] = ()
+    excerpt: bool = False  # only the voters that matter, which is enough while the pen moves
+
+    @property
+    def lane(self) -> LaneName:
+        return "pen" if self.format == "numbers" else "analysis"
+
+    @classmethod
+    def answer_all(cls, calls: Sequence[Self], model: Model) -> list[Reply]:
+        untrained = {call.what_if.untrained for call in calls}
+        if len(untrained) > 1:
+            return [call.answer(model) for call in calls]
+        network = model.untrained if True in untrained else model.network
+        inputs = (call.change.applied_to(call.source.input_for(network.config)) for call in calls)
+        batch = network.trace(torch.stack([*inputs]))
+        if True in untrained:
+            batch = replace(batch, changes=replace(batch.changes, untrained=True))
+        else:
+            batch = replace(batch, model=model.hash)
+        traces = [
+            call.changed(call._misled(network, trace))
+            for call, trace in zip(calls, batch, strict=True)
+        ]
+        # The answer's reconstruction comes along, which spares the pen a second call.
+        v = torch.cat([trace.v[:, -1] for trace in traces])
+        answers = v.norm(dim=-1).topk(model.digits).indices  # (B, digits)
+        longest = v.take_along_dim(answers[..., None], dim=1).flatten(0, 1)
+        decoded = torch.split(draw(network, longest, answers.flatten()), model.digits)
+        return [call._reply(model, *own) for call, *own in zip(calls, traces, decoded, strict=True)]
+
+    def _misled(self, network: CapsNet, trace: Trace) -> Trace:
+        if not self.wrong_parts or trace.images is None:
+            return trace
+        parts = torch.stack([part.seen(network, trace.images[0]) for part in self.wrong_parts])
+        return what_if.misled(network, trace, [p.voter for p in self.wrong_parts], parts[None])
+
+    def _reply(self, model: Model, trace: Trace, decoded: Tensor) -> Reply:
+        if self.format != "numbers":
+            return self.saved(trace)
+        assert trace.images is not None
+        is_own = self.what_if == WhatIf() and self.iterations is None  # the limits hold for that
+        doubted = doubt(trace.lengths[0, -1], trace.images[0], decoded, model.doubt_limits)
+        return numbers(trace, voters_that_matter(trace) if self.excerpt else None) | {
+            "decoded": pictures(decoded),
+            "doubt": doubted if is_own else None,
+        }
+
+
+class RouteCall(_GivesTrace):
+    """Votes from a file, or the few of a lesson as (inputs, outputs, dimensions)."""
+
+    votes: tuple[list[list[Number]], ...] = ()
+    file: bytes | None = None
+    example: Index = 0
+    swap_axes: bool = False
+    paper: bool = False  # routed by Procedure 1, whatever the file holds
+
+    @property
+    def lane(self) -> LaneName:
+        return "slider" if self.file is None else "uploads"
+
+    def answer(self, model: Model) -> Reply:
+        trace, about_file = self._opened()
+        trace = self.changed(what_if.rerouted(trace, rule="dynamic") if self.paper else trace)
+        return (
+            checked_numbers(trace) | about_file if self.format == "numbers" else self.saved(trace)
+        )
+
+    def _opened(self) -> tuple[Trace, Reply]:
+        if self.file is None:
+            try:
+                u_hat = torch.tensor([self.votes])
+            except ValueError as error:
+                raise InputError("bad_request", "The votes' lists differ in length.") from error
+            return Trace.of(route(u_hat, self.iterations or 3)), {}
+        upload = read_upload(self.file, self.example, self.swap_axes)
+        about = {"examples": upload.examples, "shape": upload.shape, "swapped": upload.swapped}
+        return upload.trace, {"file": about | {"canSwap": upload.can_swap}}

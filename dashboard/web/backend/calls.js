@@ -1,0 +1,84 @@
+// @ts-check
+// All that a page can ask of a back end. In Python, dashboard/calls/ answers these.
+
+import { Trace } from "../trace/trace.js";
+
+/**
+ * @typedef {import("../shell/view.js").Source} Source
+ * @typedef {import("../shell/view.js").WhatIf} WhatIf
+ * @typedef {{code: string, message?: string, details?: Record<string, string | number>}} Fault
+ * @typedef {{pixels: string, label: number}} Sample
+ *
+ * @typedef {object} Transport  How one host carries calls.
+ * @property {(call: string, request: object, file?: ArrayBuffer) => Promise<any>} send
+ * @property {(file: File, model: string, signal: AbortSignal, progress: (done: number) => void)
+ *   => Promise<any>} [picture]  Cleans up a photo or a scan, where the host can.
+ * @property {boolean} [isRecording]  It holds traces, and can compute nothing.
+ *
+ * @typedef {object} Model
+ * @property {string} name
+ * @property {string} hash
+ * @property {string[]} models  All that are offered.
+ * @property {string[]} names  Of its classes.
+ * @property {number} dimensions
+ * @property {number} size  Of its input, in pixels.
+ * @property {import("../trace/trace.js").Windows} windows
+ * @property {number} capsules
+ * @property {number} iterations
+ * @property {boolean} hasParts  Whether its single votes can be decoded.
+ * @property {number} digits  How many of the longest capsules are its answer.
+ * @property {Sample[]} clear
+ * @property {Sample[]} hard
+ * @property {Record<string, number | null> | null} measured  From its survey.
+ * @property {Fault | null} warning
+ *
+ * @typedef {{thickness?: number, shear?: number, scale?: number, rotation?: number, x?: number,
+ *   y?: number}} Change
+ * @typedef {{iterations?: number | null, whatIf?: WhatIf}} Rerouting
+ * @typedef {Rerouting & {source: Source, model?: string, change?: Change, excerpt?: boolean,
+ *   wrongParts?: {voter: number, source: Source | null}[]}} TraceRequest
+ * @typedef {Rerouting & {votes?: number[][][], file?: ArrayBuffer, example?: number,
+ *   swapAxes?: boolean, paper?: boolean}} RouteRequest
+ * @typedef {ReturnType<typeof backendOn>} Backend
+ */
+
+/** An InputError, as it reaches a page. */
+export class Refusal extends Error {
+  /** @param {Fault} fault */
+  constructor({ code, message, details = {} }) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+/** @param {Transport} transport @param {string | null} model  Whom to ask, unless a request says. */
+export function backendOn(transport, model) {
+  /** @param {string} call @param {Record<string, any>} request */
+  const ask = (call, { file, ...request }) => transport.send(call, { model, ...request }, file);
+  return {
+    transport,
+    /** @param {string | null} name @returns {Promise<Model>} */
+    about: (name) => ask("about", { model: name }),
+    /** Each voter's W, flat and in half precision. A recording may lack some, or all.
+     * @param {{untrained: boolean}} request @returns {Promise<(Uint16Array | null)[] | null>} */
+    weights: async (request) => (await ask("weights", request)).W,
+    /** @param {TraceRequest} request */
+    trace: async (request) => new Trace(await ask("trace", request)),
+    /** @param {RouteRequest} request */
+    route: async (request) => new Trace(await ask("route", request)),
+    /** Either of those two traces, as the bytes of a file.
+     * @param {TraceRequest | RouteRequest} request @param {"npz" | "html"} format
+     * @returns {Promise<Uint8Array<ArrayBuffer>>} */
+    async saved(request, format) {
+      const call = "source" in request ? "trace" : "route";
+      return (await ask(call, { ...request, format })).content;
+    },
+    /** @param {{vectors: ArrayLike<number>[], outputs: number[], model?: string}} request
+     * @returns {Promise<Uint8Array[]>} */
+    async decode(request) {
+      const vectors = request.vectors.map((vector) => Array.from(vector));
+      return (await ask("decode", { ...request, vectors })).images;
+    },
+  };
+}

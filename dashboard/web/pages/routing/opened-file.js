@@ -1,0 +1,96 @@
+// @ts-check
+// Stands where the pad does, for someone else's routing: how it was read, and what is wrong with it.
+
+import { acceptDroppedFiles, fileButton } from "../../draw/files.js";
+import { reading } from "../../draw/reading.js";
+import { attr, fill, h, range } from "../../shell/dom.js";
+import { defaultsOf } from "../../shell/view.js";
+import { button, segments, select } from "../../widgets/controls.js";
+
+/** @param {import("../../shell/lab.js").Lab} lab @param {import("./subject.js").Subject} subject */
+export function openedFile(lab, subject) {
+  const { view, update, watch, giveBack } = lab.store;
+  const { t, has } = lab.text;
+  const { isRecording } = lab.backend.transport;
+  if (!isRecording) acceptDroppedFiles(lab);
+
+  const shape = h("span", { testid: "votes-shape" });
+  const swapped = () => ({ ...defaultsOf("voter", "output", "whatIf"), swapAxes: !view.swapAxes });
+  const swap = button(t("routing.file.swap"), () => update(swapped()), {
+    class: "link",
+    testid: "swap-axes",
+  });
+  const examples = select(t("routing.file.example"), (n) => update({ example: Number(n) }), {
+    testid: "example",
+  });
+  const choice = h("label", { class: "row" }, t("routing.file.example"), examples.element);
+  const whose = segments(
+    lab,
+    t("routing.file.whose"),
+    [
+      [false, t("routing.file.own")],
+      [true, t("routing.file.papers")],
+    ],
+    () => view.paper,
+    (paper) => update({ paper }),
+    "paper",
+  );
+  const verdict = h("div", { class: "stack", testid: "findings" });
+
+  /** @param {import("../../trace/trace.js").Finding} finding */
+  function explained({ code, message, details, iteration, line }) {
+    const where = t("routing.file.fault", { line, k: iteration + 1 });
+    const show = button(where, () => update({ iteration, line, paper: false }), { class: "link" });
+    const words = has(`findings.${code}`) ? lab.text.rich(`findings.${code}`, details) : message;
+    return h("p", { class: "finding", "data-code": code }, show, " ", words);
+  }
+
+  watch(subject.answer, (trace) => {
+    attr(swap, { hidden: !trace?.file?.canSwap });
+    attr(choice, { hidden: (trace?.file?.examples ?? 1) < 2 });
+    attr(whose, { hidden: !trace?.paper });
+    if (!trace) return;
+    const { inputs, names, v, file, findings, given, rule } = trace;
+    const sizes = t("routing.file.shape", {
+      inputs,
+      outputs: names.length,
+      dimensions: v[0][0].length,
+    });
+    const order =
+      file?.canSwap &&
+      t(`routing.file.${file.swapped ? "outputs" : "inputs"}_first`, {
+        shape: file.shape.join(" × "),
+      });
+    fill(shape, sizes, " ", order, " ");
+    examples.show(
+      range(file?.examples ?? 1).map((n) => [n, n]),
+      view.example,
+    );
+    const origin = given.length
+      ? rule.name === "dynamic"
+        ? "sound"
+        : "other_rule"
+      : "routed_here";
+    const words =
+      !(isRecording && !given.length) && t(`routing.file.${origin}`, { given: given.join(", ") });
+    fill(verdict, findings.length ? findings.map(explained) : h("p", { class: "note" }, words));
+  });
+
+  const close = button(t("routing.file.close"), giveBack, { testid: "close-votes" });
+  return [
+    h(
+      "div",
+      { class: "stack opened" },
+      h("h2", { class: "file-name", testid: "votes-name" }, view.file?.name),
+      reading(lab, subject.trace).element,
+      !isRecording && h("div", { class: "row" }, fileButton(lab, "votes"), close),
+    ),
+    h(
+      "div",
+      { class: "stack" },
+      h("p", { class: "note" }, shape, swap),
+      verdict,
+      h("div", { class: "row" }, whose, choice),
+    ),
+  ];
+}

@@ -1,0 +1,114 @@
+// @ts-check
+// One user's visit to a host with many pages: what outlasts a page, and how the next one opens.
+
+import { backendOn, Refusal } from "../backend/calls.js";
+import { header } from "./header.js";
+import { createLab, present } from "./lab.js";
+import { decodeLink, MARK } from "./links.js";
+import { createNotices } from "./notices.js";
+import { createStore, same } from "./store.js";
+import { createText } from "./text.js";
+import { defaults } from "./view.js";
+
+/**
+ * @typedef {import("../backend/calls.js").Model} Model
+ * @typedef {Pick<import("./lab.js").Host, "page" | "setup" | "theme"> & {parent: HTMLElement}} Place
+ * @typedef {object} Page  What a module under pages/ exports.
+ * @property {(lab: import("./lab.js").Lab) => Node} default
+ * @property {(chosen: Model) => string} [modelFor]  Where it cannot show every model.
+ */
+
+/**
+ * @param {(tell: (state: "open" | "busy" | "lost") => void) =>
+ *   import("../backend/calls.js").Transport} connect
+ * @param {import("./lab.js").Site} site
+ */
+export function createSession(connect, site) {
+  const store = createStore(() => sessionStorage);
+  const notices = createNotices();
+  /** @type {Place | undefined} */
+  let place;
+  let life = new AbortController();
+
+  const transport = connect((state) => {
+    const key = { open: "", busy: "errors.busy", lost: "shell.reconnecting" }[state];
+    notices.element.dataset.connection = state;
+    notices.show("connection", key && place && createText(place.setup).t(key));
+  });
+  const { about } = backendOn(transport, null);
+
+  /** @param {string} address */
+  const tokenIn = (address) => address.split(MARK)[1];
+  // Streamlit rewrites the address while it starts, so read the one that the browser first went to.
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  /** @type {string | undefined} */
+  let token =
+    tokenIn(location.href) ?? (arrival?.type === "navigate" ? tokenIn(arrival.name) : undefined);
+  // A link pasted into a tab that already shows its page does not load the page again.
+  addEventListener("hashchange", (event) => {
+    token = tokenIn(event.newURL);
+    if (token !== undefined && place) open(place);
+  });
+
+  /** @param {string} text @returns {Promise<string>}  The hash of the weights that it was made with. */
+  async function openLink(text) {
+    // Or a reload would undo whatever the user does next.
+    history.replaceState(history.state, "", location.pathname + location.search);
+    const [{ view, weights }, served] = await Promise.all([decodeLink(text), about(null)]);
+    if (!served.models.includes(view.model ?? "")) view.model = served.name;
+    store.giveBack();
+    (same(store.view, defaults()) ? store.update : store.commit)(view);
+    return weights;
+  }
+
+  /** @param {Place} next */
+  async function open(next) {
+    const { parent, page, setup, theme } = next;
+    life.abort();
+    life = new AbortController();
+    const { signal } = life;
+    if (page !== place?.page && page !== "routing") store.giveBack(); // only that page borrows
+    place = next;
+
+    /** Shown once the page is there. @type {import("../backend/calls.js").Fault | null} */
+    let fault = null;
+    /** @param {unknown} error */
+    function remember(error) {
+      if (!(error instanceof Refusal)) throw error;
+      fault = error;
+    }
+    /** @type {Promise<Page>} */
+    const loading = import(
+      `../pages/${setup.lessons.includes(page) ? "lessons/" : ""}${page}/page.js`
+    );
+    const link = token;
+    token = undefined;
+    const weights = link === undefined ? link : await openLink(link).catch(remember);
+    // A model that is damaged or gone gives way to the served one.
+    const chosen = await about(store.view.model).catch((error) => {
+      remember(error);
+      store.update({ model: null });
+      return about(null);
+    });
+    const module = await loading;
+    const needed = module.modelFor?.(chosen) ?? chosen.name;
+    const model = needed === chosen.name ? chosen : await about(needed);
+    if (signal.aborted) return;
+
+    const lab = createLab({ page, setup, theme, store, transport, model, notices, signal, site });
+    // A page lays itself out for one model or one file. This comes before its own watchers, so that
+    // it closes before it can ask about another model's numbers.
+    lab.store.watchChanges(
+      () => [store.view.model, store.view.file],
+      () => open(next),
+    );
+    parent.append(lab.root);
+    present(lab, header(lab, !module.modelFor), module.default(lab));
+    fault ??= weights && weights !== model.hash ? { code: "other_weights" } : model.warning;
+    lab.notify(fault ? lab.text.explain(fault) : undefined);
+  }
+
+  return { store, open, close: () => life.abort() };
+}
