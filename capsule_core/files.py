@@ -6,8 +6,11 @@ import os
 import secrets
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
+from typing import BinaryIO
 
 from capsule_core.errors import InputError
 
@@ -34,6 +37,12 @@ def is_litter(name: str) -> bool:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    with writing_atomically(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def writing_atomically(path: Path) -> Iterator[BinaryIO]:
     """A crash or a full disk leaves the old file whole."""
     if path.exists() and not path.is_file():  # renaming would replace even /dev/null
         kind = "a folder" if path.is_dir() else "a device or a pipe"
@@ -42,11 +51,13 @@ def write_atomically(path: Path, content: bytes) -> None:
     partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:  # a failed write names no file, and a failed open names the wrong one
+        if error.errno is None or error.filename not in (None, str(partial)):
+            raise  # from what the caller was reading
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)

@@ -3,14 +3,18 @@
 import capsule_core
 from capsule_core import *  # noqa: F403
 from capsule_core.capturing import capture
+from capsule_core.capturing.network import CapturedNetwork
 from capsule_core.checking import check
 from capsule_core.checkpoint import save_model
+from capsule_core.routing_table import measure_routing
 from capsule_core.trace_file import load_trace, save_trace
 
 __all__ = [
+    "CapturedNetwork",
     "capture",
     "check",
     "load_trace",
+    "measure_routing",
     "save_model",
     "save_trace",
 ]

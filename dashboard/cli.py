@@ -148,6 +148,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = evaluate.add_argument
     add("--json", action="store_true", help="print JSON")
     add("--save", action="store_true", help="write the survey that the app shows, beside the model")
+    add("--routing", type=Path, metavar="OUT.csv", help="write a row on each image's routing")
 
     experiment = command("experiment", "put a claim about capsules to the test")
     add = experiment.add_argument

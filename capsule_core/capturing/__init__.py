@@ -83,8 +83,8 @@ def _captured(
         twice = run(torch.cat([images, images]))
         if twice.layers and not (twice.error and done.layers):
             _warn(
-                f"forward fails on a batch of one image ({done.error}), so it was given two copies. "
-                "A squeeze() without an axis may be dropping the batch axis."
+                f"forward fails on a batch of one image ({done.error}), so it was given two "
+                "copies. A squeeze() without an axis may be dropping the batch axis."
             )
             batch, done = torch.cat([images, images]), twice
     if done.error:
@@ -140,12 +140,15 @@ def _forward(
         if any(each is layer.module for layer in found for each in running):
             found = []
     paths = {each: path or type(each).__name__ for path, each in module.named_modules()}
-    layers, kept = {}, {}
+    layers: dict[str, Layer] = {}
+    kept = {}
     for layer in found:
         name = paths.get(layer.module or module, type(layer.module).__name__)
         name = f"{name}#{len(layers)}" if name in layers else name
         layers[name] = layer
-        kept |= {name: undone[x.address] for x in layer.start if x.address in undone}
+        for node in layer.start:
+            if node.address in undone:
+                kept[name] = undone[node.address]
     return _Pass(layers, error, kept)
 
 
@@ -171,8 +174,8 @@ def _chosen(names: list[str], layer: str | int | None) -> str:
         raise InputError(
             "no_routing",
             "No routing was found. capture looks for votes that are multiplied by couplings and "
-            "summed over the inputs (by * and sum, matmul or einsum), where the couplings come from "
-            "a softmax or start out equal, and for a squash of that sum. It cannot see into "
+            "summed over the inputs (by * and sum, matmul or einsum), where the couplings come "
+            "from a softmax or start out equal, and for a squash of that sum. It cannot see into "
             "TorchScript or NumPy. Record the numbers in your own code, and give them to "
             "Trace.from_arrays(u_hat, b=b, c=c, s=s, v=v).",
         )

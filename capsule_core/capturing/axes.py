@@ -24,7 +24,7 @@ class _BatchAxis(NamedTuple):
 
 
 def as_trace(layer: Layer, batch: int, other_votes: Callable[[], Tensor]) -> Trace:
-    """``other_votes`` runs the network with its first image changed. It is called only if need be."""
+    """``other_votes`` runs the network with its first image changed, if need be."""
     where = _batch_axis(layer.u_hat, batch, other_votes) if batch > 1 else None
 
     def batched(values: Tensor) -> Tensor:
@@ -34,7 +34,7 @@ def as_trace(layer: Layer, batch: int, other_votes: Callable[[], Tensor]) -> Tra
         sizes = " × ".join(map(str, batched(layer.u_hat).shape[1:]))
         raise unreadable(
             f"one example's votes are {sizes}, which is not outputs, dimensions and inputs. (A "
-            "convolutional capsule layer routes once for each place, and a trace holds one routing.)"
+            "convolutional capsule layer routes once for each place, and a trace holds only one.)"
         )
     if layer.v is None:
         raise unreadable("no tensor that follows the weighted sum s is s times a measure of s.")

@@ -37,7 +37,7 @@ def squashed(nodes: Sequence[Node], sums: Sequence[Node]) -> tuple[Tensor, Tenso
     v, found = torch.zeros_like(s), torch.zeros_like(s, dtype=torch.bool)
     kinds = dict.fromkeys(sums, _Kind.S)
     # For each number of a tensor of kind S or V, which number of s it stands for; −1 for none.
-    parts = torch.arange(len(s)).split([node.value.numel() for node in sums])
+    parts = torch.split(torch.arange(len(s)), [node.value.numel() for node in sums])
     places = {node: part.view(node.value.shape) for node, part in zip(sums, parts, strict=True)}
 
     def place(node: Node) -> Tensor:

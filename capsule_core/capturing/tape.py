@@ -102,7 +102,7 @@ class Tape(TorchFunctionMode):
     """Sees the calls made inside ``with tape:``, with no hook on the module and no edit to it."""
 
     def __init__(self, images: Tensor) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self.nodes: list[Node] = []
         # Each tensor is held, so that neither its id nor its memory is given to another.
         self._latest: dict[int, tuple[Tensor, Node]] = {}
@@ -145,7 +145,7 @@ class Tape(TorchFunctionMode):
                 node.arguments, node.options = arguments, options
                 node.item, node.module = n if several else None, _running_module()
                 if tensor is target:
-                    self._written[_memory(tensor)] = node
+                    self._written[node.address] = node
         return result
 
     def _rescue(self, target: Tensor) -> None:

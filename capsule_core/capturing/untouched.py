@@ -50,7 +50,7 @@ def untouched(module: nn.Module) -> Iterator[dict[int, str]]:
                 container[:] = content
             else:
                 container.update(content)
-                for key in container.keys() - content.keys():
+                for key in set(container) - set(content):
                     del container[key]
 
 

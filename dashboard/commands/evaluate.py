@@ -3,9 +3,11 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
+
+from torch import Tensor
 
 from capsule_core.checkpoint import find_model, load_model, read_notes, weights_hash
 from capsule_core.config import DIGITS, CapsNetConfig
@@ -18,6 +20,8 @@ from capsule_core.data.pen import check_reads_digits, read_pen_split, rendered
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.ink.padding import with_margin
+from capsule_core.network import CapsNet
+from capsule_core.routing_table import RoutingScores, measure_routing
 from capsule_core.survey import make_survey, save_survey
 from capsule_core.training.devices import checked_device
 from capsule_core.training.evaluation import Scores, Tally, evaluate
@@ -50,8 +54,7 @@ def run(arguments: Namespace) -> int:
         test = list(test)  # the survey reads it again
     votes = VoteTally(model)
     tally = Tally(model, votes)
-    for part in test or filter(None, [validation]):
-        tally.add(part)
+    routing = _measure(model, test or filter(None, [validation]), tally, arguments.routing)
     pen = evaluate(model, strokes) if strokes else None
     if arguments.json:
         report = {
@@ -61,7 +64,7 @@ def run(arguments: Namespace) -> int:
             "pen": asdict(pen) if pen else None,
             "median_largest_coupling": tally.largest_coupling,
             "votes": asdict(votes.scores),
-        }
+        } | ({"routing": asdict(routing)} if routing else {})
         print(json.dumps(report, indent=2))
     else:
         _row("Model", weights_hash(model))
@@ -71,10 +74,31 @@ def run(arguments: Namespace) -> int:
         if pen:
             _row("Error on held-out writers", _error(pen))
         _vote_rows(votes.scores, min(STRONGEST, config.primary_capsules))
+        if routing:
+            for n, accuracy in enumerate(routing.accuracy, 1):
+                _row(f"Accuracy after iteration {n}", f"{accuracy:.2%}")
+            _row("Routing changed the winner", f"in {routing.winner_changed:,} images")
     if arguments.save and validation:
         survey = make_survey(model, validation, Labelled.joined(test) if test else None)
         _warn(f"The survey is {save_survey(survey, path)}")
     return 0
+
+
+def _measure(
+    model: CapsNet, parts: Iterable[Labelled], tally: Tally, table: Path | None
+) -> RoutingScores | None:
+    """In one pass over the data, which is read as it is needed."""
+
+    def batches() -> Iterator[tuple[Tensor, Tensor]]:
+        for part in parts:
+            tally.add(part)
+            yield from ((each.images, each.labels) for each in part.parts(32))
+
+    if table:
+        return measure_routing(model, batches(), table)
+    for part in parts:
+        tally.add(part)
+    return None
 
 
 def _default_data(config: CapsNetConfig, labels: tuple[str, ...]) -> Path:
