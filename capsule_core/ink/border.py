@@ -3,13 +3,14 @@
 import numpy as np
 from scipy import ndimage
 
-from capsule_core.ink.levels import TOUCHING, Levels, Mask, bounds, extent, largest_piece
+from capsule_core.ink.levels import TOUCHING, Levels, Mask, bounds, extent
 
 
 def erase_border(ink: Levels) -> Levels:
     """The cell is the whole picture, or else the part that a box or a corner encloses."""
     marked = ink >= 0.22 * ink.max()
-    for cell, fewest in ((np.s_[:, :], 1), (bounds(largest_piece(marked)), 2)):
+    box = max(ndimage.find_objects(ndimage.label(marked, TOUCHING)[0]), key=lambda b: ink[b].size)
+    for cell, fewest in ((np.s_[:, :], 1), (box, 2)):
         if (inside := _inside(marked[cell], fewest)) is not None:
             return np.where(ndimage.maximum_filter(inside, 3), ink[cell], 0)
     return ink
@@ -25,9 +26,10 @@ def _inside(marked: Mask, fewest: int) -> Mask | None:
     middle = labels[tuple(slice(length // 5, -(length // 5)) for length in labels.shape)]
     inside = np.isin(labels, middle[middle > 0])
     size, contact = extent(inside), (ndimage.maximum_filter(border, 3) & inside).sum()
-    if contact > 0.6 * size or inside.any(axis=1).sum() < max(0.15 * len(inside), size / 2):
-        return None  # what is left of a 0 or an 8 without its sides
-    # The bar of a 7 and the stem of a 4 end where the digit does. A border runs on past it.
+    is_flat = inside.any(axis=1).sum() < max(0.15 * len(inside), size / 2)
+    if is_flat or contact > (0.6 * size if across.any() else 0):
+        return None  # what is left of an 8 or a 0 without its sides, or of a 4 without its stem
+    # The bar of a 7 ends where the digit does. A border runs on past it.
     for sides, span in zip((down.T, across), bounds(inside), strict=True):
         if (drawn := np.flatnonzero(sides.any(axis=0))).size:
             overhang = min(span.start - drawn[0], drawn[-1] + 1 - span.stop)

@@ -4,11 +4,12 @@ import io
 import os
 import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps
 from PIL.BmpImagePlugin import BmpImageFile
 from PIL.GifImagePlugin import GifImageFile
 from PIL.ImageFile import ImageFile
@@ -20,8 +21,10 @@ from pillow_heif import HeifImageFile
 
 from capsule_core.errors import InputError
 
-MAX_PIXELS = 64_000_000  # "50-megapixel" cameras make up to 52 million
-MAX_BYTES = 200_000_000  # holds 64 megapixels of uncompressed RGB
+MAX_PIXELS = 65_000_000  # a "64-megapixel" camera makes 64.4 million
+# A JPEG is decoded straight to a small size. WebP's decoder holds several copies of every pixel.
+_FORMAT_PIXELS = {"JPEG": 210_000_000, "WEBP": 25_000_000}
+MAX_BYTES = 200_000_000  # holds MAX_PIXELS of uncompressed RGB
 WORKING_SIDE = 1024  # a larger picture is averaged down to at most this
 
 PictureFile = str | os.PathLike[str] | IO[bytes]
@@ -36,15 +39,6 @@ _SIGNATURES: dict[type[ImageFile], bytes] = {
     BmpImageFile: rb"BM.{13}\x00",
     TiffImageFile: rb"II[*+]\x00|MM\x00[*+]",
     HeifImageFile: rb"....ftyp(hei[cmsx]|hev[cmsx]|mif1|msf1)",
-}
-_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
 }
 
 
@@ -75,9 +69,11 @@ def unreadable(path: Path, error: OSError) -> InputError:
 def _decode(stream: IO[bytes]) -> Image.Image:
     decoder = _decoder(stream)
     kind = str(decoder.format)
+    most = _FORMAT_PIXELS.get(kind, MAX_PIXELS)
     try:
         picture = decoder(stream)
-        if picture.width * picture.height > MAX_PIXELS:
+        most = MAX_PIXELS if picture.info.get("progressive") else most  # it is held whole
+        if picture.width * picture.height > most:
             raise Image.DecompressionBombError
         factor = _reduction(picture)
         if kind == "JPEG":  # it can be decoded at a half, a quarter or an eighth of its size
@@ -85,18 +81,18 @@ def _decode(stream: IO[bytes]) -> Image.Image:
         picture.load()
         small = _eight_bit(picture).reduce(_reduction(picture))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-        limit = MAX_PIXELS // 10**6
-        raise InputError(
-            "too_many_pixels", f"The picture has more than {limit} megapixels.", megapixels=limit
-        ) from error
+        message = f"The picture has more than {most // 10**6} megapixels."
+        raise InputError("too_many_pixels", message, megapixels=most // 10**6) from error
     except Exception as error:  # decoders report damage with almost every kind of exception
-        raise InputError(
-            "damaged_picture", f"The {kind} picture is truncated or damaged.", format=kind
-        ) from error
+        message = f"The {kind} picture is truncated or damaged."
+        raise InputError("damaged_picture", message, format=kind) from error
     small.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.BILINEAR)
-    turn = _turn(picture)
-    small.info = {}  # previews are copies of this, and must not carry the camera's metadata
-    return small if turn is None else small.transpose(turn)
+    small.info, tag = {}, ExifTags.Base.Orientation  # previews must not carry the camera's metadata
+    with suppress(Exception):  # damaged metadata is no reason to refuse whole pixels
+        # Asked after loading: TIFF and HEIC turn themselves as they load, and then drop the tag.
+        small.getexif()[tag] = picture.getexif()[tag]
+        ImageOps.exif_transpose(small, in_place=True)
+    return small
 
 
 def _decoder(stream: IO[bytes]) -> type[ImageFile]:
@@ -112,22 +108,13 @@ def _decoder(stream: IO[bytes]) -> type[ImageFile]:
     for decoder, signature in _SIGNATURES.items():
         if re.match(signature, start, re.DOTALL):
             return decoder
-    raise InputError(
-        "not_a_picture", "The file is not a PNG, JPEG, WebP, GIF, BMP, TIFF or HEIC picture."
-    )
+    message = "The file is not a PNG, JPEG, WebP, GIF, BMP, TIFF or HEIC picture."
+    raise InputError("not_a_picture", message)
 
 
 def _reduction(picture: Image.Image) -> int:
     """A whole factor, which is fast, that stops near WORKING_SIDE or above it."""
     return max(1, int(max(picture.size) / (0.93 * WORKING_SIDE)))
-
-
-def _turn(picture: Image.Image) -> Image.Transpose | None:
-    """Ask after loading: TIFF and HEIC turn themselves as they load, and then drop the tag."""
-    try:
-        return _UPRIGHT.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
-    except Exception:  # damaged metadata is no reason to refuse whole pixels
-        return None
 
 
 def _eight_bit(picture: Image.Image) -> Image.Image:

@@ -14,10 +14,6 @@ Value = TypeVar("Value", bound=np.generic)
 TOUCHING = np.ones((3, 3), bool)  # pixels that meet at a corner belong together
 
 
-def to_levels(grey: Image.Image) -> Levels:
-    return np.asarray(grey, np.float32) / np.float32(255)
-
-
 def to_picture(levels: Levels) -> Image.Image:
     return Image.fromarray((levels.clip(0, 1) * 255).round().astype(np.uint8))
 

@@ -22,6 +22,7 @@ class _Line:
     slope: float
     width: float
     depth: float
+    half_band: float  # to each side, as far as it may stray
     is_whole: bool  # it runs from edge to edge
 
 
@@ -30,19 +31,17 @@ def erase_lines(ink: Levels) -> Levels:
     if max(ink.shape) < 40 or min(ink.shape) < 16 or not ink.any():
         return ink
     across, down = _find_lines(ink), _find_lines(ink.T)
-    if not (across or down):
-        return ink
-    rest = _without(ink, across, down)
-    return rest if _are_printed(across, down, ink, rest) else ink
+    if (across or down) and _are_printed(across, down, ink, rest := _without(ink, across, down)):
+        return rest
+    return ink
 
 
 def _are_printed(across: list[_Line], down: list[_Line], ink: Levels, rest: Levels) -> bool:
     """The bar of a closely cropped 7 also runs right across the picture, and so does a 1."""
     lines = across + down
     parallel, depth = max(len(across), len(down)), max(line.depth for line in lines)
-    if parallel > 3 or min(len(across), len(down)) > 1:
-        return True
-    if depth < 0.6 * rest.max() or (parallel == 3 and depth < 0.5):
+    is_ruled = parallel > 3 or min(len(across), len(down)) > 1 or (parallel == 3 and depth < 0.5)
+    if is_ruled or depth < 0.6 * rest.max():
         return True
     length = ink.shape[1] if across else ink.shape[0]
     is_fine = all(line.width < length / 50 and abs(line.slope) < 0.15 for line in lines)
@@ -93,8 +92,8 @@ def _find_lines(ink: Levels) -> list[_Line]:
         own = offsets[(parts > 0) & (parts == parts[reach - slack : reach + slack + 1].max())]
         if 0 < len(own) <= max(3, _WIDEST * length):
             depth = float(np.median(strip[abs(offsets) <= slack].max(axis=0)))
-            is_whole = share[turn, start] > 0.9
-            lines.append(_Line(rows[start] + own.mean(), slopes[turn], len(own), depth, is_whole))
+            row, is_whole = rows[start] + own.mean(), share[turn, start] > 0.9
+            lines.append(_Line(row, slopes[turn], len(own), depth, len(own) / 2 + slack, is_whole))
         score[:, abs(rows - rows[start]) <= len(own) + 2 * slack] = 0
     # Rules end with their sheet, but no digit has so many parallel strokes.
     is_ruled = sum(abs(line.slope - lines[0].slope) < 0.03 for line in lines) > 4
@@ -118,15 +117,11 @@ def _without(ink: Levels, across: list[_Line], down: list[_Line]) -> Levels:
     # A stroke that arrives on one side of a line and leaves on the other runs through it.
     for lines, cover, axis in ((across, cover_across, 0), (down, cover_down, 1)):
         if lines:
-            gap = 2 * int(max(_half_band(line, ink.shape[1 - axis]) for line in lines)) + 3
+            gap = 2 * int(max(line.half_band for line in lines)) + 3
             size = (gap, 1) if axis == 0 else (1, gap)
             bridged = ndimage.grey_closing(ndimage.maximum_filter(rest, gap // 2 | 1), size=size)
             rest = np.where(cover > 0, np.minimum(ink, np.maximum(rest, bridged)), rest)
     return rest.astype(np.float32)
-
-
-def _half_band(line: _Line, length: int) -> float:
-    return line.width / 2 + 1 + length // 300
 
 
 def _cover(shape: tuple[int, ...], lines: list[_Line]) -> Levels:
@@ -134,7 +129,7 @@ def _cover(shape: tuple[int, ...], lines: list[_Line]) -> Levels:
     cover = np.zeros(shape, np.float32)
     columns = np.arange(shape[1])
     for line in lines:
-        half = _half_band(line, shape[1])
+        half = line.half_band
         path = line.row + line.slope * (columns - shape[1] / 2)
         rows = np.round(path + np.linspace(-half, half, int(2 * half) + 2)[:, None]).astype(int)
         seen = (rows >= 0) & (rows < shape[0])

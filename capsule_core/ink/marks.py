@@ -7,6 +7,7 @@ from capsule_core.errors import InputError
 from capsule_core.ink.levels import TOUCHING, Levels, Mask, bounds, extent, rim
 
 _FAINTEST_INK = 0.07  # as a share of the paper's brightness
+_BLANK = "There is no ink: the picture is blank."
 
 
 def isolate_digit(ink: Levels) -> tuple[Levels, int]:
@@ -15,24 +16,13 @@ def isolate_digit(ink: Levels) -> tuple[Levels, int]:
     seed = _main_mark(ink, ink > 0.2 * ink.max())
     level = float(np.quantile(ink[seed], 0.9))
     marked = ink > 0.3 * level
-    digit = _with_neighbours(_main_mark(ink, marked & seed), marked, ink / level)
+    digit, marks = _with_neighbours(_main_mark(ink, marked & seed), marked, ink / level)
     if level < _FAINTEST_INK or _is_stray(digit):
-        raise _no_ink()
-    marks = _count_marks(marked, digit, ink / level)
+        raise InputError("no_ink", _BLANK)
     # The faint rim of a stroke says where its edge lies to a fraction of a pixel.
     near = _widened(bounds(digit), 1)
     digit = ndimage.maximum_filter(digit[near], 3) & (ink[near] > 0)
     return np.where(digit, np.minimum(ink[near] / level, 1), 0)[bounds(digit)], marks
-
-
-def _count_marks(marked: Mask, digit: Mask, ink: Levels) -> int:
-    """The marks, joined to the digit or not, that are tall and dark and no edge of the page."""
-    labels, count = ndimage.label(marked, TOUCHING)
-    heights = np.array([rows.stop - rows.start for rows, _ in ndimage.find_objects(labels)])
-    darkness = ndimage.mean(ink[marked], labels[marked], range(1, count + 1))
-    contact = np.bincount(rim(labels), minlength=count + 1)[1:]
-    is_tall = heights > 0.6 * len(digit[bounds(digit)])
-    return int((is_tall & (darkness > 0.45) & (contact < 0.7 * heights)).sum())
 
 
 def _widened(box: tuple[slice, slice], margin: int) -> tuple[slice, ...]:
@@ -45,15 +35,8 @@ def _is_stray(mark: Mask) -> bool:
         return True
     height, width = np.array(mark[bounds(mark)].shape) / mark.shape
     contact = rim(mark).sum()
-    # An upright sliver that only meets the edge is a 1.
-    return bool(
-        contact
-        and (height < min(0.05, width / 4) or (width < 0.05 and contact > 0.4 * extent(mark)))
-    )
-
-
-def _no_ink() -> InputError:
-    return InputError("no_ink", "There is no ink: the picture is blank.")
+    is_side = width < 0.05 and contact > 0.4 * extent(mark)  # a 1 only meets the edge
+    return bool(contact and (height < min(0.05, width / 4) or is_side))
 
 
 def _main_mark(ink: Levels, marked: Mask) -> Mask:
@@ -62,7 +45,7 @@ def _main_mark(ink: Levels, marked: Mask) -> Mask:
     joined = ndimage.maximum_filter(marked, 1 + 2 * (max(ink.shape) // 300))
     labels, count = ndimage.label(joined, TOUCHING)
     if not count:
-        raise _no_ink()
+        raise InputError("no_ink", _BLANK)
     outline = joined & ~ndimage.minimum_filter(joined, 3, mode="nearest")
     depth = np.bincount(labels[marked], ink[marked] ** 2) / np.bincount(labels[marked]).clip(1)
     score = np.bincount(labels[outline], minlength=count + 1).clip(1) * depth
@@ -74,8 +57,8 @@ def _main_mark(ink: Levels, marked: Mask) -> Mask:
     return np.asarray((labels == 1 + score[1:].argmax()) & marked)
 
 
-def _with_neighbours(main: Mask, marked: Mask, ink: Levels) -> Mask:
-    """Add the loose bar of a 5 or the rest of a broken stroke, but no specks."""
+def _with_neighbours(main: Mask, marked: Mask, ink: Levels) -> tuple[Mask, int]:
+    """Add the loose bar of a 5 or the rest of a broken stroke, and count the tall marks."""
     labels, count = ndimage.label(marked, TOUCHING)
     area = np.bincount(labels[marked], minlength=count + 1)
     is_dark = np.bincount(labels[ink > 0.5], minlength=count + 1) > 0
@@ -97,4 +80,7 @@ def _with_neighbours(main: Mask, marked: Mask, ink: Levels) -> Mask:
         if not joins.any():
             break
         digit = digit | joins[labels]
-    return digit
+    height = np.array([0, *(len(ink[box]) for box in ndimage.find_objects(labels))])
+    is_tall = height > 0.6 * len(digit[bounds(digit)])
+    is_inked = np.bincount(labels[marked], ink[marked]) > 0.45 * area
+    return digit, int((is_tall & is_inked & (contact < 0.7 * height)).sum())

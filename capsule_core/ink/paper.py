@@ -20,6 +20,7 @@ from capsule_core.ink.levels import (
 
 _TINY = 24  # pixels; up to here, strong contrast is enough to rule out shadows
 _SMALL = 48  # up to here, a bold digit may leave hardly any paper bare
+_WIDE = 0.7  # of the picture: a window that is wider than any stroke
 
 
 def ink_is_light(grey: Levels) -> bool:
@@ -56,7 +57,7 @@ def lift_ink(grey: Levels) -> Levels:
     """How much of the paper's light each pixel takes away. Bare paper is 0, grain and all."""
     if np.ptp(grey) > 0.03 and _is_two_tone(grey):
         grey = (grey - grey.min()) / np.ptp(grey)  # without grain, the palest ink can be trusted
-    elif max(grey.shape) > 2 * _SMALL and _grain(grey) > 0.004:
+    elif max(grey.shape) > 2 * _SMALL and np.median(abs(np.diff(grey.ravel()))) > 0.004:  # grain
         grey = ndimage.gaussian_filter(grey, 0.8)
     paper = _paper(grey)
     # The floor keeps the noise in a black area from being magnified into ink.
@@ -74,14 +75,6 @@ def lift_ink(grey: Levels) -> Levels:
     return np.where(ink > min(3 * noise, 0.25 * ink.max()), ink, 0).astype(np.float32)
 
 
-def _grain(grey: Levels) -> float:
-    return float(np.median(abs(np.diff(grey.ravel()))))
-
-
-def _wide_window(grey: Levels) -> int:
-    return int(0.7 * max(grey.shape)) | 1
-
-
 def _paper(grey: Levels) -> Levels:
     """A narrow window follows shadows closely, but would take a bold stroke for one."""
     if _is_evenly_lit(grey):
@@ -96,7 +89,7 @@ def _paper(grey: Levels) -> Levels:
         return _closed(grey, 2 * narrow + 1) if is_tight else paper
     if rim(bold).any():
         # A close crop leaves strokes lying along the edge, which only mirroring makes narrow.
-        return np.asarray(ndimage.grey_closing(grey, size=_wide_window(grey)))
+        return np.asarray(ndimage.grey_closing(grey, size=int(_WIDE * max(grey.shape)) | 1))
     thickness = 2 * ndimage.distance_transform_cdt(bold).max() * len(grey) / len(bold)
     return _closed(grey, max(int(1.8 * thickness), narrow) | 1)
 
@@ -134,7 +127,7 @@ def _bold_ink(paper: Levels, fine_depth: float) -> Mask | None:
     small = shrunk(paper, 96)
     middle = np.zeros(small.shape, bool)
     middle[tuple(slice(length // 5, length - length // 5) for length in small.shape)] = True
-    broad = ndimage.black_tophat(small, size=_wide_window(small))
+    broad = ndimage.black_tophat(small, size=int(_WIDE * max(small.shape)) | 1)
     depth = broad[middle].max()
     is_sharp = ndimage.morphological_gradient(broad, size=3)[middle].max() > 0.2 * depth
     if depth < max(0.6 * fine_depth, 0.1) or not is_sharp:

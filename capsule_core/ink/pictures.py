@@ -15,7 +15,7 @@ from capsule_core.ink.border import erase_border
 from capsule_core.ink.colour import ink_grey, plain_grey
 from capsule_core.ink.decoding import PictureFile, decode, unreadable
 from capsule_core.ink.framing import SIZE, centred, is_framed
-from capsule_core.ink.levels import Levels, resized, to_levels, to_picture
+from capsule_core.ink.levels import Levels, resized, to_picture
 from capsule_core.ink.lines import erase_lines
 from capsule_core.ink.marks import isolate_digit
 from capsule_core.ink.paper import ink_is_light, lift_ink
@@ -66,23 +66,25 @@ def _stages(file: PictureFile, size: int, ink: bool) -> Iterator[Step]:
     grey = ink_grey(original) if ink else plain_grey(original)
     yield Step("grey", grey)
     if ink:
-        yield from _cleaning_stages(to_levels(grey), size)
+        yield from _cleaning_stages(np.asarray(grey, np.float32) / np.float32(255), size)
     else:
         yield Step("final", ImageOps.fit(grey, (size, size)))
 
 
 def _cleaning_stages(grey: Levels, size: int) -> Iterator[Step]:
     for ready in (grey, 1 - grey):
-        if _is_mnist_style(ready, size):
+        # White on pure black, in the box and centred: cleaning could only blur it.
+        is_clean = ready.max() >= 0.9 and (ready == 0).mean() >= 0.5
+        if ready.shape == (size, size) and is_clean and is_framed(ready):
             yield Step("final", to_picture(ready))
             return
     if (sheet := cut_out_sheet(grey)) is not None:
         grey = sheet
         yield Step("sheet", to_picture(grey))
     ink = lift_ink(1 - grey if ink_is_light(grey) else grey)
-    yield Step("ink", _brightened(ink))
+    yield Step("ink", to_picture(ink / (ink.max() or 1)))
     if (bare := erase_border(erase_lines(ink))) is not ink:
-        yield Step("lines", _brightened(bare))
+        yield Step("lines", to_picture(bare / (bare.max() or 1)))
     digit, marks = isolate_digit(bare)
     yield Step("digit", to_picture(digit), ("several_marks",) if marks > 1 else ())
     digit = even_strokes(digit)
@@ -91,26 +93,14 @@ def _cleaning_stages(grey: Levels, size: int) -> Iterator[Step]:
     yield Step("final", to_picture(resized(framed, (size, size), Image.Resampling.BOX)))
 
 
-def _brightened(ink: Levels) -> Image.Image:
-    return to_picture(ink / (ink.max() or 1))
-
-
-def _is_mnist_style(image: Levels, size: int) -> bool:
-    """White on pure black, in the box and centred, so that cleaning could only blur it."""
-    is_clean = image.max() >= 0.9 and (image == 0).mean() >= 0.5
-    return bool(image.shape == (size, size) and is_clean and is_framed(image))
-
-
 def find_pictures(folder: str | os.PathLike[str]) -> list[Path]:
     """The picture files under a folder, by their suffixes, sorted. Links to folders are skipped."""
-
-    def refuse(error: OSError) -> None:
-        # A sub-folder that cannot be listed must not cost the pictures beside it.
-        if Path(error.filename) == Path(folder):
-            raise unreadable(Path(folder), error) from error
-
+    try:  # a sub-folder that cannot be listed is skipped, and does not cost the others
+        os.scandir(folder).close()
+    except OSError as error:
+        raise unreadable(Path(folder), error) from error
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
+    for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_litter(name)]
         paths = (Path(parent, name) for name in names if not is_litter(name))
         found += (path for path in paths if path.suffix.lower() in SUFFIXES)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import ndimage
+from scipy.cluster.vq import kmeans2
 
 from capsule_core.ink.levels import (
     Levels,
@@ -20,7 +21,10 @@ _SEARCH_SIDE = 160
 def cut_out_sheet(grey: Levels) -> Levels | None:
     """The light or dark area that has the writing on it, if it lies on something else."""
     small = shrunk(grey, _SEARCH_SIDE)
-    light = small > _split_level(small)
+    if not np.ptp(small):
+        return None
+    tones, _ = kmeans2(small.ravel(), np.array([small.min(), small.max()]), 8, minit="matrix")
+    light = small > tones.mean()
     for side in (light, ~light):
         region = ndimage.binary_fill_holes(largest_piece(side))
         outside = ndimage.binary_dilation(region, iterations=5) & ~region
@@ -38,33 +42,16 @@ def cut_out_sheet(grey: Levels) -> Levels | None:
         mark = _largest_mark(sheet if side is light else 1 - sheet)
         if extent(mark) < 0.02 * max(sheet.shape):
             continue
-        if is_rectangle and _is_writing(mark):
+        # The hole of a square 0 or 8 is convex. A digit is not, unless it is a 1.
+        is_slender = extent(mark) ** 2 > 3.5 * mark.sum()
+        if is_rectangle and (is_slender or solidity(mark) < 0.88):
             return sheet
         # Any other outline may be that of a bold 0, or of a deep shadow that cuts the digit in two.
         clear = ndimage.minimum_filter(inside, 5, mode="constant")[bounds(inside)]
-        is_fine = side[region].mean() > 0.9 and (_is_slender(mark) or mark.mean() < 0.01)
+        is_fine = side[region].mean() > 0.9 and (is_slender or mark.mean() < 0.01)
         if is_fine and clear[mark].all():
             return sheet
     return None
-
-
-def _is_writing(mark: Mask) -> bool:
-    """The hole of a square 0 or 8 is convex. A digit is not, unless it is a 1."""
-    return solidity(mark) < 0.88 or _is_slender(mark)
-
-
-def _is_slender(mark: Mask) -> bool:
-    return bool(extent(mark) ** 2 > 3.5 * mark.sum())
-
-
-def _split_level(levels: Levels) -> float:
-    """The level halfway between the means of what is above it and what is below."""
-    level = float(levels.min() + levels.max()) / 2
-    for _ in range(8):
-        above = levels > level
-        if above.any() and not above.all():
-            level = float(levels[above].mean() + levels[~above].mean()) / 2
-    return level
 
 
 def _is_whole_rectangle(region: Mask) -> bool:

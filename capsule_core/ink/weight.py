@@ -32,8 +32,7 @@ def even_strokes(digit: Levels) -> Levels:
     digit = np.pad(digit, SCALE * 2)
     if radius > 0:
         digit = ndimage.grey_dilation(digit, footprint=_disc(radius))
-    else:
-        # The measured width is an average, and the thin parts have to survive.
+    else:  # the measured width is an average, and the thin parts have to survive
         digit = ndimage.grey_erosion(digit, footprint=_disc(min(-radius, SCALE / 2)))
     return fitted(digit[bounds(digit >= 0.3 * digit.max())], _SIDE, Image.Resampling.BILINEAR)
 

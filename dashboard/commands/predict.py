@@ -4,20 +4,30 @@ import json
 import sys
 import unicodedata
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 import torch
 
 from capsule_core import CapsNet, InputError, load_model
-from capsule_core.ink.padding import read_input
-from capsule_core.ink.pictures import find_pictures
+from capsule_core.checkpoint import digits_named, find_model, weights_hash
+from capsule_core.doubt import Limits, doubt, limits_of
+from capsule_core.ink.padding import picture_settings, with_margin
+from capsule_core.ink.pictures import find_pictures, picture_steps
+from capsule_core.survey import load_survey
 
 # What could move a terminal's cursor, start a line or reverse the text that follows.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 _UNSAFE_DIRECTIONS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+_WARNINGS = {
+    "several_marks": "There are several marks. Crop the picture to one digit.",
+    "short_capsules": "Not sure: no capsule is long.",
+    "poor_reconstruction": "Not sure: the reconstruction is unlike the picture.",
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,10 @@ class Reading:
     digit: int
     label: str
     lengths: list[float]
+    digits: list[int]  # all that the model names, longest first
+    labels: list[str]
+    not_sure: bool
+    warnings: list[dict[str, str]]  # code and message
 
 
 Outcome = tuple[Path, Reading | InputError]
@@ -32,9 +46,11 @@ Outcome = tuple[Path, Reading | InputError]
 
 def run(arguments: Namespace) -> int:
     model = load_model(arguments.model)
+    limits = _limits(model, find_model(arguments.model))
+    read = partial(_read, model, digits_named(arguments.model), limits)
     failed = False
     # Each answer is printed as it comes, so that none has to be kept.
-    for number, (path, result) in enumerate(_outcomes(model, arguments.files)):
+    for number, (path, result) in enumerate(_outcomes(read, arguments.files)):
         if arguments.json:
             print("," if number else "[", _json(path, result), sep="\n  ", end="")
         elif isinstance(result, Reading):
@@ -48,7 +64,14 @@ def run(arguments: Namespace) -> int:
     return int(failed)
 
 
-def _outcomes(model: CapsNet, paths: Iterable[Path]) -> Iterator[Outcome]:
+def _limits(model: CapsNet, path: Path) -> Limits:
+    try:
+        return limits_of(load_survey(path, weights_hash(model)))
+    except InputError:  # a damaged survey is no reason to refuse a sound model
+        return limits_of(None)
+
+
+def _outcomes(read: Callable[[Path], Reading], paths: Iterable[Path]) -> Iterator[Outcome]:
     """At least one outcome for each path."""
     for path in paths:
         try:
@@ -58,7 +81,7 @@ def _outcomes(model: CapsNet, paths: Iterable[Path]) -> Iterator[Outcome]:
             continue
         for file in files:
             try:
-                yield file, _read(model, file)
+                yield file, read(file)
             except InputError as error:
                 yield file, error
 
@@ -74,12 +97,23 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def _read(model: CapsNet, file: Path) -> Reading:
-    image = read_input(file, model.config)
-    with torch.no_grad():
-        lengths = model(image[None])[0].norm(dim=-1)
-    digit = int(lengths.argmax())
-    return Reading(digit, model.config.class_names[digit], lengths.tolist())
+@torch.no_grad()
+def _read(model: CapsNet, named: int, limits: Limits, file: Path) -> Reading:
+    size, ink = picture_settings(file, model.config)
+    steps = picture_steps(file, size=size, ink=ink)
+    image = with_margin(steps[-1].image, model.config)
+    v = model(image[None])
+    lengths = v[0].norm(dim=-1)
+    longest = lengths.argsort(descending=True, stable=True)[:named]
+    decoded = model.decode(v.expand(len(longest), -1, -1), longest)
+
+    codes = [code for step in steps for code in step.warnings]
+    if reason := doubt(lengths, image, decoded, limits):
+        codes.append(reason)
+    digits = longest.tolist()
+    labels = [model.config.class_names[digit] for digit in digits]
+    warnings = [{"code": code, "message": _WARNINGS[code]} for code in codes]
+    return Reading(digits[0], labels[0], lengths.tolist(), digits, labels, bool(reason), warnings)
 
 
 def _json(path: Path, result: Reading | InputError) -> str:
@@ -93,7 +127,9 @@ def _line(path: Path, reading: Reading, names: Iterable[str]) -> str:
     lengths = " ".join(
         f"{n}={length:.2f}" for n, length in zip(names, reading.lengths, strict=True)
     )
-    return f"{path}: {reading.label}  ({lengths})"
+    others = [f"and {label}" for label in reading.labels[1:]]
+    warnings = [warning["message"] for warning in reading.warnings]
+    return "  ".join([f"{path}: {reading.label}", f"({lengths})", *others, *warnings])
 
 
 def _say(text: str, stream: TextIO) -> None:

@@ -51,6 +51,7 @@ def _read(file: IO[bytes], model: str | None) -> Reply:
     return {
         "pixels": base64.b64encode(steps[-1].preview.tobytes()).decode(),
         "steps": [{"name": step.name, "url": _data_url(step.preview)} for step in steps],
+        "warnings": [code for step in steps for code in step.warnings],
     }
 
 

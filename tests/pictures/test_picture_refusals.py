@@ -56,6 +56,30 @@ def test_a_fifty_megapixel_camera_is_within_the_limit():
     assert likeness(encoded(page, "JPEG")) > 0.95
 
 
+@pytest.mark.parametrize("size", [(9248, 6936), (16320, 12240)], ids=["64 MP", "200 MP"])
+def test_a_phones_largest_photos_are_within_the_limit(size):
+    page = Image.new("L", size, 255)
+    page.paste(clean().resize((2400, 2000)), (500, 500))
+    assert likeness(encoded(page, "JPEG")) > 0.95
+
+
+def test_64_megapixels_are_within_the_limit_for_formats_that_are_decoded_whole():
+    assert refusal(png_claiming(9280, 6944)[:60]).code == "damaged_picture"
+
+
+def test_a_progressive_jpeg_is_decoded_whole_and_has_that_limit():
+    content = encoded(clean(), "JPEG", progressive=True).read()
+    larger = content.replace(struct.pack(">HH", 200, 240), struct.pack(">HH", 9000, 12000), 1)
+    assert refusal(larger).details == {"megapixels": MAX_PIXELS // 10**6}
+
+
+def test_a_webp_whose_decoding_would_take_a_gigabyte_is_refused():
+    content = encoded(clean(), "WEBP").read()
+    larger = content.replace(struct.pack("<HH", 240, 200), struct.pack("<HH", 8000, 8000), 1)
+    error = refusal(larger)
+    assert (error.code, error.details) == ("too_many_pixels", {"megapixels": 25})
+
+
 def test_an_oversized_file_is_refused(tmp_path):
     path = tmp_path / "large.png"
     clean().save(path)

@@ -1,14 +1,16 @@
 import io
 import json
 import os
+import shutil
 import sys
 
 import pytest
 import torch
-from drawn_pictures import FIVE, SEVEN, SIX, TWO, clean
+from drawn_pictures import FIVE, SEVEN, SIX, TWO, clean, coverage, picture
 
 from capsule_core import CapsNet, CapsNetConfig, load_model, read_picture
-from capsule_core.checkpoint import save_model, shipped_models
+from capsule_core.checkpoint import find_model, save_model, shipped_models, weights_hash
+from capsule_core.survey import load_survey, survey_path
 from dashboard.cli import main
 
 
@@ -57,6 +59,10 @@ def test_json_follows_the_models_size_ink_and_class_names(predict, model_file, t
             "digit": int(lengths.argmax()),
             "label": model.config.class_names[lengths.argmax()],
             "lengths": pytest.approx(lengths.tolist(), rel=1e-4),
+            "digits": [int(lengths.argmax())],
+            "labels": [model.config.class_names[lengths.argmax()]],
+            "not_sure": True,  # it is untrained
+            "warnings": [{"code": "short_capsules", "message": "Not sure: no capsule is long."}],
         }
     ]
 
@@ -92,3 +98,51 @@ def test_a_terminal_that_lacks_a_script_gets_escapes(model_file, tmp_path, monke
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "ascii"))
     assert main(["predict", "--model", str(model_file), str(tmp_path)]) == 0
     assert rb"\u4e03.png" in written.getvalue()
+
+
+def both_outputs(capsys, *words):
+    assert main(["predict", *map(str, words)]) == 0
+    line = capsys.readouterr().out
+    assert main(["predict", "--json", *map(str, words)]) == 0
+    return line, *json.loads(capsys.readouterr().out)
+
+
+def test_a_clear_digit_has_nothing_after_its_lengths(tmp_path, capsys):
+    clean(strokes=SEVEN).save(tmp_path / "a.png")
+    line, entry = both_outputs(capsys, tmp_path)
+    assert line.endswith(")\n")
+    assert (entry["digits"], entry["not_sure"], entry["warnings"]) == ([7], False, [])
+
+
+def test_two_digits_side_by_side_get_a_warning(tmp_path, capsys):
+    ink = coverage(SEVEN, page=(500, 200)) + coverage(SIX, page=(500, 200), corner=(340, 40))
+    picture(1 - ink).save(tmp_path / "a.png")
+    line, entry = both_outputs(capsys, tmp_path)
+    assert "several marks" in line
+    assert [warning["code"] for warning in entry["warnings"]] == ["several_marks"]
+
+
+def test_a_letter_is_read_as_not_sure(tmp_path, capsys):
+    clean(strokes=[[(0, 0), (0.25, 1), (0.5, 0.4), (0.75, 1), (1, 0)]]).save(tmp_path / "w.png")
+    line, entry = both_outputs(capsys, tmp_path)
+    assert "Not sure" in line
+    assert entry["not_sure"]
+
+
+def test_the_overlap_model_names_both_digits(tmp_path, capsys):
+    model = load_model("overlap")
+    pair = load_survey(find_model("overlap"), weights_hash(model)).clear.images[0]
+    picture(pair[0].numpy()).save(tmp_path / "a.png")
+    first, second = model(pair[None])[0].norm(dim=-1).topk(2).indices.tolist()
+    line, entry = both_outputs(capsys, "--model", "overlap", tmp_path)
+    assert f"a.png: {first}  (" in line
+    assert line.endswith(f")  and {second}\n")
+    assert (entry["digit"], entry["digits"]) == (first, [first, second])
+
+
+def test_a_damaged_survey_does_not_stop_a_prediction(model_file, tmp_path, capsys):
+    copy = tmp_path / "model.safetensors"
+    shutil.copy(model_file, copy)
+    survey_path(copy).write_bytes(b"PK")
+    clean().save(tmp_path / "a.png")
+    assert "label" in both_outputs(capsys, "--model", copy, tmp_path)[1]
