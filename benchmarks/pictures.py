@@ -16,11 +16,14 @@ import pillow_heif
 import torch
 from PIL import Image, ImageDraw, ImageFilter
 
+from benchmarks import scenes
+from benchmarks.printed import printed_digits
 from capsule_core import CapsNet, InputError, load_model, read_picture
 from capsule_core.checkpoint import weights_hash
 from capsule_core.data.idx import read_split
 from capsule_core.ink.decoding import PictureFile
 from capsule_core.ink.levels import to_picture
+from capsule_core.ink.pictures import picture_steps
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,33 @@ def imitation_usps(mnist: Path, count: int = 2000) -> Iterator[Case]:
         small = Image.new("L", (16, 16))
         small.paste(digit.resize((width, 16), Image.Resampling.BILINEAR), ((16 - width) // 2, 0))
         yield Case(str(number), "imitation of USPS", str(int(label)), encoded(small, "PNG"))
+
+
+def digits_of(mnist: Path, count: int) -> list[tuple[Image.Image, str]]:
+    data = read_split(mnist, "t10k")[:count]
+    pictures = (to_picture(image[0].numpy()) for image in data.images)
+    return list(zip(pictures, map(str, data.labels.tolist()), strict=True))
+
+
+def in_scenes(mnist: Path, count: int = 200) -> Iterator[Case]:
+    random = np.random.default_rng(1)
+    for kind, scene in (("in a cell", scenes.in_a_cell), ("on ruled paper", scenes.on_ruled_paper)):
+        for number, (digit, label) in enumerate(digits_of(mnist, count)):
+            yield Case(str(number), kind, label, encoded(scene(digit, random), "JPEG"))
+
+
+def in_print(fonts: Path) -> Iterator[Case]:
+    for name, kind, digit, picture in printed_digits(fonts):
+        yield Case(name, kind, str(digit), encoded(picture, "PNG"))
+
+
+def report_warnings(mnist: Path, count: int = 400) -> None:
+    digits, random = [digit for digit, _ in digits_of(mnist, count)], np.random.default_rng(1)
+    for across in (1, 2):
+        rows = [digits[start : start + across] for start in range(0, len(digits) - 1, across)]
+        files = (encoded(scenes.in_a_row(row, random), "PNG") for row in rows)
+        warned = sum(any(step.warnings for step in picture_steps(file)) for file in files)
+        print(f"{across} in a row: {warned} of {len(rows)} warned of several marks")
 
 
 def encoded(picture: Image.Image, kind: str) -> io.BytesIO:
@@ -121,7 +151,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("folder", nargs="?", type=Path, help="pictures, with a labels.csv of file, label[, kind]")
-    add("--mnist", type=Path, metavar="DIR", help="MNIST's IDX files, to imitate USPS from")
+    add("--mnist", type=Path, metavar="DIR", help="MNIST's IDX files, to make pictures from")
+    add("--fonts", type=Path, metavar="DIR", help="font files, to print digits in")
     add("--model", default="mnist", metavar="M")
     add("--no-speed", action="store_true", help="measure accuracy only")
     arguments = parser.parse_args()
@@ -132,6 +163,10 @@ def main() -> None:
         report_accuracy(model, labelled_pictures(arguments.folder), list_mistakes=True)
     if arguments.mnist:
         report_accuracy(model, imitation_usps(arguments.mnist), list_mistakes=False)
+        report_accuracy(model, in_scenes(arguments.mnist), list_mistakes=False)
+        report_warnings(arguments.mnist)
+    if arguments.fonts:
+        report_accuracy(model, in_print(arguments.fonts), list_mistakes=True)
     if not arguments.no_speed:
         report_speed(model)
 
