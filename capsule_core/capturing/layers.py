@@ -112,7 +112,7 @@ def _layer(nodes: Sequence[Node], runs: list[_Run]) -> Layer | None:
     u_hat = joined([run.votes for run in runs])
     count = len(runs[0].sums)
     b: list[Tensor | None] = []
-    c, s, v = [], [], []
+    c, s, v = list[Tensor](), list[Tensor](), list[Tensor]()
     for t in range(count):
         sums, turn = [run.sums[t] for run in runs], runs[0].turns[t]
         outputs = squashed(nodes, [each.result for each in sums])
@@ -127,7 +127,9 @@ def _layer(nodes: Sequence[Node], runs: list[_Run]) -> Layer | None:
             return joined([part.permute(turn[:-1]) for part in parts])
 
         s.append(shaped(own_s))
-        if outputs:
+        # With no squash in the loop, what is measured from the last s is only its length.
+        never_squashed = len(v) == t > 0 and all(map(same, s, v))
+        if outputs or never_squashed:
             v.append(shaped(own_s if own_v is None else own_v))
         weights = [each.weights.permute(turn) for each in sums if each.weights is not None]
         c.append(joined(weights) if weights else _implied_couplings(u_hat, s[-1]))

@@ -58,7 +58,7 @@ def squashed(nodes: Sequence[Node], sums: Sequence[Node]) -> tuple[Tensor, Tenso
         if source not in places or source.value.shape != node.value.shape:
             continue
         places[node] = places[source]
-        if kinds[node] is _Kind.V and not _is_constant_step(node, known):
+        if kinds[node] is _Kind.V and not _comes_after_the_squash(node, known):
             where = places[node] >= 0
             index = places[node][where]
             v = v.to(node.value.dtype).index_put((index,), node.value[where])
@@ -99,6 +99,8 @@ def _scales_by_einsum(node: Node, source: Node) -> bool:
     return (output, source) in zip(inputs.split(","), node.parents, strict=False)
 
 
-def _is_constant_step(node: Node, known: list[Node]) -> bool:
-    """Such as v + 1e-9 on the way to its length, which is no part of the squash."""
-    return node.call in _ARITHMETIC and len(known) == 1
+def _comes_after_the_squash(node: Node, known: list[Node]) -> bool:
+    """Such as v + 1e-9 before a length is taken, but not a factor on the line of the squash."""
+    is_factor = node.call in ("mul", "div") and len(node.parents) == 1
+    in_the_squash = is_factor and node.line == known[0].line
+    return node.call in _ARITHMETIC and len(known) == 1 and not in_the_squash

@@ -57,6 +57,7 @@ class Node:
     from_softmax: bool = False
     computed_with: bool = False  # whether a call has done more than move its numbers
     module: nn.Module | None = None  # the innermost one that was running
+    line: tuple[str, int] | None = None  # of the network's code
 
     @property
     def arranges(self) -> bool:
@@ -143,7 +144,8 @@ class Tape(TorchFunctionMode):
                 node.call, node.function, node.parents = call, func, parents
                 node.from_softmax = call in SOFTMAXES or any(x.from_softmax for x in parents)
                 node.arguments, node.options = arguments, options
-                node.item, node.module = n if several else None, _running_module()
+                node.item = n if several else None
+                node.module, node.line = _caller()
                 if tensor is target:
                     self._written[node.address] = node
         return result
@@ -200,14 +202,19 @@ def _memory(tensor: Tensor) -> int:
     return tensor.untyped_storage().data_ptr() if tensor.layout == torch.strided else id(tensor)
 
 
-def _running_module() -> nn.Module | None:
-    frame = inspect.currentframe()
+def _caller() -> tuple[nn.Module | None, tuple[str, int] | None]:
+    frame, line = inspect.currentframe(), None
     while frame:
+        if (
+            not line
+            and frame.f_globals.get("__name__", "").split(".")[0] != "torch"
+            and frame.f_globals is not globals()
+        ):
+            line = frame.f_code.co_filename, frame.f_lineno
         if frame.f_code is nn.Module._call_impl.__code__:
-            module: nn.Module = frame.f_locals["self"]
-            return module
+            return frame.f_locals["self"], line
         frame = frame.f_back
-    return None
+    return None, line
 
 
 def _leaves(nested: object, kind: type) -> Iterator[Any]:

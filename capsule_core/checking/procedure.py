@@ -54,6 +54,7 @@ def _couplings(x: Numbers) -> Comparison:
         yield "softmax_over_all", x.b.flatten(2).softmax(dim=-1).view_as(x.b)
         yield "softmax_not_normalised", x.b.exp()
         yield "softmax_missing", x.b
+        yield "wrong_couplings", _best_multiple(expected, x.c)  # J times c is nearly all ones too
 
     tolerance = _softmax_error(x, expected, x.error(x.b.nan_to_num(neginf=0)))
     return Comparison(4, "c", expected, x.c, tolerance, "wrong_couplings", mistakes)
@@ -103,6 +104,14 @@ def misrecorded_logits(x: Numbers) -> Finding | None:
 def _sums(x: Numbers) -> Comparison:
     """Line 5."""
     expected = _weighted(x.c, x.u_hat)
+    tolerance = _sum_error(x)
+    # Some add their epsilon to s itself.
+    offset = (x.s - expected).nanmean()
+    if (
+        offset.abs() <= 1.01 * _LENGTH_EPSILON
+        and not ((x.s - expected - offset).abs() > tolerance).any()
+    ):
+        tolerance = tolerance + offset.abs()
 
     def mistakes() -> Mistakes:
         if "c" not in x.given:
@@ -114,7 +123,7 @@ def _sums(x: Numbers) -> Comparison:
             yield "bias_added", expected + (x.s - expected).mean(dim=(0, 1))
 
     missing = "" if "c" in x.given else x.missing("b", "c")
-    return Comparison(5, "s", expected, x.s, _sum_error(x), "wrong_sum", mistakes, missing)
+    return Comparison(5, "s", expected, x.s, tolerance, "wrong_sum", mistakes, missing)
 
 
 def _outputs(x: Numbers) -> Comparison:

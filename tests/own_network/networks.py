@@ -272,14 +272,17 @@ def first_sum_without_a_softmax(first):
     return routing
 
 
-def with_a_bias(layer, u_hat):
-    b = torch.zeros(u_hat.shape[:3])
-    for _ in range(3):
-        c = b.softmax(2)
-        s = (c[..., None] * u_hat).sum(1) + layer.bias
-        note(c, s, v := squash(s))
-        b = b + (u_hat * v[:, None]).sum(-1)
-    return v
+def with_a_bias(bias):
+    def routing(layer, u_hat):
+        b = torch.zeros(u_hat.shape[:3])
+        for _ in range(3):
+            c = b.softmax(2)
+            s = (c[..., None] * u_hat).sum(1) + bias(layer)
+            note(c, s, v := squash(s))
+            b = b + (u_hat * v[:, None]).sum(-1)
+        return v
+
+    return routing
 
 
 def agreeing_with_s(layer, u_hat):
@@ -339,6 +342,9 @@ STYLES = {
         ["squash_misprint"],
     ),
     "squash over classes": (textbook(lambda s: squash(s, 1)), ["squash_wrong_axis"]),
+    "no squash": (textbook(lambda s: s), ["squash_missing"]),
+    "epsilon on s": (with_a_bias(lambda layer: 1e-5), []),
+    "halved": (textbook(lambda s: s * s.norm(dim=-1, keepdim=True) / 2), ["wrong_squash"]),
     "relu": (textbook(torch.relu), ["wrong_squash"]),
     "classes first": (classes_before_the_batch(0), []),
     "classes first, once": (classes_before_the_batch(0, iterations=1), []),
@@ -366,7 +372,7 @@ STYLES = {
         [],
     ),
     "mean": (first_sum_without_a_softmax(lambda u: (u.mean(1), 1 / 18)), ["wrong_couplings"]),
-    "bias": (with_a_bias, ["bias_added"]),
+    "bias": (with_a_bias(lambda layer: layer.bias), ["bias_added"]),
     "agreement with s": (agreeing_with_s, ["agreement_with_s"]),
 }
 
