@@ -1,6 +1,7 @@
 """What a page must know about a model before it can lay itself out, and the model's W."""
 
 from capsule_core.data.labelled import Labelled
+from capsule_core.experiments import shipped
 from dashboard.calls.call import Call, Reply
 from dashboard.library import Model, offered
 from dashboard.wire import Binary, as_source
@@ -14,6 +15,7 @@ def samples(data: Labelled) -> list[Reply]:
 class About(Call):
     def answer(self, model: Model) -> Reply:
         config, survey = model.network.config, model.survey
+        agreement = shipped.agreement() if config.has_parts else None
         return {
             "name": model.name,
             "hash": model.hash,
@@ -34,6 +36,7 @@ class About(Call):
                 "halfSupportVoters": survey.half_support_voters,
                 "routingChangesWinner": survey.routing_changes_winner,
             },
+            "agreement": agreement if agreement and agreement.model == model.hash else None,
             "warning": model.warning,
         }
 

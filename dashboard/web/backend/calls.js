@@ -30,7 +30,15 @@ import { Trace } from "../trace/trace.js";
  * @property {Sample[]} clear
  * @property {Sample[]} hard
  * @property {Record<string, number | null> | null} measured  From its survey.
+ * @property {Agreement | null} agreement
  * @property {Fault | null} warning
+ *
+ * @typedef {object} Agreement  What experiments/agreement.py measured on a network of parts.
+ * @property {number} digits
+ * @property {Record<string, {fell: number, held: number}>} one_wrong_part
+ * @property {{gives_way_at: number}} many_wrong_parts
+ * @property {Record<string, number>} equivariance
+ * @property {Record<string, {pixels: string}>} cases
  *
  * @typedef {{thickness?: number, shear?: number, scale?: number, rotation?: number, x?: number,
  *   y?: number}} Change

@@ -14,7 +14,7 @@ const SEVEN = { strokes: [[[290, 260], [500, 250], [710, 240], [590, 470], [440,
 
 /** @param {Lab} lab @returns {Source} */
 export function opening({ model }) {
-  const [sample] = model.clear;
+  const sample = model.agreement?.cases.clear ?? model.clear[0];
   return sample ? { pixels: sample.pixels } : SEVEN;
 }
 

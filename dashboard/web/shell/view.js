@@ -6,7 +6,6 @@
  * @typedef {{routingOff: boolean, untrained: boolean, voters: number[], types: number[],
  *   cells: number[]}} WhatIf
  * @typedef {{rotation: number, x: number, y: number, scale: number, thickness: number}} Change
- * @typedef {{voter: number, donor: number | null}} WrongPart  From that digit, or its own, turned.
  * @typedef {ReturnType<typeof defaults>} View
  * @typedef {(value: any) => boolean} Test
  */
@@ -14,6 +13,7 @@
 export const MAX_POINTS = 5000; // as in calls/inputs.py
 export const MAX_ITERATIONS = 10; // as in calls/trace.py
 export const MAX_SILENCED = 4000;
+export const MAX_WRONG_PARTS = 64;
 
 /** The ends of the equivariance sliders. @type {Record<keyof Change, [number, number]>} */
 export const CHANGE_RANGES = {
@@ -60,7 +60,6 @@ const whatIf = record({
 const change = record(
   Object.fromEntries(Object.entries(CHANGE_RANGES).map(([axis, ends]) => [axis, number(...ends)])),
 );
-const wrongPart = record({ voter: index, donor: (value) => value === null || index(value) });
 
 /**
  * A field with no test stays out of links and of storage.
@@ -104,7 +103,8 @@ const FIELDS = {
 
   /** Null: the runner-up. */
   rival: field(/** @type {number | null} */ (null), index),
-  wrongParts: field(/** @type {WrongPart[]} */ ([]), list(wrongPart, 64)),
+  /** The voters that are shown a wrong part. */
+  wrongParts: field(/** @type {number[]} */ ([]), list(index, MAX_WRONG_PARTS)),
 
   offsets: field(/** @type {number[]} */ ([]), vector),
   named: field(/** @type {number[]} */ ([]), vector),

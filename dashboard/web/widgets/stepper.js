@@ -1,8 +1,9 @@
 // @ts-check
 // Playing through steps, and taking them with the arrow keys.
 
-import { attr, fill } from "../shell/dom.js";
-import { button } from "./controls.js";
+import { attr, clamp, fill, h } from "../shell/dom.js";
+import { outputLine } from "../trace/steps.js";
+import { button, dimWhen } from "./controls.js";
 
 /**
  * A button that plays from here to the end, or from the start if this is the end.
@@ -51,4 +52,53 @@ export function onArrowKeys({ events, signal }, step) {
     step(direction, event);
   }
   events.addEventListener("keydown", listener, { signal });
+}
+
+/**
+ * Stepping through a model's iterations, for the pages that have no debugger.
+ * @param {import("../shell/lab.js").Lab} lab
+ * @param {() => import("../trace/trace.js").Trace | null} latest
+ */
+export function iterationStepper(lab, latest) {
+  const { view, update, watch } = lab.store;
+  const { t } = lab.text;
+  const last = lab.model.iterations - 1;
+  const iteration = () => Math.min(view.iteration ?? last, last);
+  /** The line too, so that the routing page opens on what is shown here. @param {number} k */
+  function stepTo(k) {
+    const trace = latest();
+    return { iteration: clamp(k, 0, last), line: trace && outputLine(trace) };
+  }
+
+  const play = player(lab, {
+    atEnd: () => iteration() === last,
+    rewind: () => update(stepTo(0)),
+    next: () => update(stepTo(iteration() + 1)),
+    pace: 1200,
+  });
+  /** @param {number} direction */
+  function step(direction) {
+    play.stop();
+    update(stepTo(iteration() + direction));
+  }
+  onArrowKeys(lab, step);
+  /** @param {string} name @param {string} arrow @param {number} direction @param {number} end */
+  function stepButton(name, arrow, direction, end) {
+    const title = t(`home.${name}`);
+    const attributes = { testid: `routing-${name}`, "aria-label": title, title };
+    return dimWhen(
+      lab,
+      button(arrow, () => step(direction), attributes),
+      () => iteration() === end,
+    );
+  }
+  const label = h("span", { class: "iteration", testid: "iteration" });
+  watch(iteration, (k) => fill(label, t("home.iteration", { k: k + 1, r: last + 1 })));
+  const controls = [
+    stepButton("previous", "←", -1, 0),
+    label,
+    stepButton("next", "→", 1, last),
+    play.element,
+  ];
+  return { iteration, stepTo, controls };
 }

@@ -18,6 +18,7 @@ import { extent, spans } from "./plot.js";
  * @property {number} j
  * @property {string} colour
  * @property {(i: number) => string | false} [accent]  Another colour, for a voter that stands out.
+ * @property {(i: number) => boolean} [isMinor]  Drawn pale.
  * @property {(i: number) => void} [pick]
  */
 
@@ -51,7 +52,7 @@ export function arrowAxes(trace, voters, outputs, asCast) {
 }
 
 /** @param {import("../shell/lab.js").Lab} lab @param {Frame} frame @param {Arrows} arrows */
-export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent, pick }) {
+export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent, isMinor, pick }) {
   const { colours, text } = lab;
   const { x, y, box } = frame;
   const ends = arrowsOf(trace, step.c, voters, j);
@@ -70,8 +71,9 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
   function drawn(place) {
     const paths = ends.map((arrow, n) => {
       const d = arrowPath(place(arrow[0]), place(arrow[1]), 8);
-      const special = n < voters.length ? accent?.(voters[n]) : colours.border;
-      const look = { d, stroke: special || colour, "stroke-width": special ? 3 : 2 };
+      const special = n < voters.length && accent?.(voters[n]);
+      const opacity = !special && (n >= voters.length || isMinor?.(voters[n])) ? 0.35 : 1;
+      const look = { d, stroke: special || colour, "stroke-width": special ? 3 : 2, opacity };
       const target = svg("path", { d, stroke: "transparent", "stroke-width": 12 });
       return svg(
         "g",

@@ -1,17 +1,15 @@
 // @ts-check
 // The middle of the home page: one iteration of routing at a time.
 
-import { clamp, fill, h } from "../../shell/dom.js";
+import { fill, h } from "../../shell/dom.js";
 import { fixed, percent } from "../../shell/format.js";
 import { pageLink } from "../../shell/navigation.js";
 import { progress, votersForHalf } from "../../trace/progress.js";
-import { outputLine } from "../../trace/steps.js";
 import { SHOWN_VOTERS } from "../../trace/trace.js";
 import { scaleFor } from "../../widgets/colours.js";
-import { button, dimWhen } from "../../widgets/controls.js";
 import { heatmap } from "../../widgets/heatmap.js";
 import { classTicks } from "../../widgets/plot.js";
-import { onArrowKeys, player } from "../../widgets/stepper.js";
+import { iterationStepper } from "../../widgets/stepper.js";
 import { couplingDiagram } from "./diagram.js";
 import { voterCard } from "./voter.js";
 
@@ -30,14 +28,8 @@ const DECISIVE = 3; // even shares, for the median image's largest coupling
 export function routePanel(lab, latest, markWindow) {
   const { view, update, watch } = lab.store;
   const { t, rich } = lab.text;
-  const { iterations, names, capsules, windows } = lab.model;
-  const last = iterations - 1;
-  const iteration = () => Math.min(view.iteration ?? last, last);
-  /** The line too, so that the routing page opens on what is shown here. @param {number} k */
-  function stepTo(k) {
-    const trace = latest();
-    return { iteration: clamp(k, 0, last), line: trace && outputLine(trace) };
-  }
+  const { names, capsules, windows } = lab.model;
+  const { iteration, stepTo, controls } = iterationStepper(lab, latest);
 
   /** @type {Parameters<Point>} */
   let pointed = [null];
@@ -70,7 +62,6 @@ export function routePanel(lab, latest, markWindow) {
   }));
   const sentence = h("p", { class: "sentence", testid: "sentence", "aria-live": "polite" });
   const share = h("span", { testid: "share" });
-  const label = h("span", { class: "iteration", testid: "iteration" });
 
   /** @param {boolean} animate */
   function render(animate) {
@@ -107,7 +98,6 @@ export function routePanel(lab, latest, markWindow) {
     ({ trace, k }) => {
       render(trace === shown);
       shown = trace;
-      fill(label, t("home.iteration", { k: k + 1, r: iterations }));
       fill(sentence, trace ? describe(lab, trace, k) : t("home.empty"));
       fill(
         share,
@@ -116,29 +106,6 @@ export function routePanel(lab, latest, markWindow) {
       );
     },
   );
-
-  const play = player(lab, {
-    atEnd: () => iteration() === last,
-    rewind: () => update(stepTo(0)),
-    next: () => update(stepTo(iteration() + 1)),
-    pace: 1200,
-  });
-  /** @param {number} direction */
-  function step(direction) {
-    play.stop();
-    update(stepTo(iteration() + direction));
-  }
-  onArrowKeys(lab, step);
-  /** @param {string} name @param {string} arrow @param {number} direction @param {number} end */
-  function stepButton(name, arrow, direction, end) {
-    const title = t(`home.${name}`);
-    const attributes = { testid: `routing-${name}`, "aria-label": title, title };
-    return dimWhen(
-      lab,
-      button(arrow, () => step(direction), attributes),
-      () => iteration() === end,
-    );
-  }
 
   const { largestCoupling = 0, routingChangesWinner: changed } = lab.model.measured ?? {};
   const footnote = [
@@ -159,15 +126,7 @@ export function routePanel(lab, latest, markWindow) {
     t("home.to_agreement"),
   );
   return {
-    stepper: h(
-      "div",
-      { class: "row stepper" },
-      onward,
-      stepButton("previous", "←", -1, 0),
-      label,
-      stepButton("next", "→", 1, last),
-      play.element,
-    ),
+    stepper: h("div", { class: "row stepper" }, onward, controls),
     parts: [
       sentence,
       diagram.element,

@@ -1,0 +1,95 @@
+// @ts-check
+// Parts predict the whole, and routing listens to those that agree.
+
+import { pad } from "../../draw/pad.js";
+import { fill, h } from "../../shell/dom.js";
+import { plot } from "../../widgets/plot.js";
+import { iterationStepper } from "../../widgets/stepper.js";
+import { arrowAxes, voteArrows } from "../../widgets/vote-arrows.js";
+import { board } from "./board.js";
+import { outlierControls, poseControls, preparedCases } from "./experiments.js";
+import { followGuesses } from "./guesses.js";
+import { sentence } from "./sentence.js";
+
+/** Only a network of parts can draw its votes. @param {import("../../backend/calls.js").Model} chosen */
+export const modelFor = (chosen) => (chosen.hasParts ? chosen.name : "parts");
+
+/** @param {import("../../shell/lab.js").Lab} lab */
+export default function agreement(lab) {
+  const { t, rich } = lab.text;
+  const latest = followGuesses(lab);
+  const trace = () => latest()?.trace ?? null;
+  const drawing = pad(lab, trace, { small: true });
+  const { iteration, controls } = iterationStepper(lab, trace);
+
+  const words = h("p", { class: "sentence", testid: "sentence", "aria-live": "polite" });
+  const plots = [plot(lab, "arrows-winner"), plot(lab, "arrows-rival")];
+  lab.store.watch(
+    () => ({ now: latest(), k: iteration() }),
+    ({ now, k }) => {
+      fill(words, now ? sentence(lab, now, k) : t("home.empty"));
+      const figures = now ? arrowFigures(lab, now, k) : [];
+      for (const [n, { show }] of plots.entries()) show(figures[n]);
+    },
+  );
+
+  return h(
+    "div",
+    { class: "workbench agreement" },
+    h("section", { class: "card digit" }, drawing.element, preparedCases(lab), poseControls(lab)),
+    h(
+      "section",
+      { class: "card guesses" },
+      h("div", { class: "headline" }, words, h("div", { class: "row stepper" }, controls)),
+      board(lab, latest, iteration, (i) => drawing.mark(lab.model.windows, i)),
+    ),
+    h(
+      "section",
+      { class: "card arrows" },
+      h(
+        "div",
+        { class: "both" },
+        plots.map(({ element }) => element),
+      ),
+      h("p", { class: "note" }, rich("agreement.arrows_hint")),
+    ),
+    h(
+      "section",
+      { class: "card outlier" },
+      outlierControls(lab, latest),
+      h("p", { class: "note taught" }, t("agreement.taught")),
+    ),
+  );
+}
+
+/**
+ * Every voter's arrow, those on the board first.
+ * @param {import("../../shell/lab.js").Lab} lab @param {import("./guesses.js").Guesses} now
+ * @param {number} k @returns {import("../../widgets/plot.js").Plot[]}
+ */
+function arrowFigures(lab, { trace, voters: shown, outputs }, k) {
+  const { colours, text } = lab;
+  const { misled } = trace.changes;
+  const voters = [...new Set([...shown, ...trace.voters])];
+  const when = text.t("home.iteration", { k: k + 1, r: trace.iterations });
+  const wrong = misled.length
+    ? [text.t("routing.what_if.active.misled", { n: misled.length })]
+    : [];
+  const axes = arrowAxes(trace, voters, outputs, false);
+  return outputs.map((j, n) => ({
+    name: "guess_arrows",
+    values: { digit: trace.names[j] },
+    caption: [lab.model.name, when, ...wrong].join(" · "),
+    ...axes,
+    draw: (frame) =>
+      voteArrows(lab, frame, {
+        trace,
+        voters,
+        j,
+        step: { c: k, s: k, v: k },
+        colour: n ? colours.muted : colours.accent,
+        accent: (i) => misled.includes(i) && colours.positive,
+        isMinor: (i) => !shown.includes(i),
+      }),
+  }));
+}

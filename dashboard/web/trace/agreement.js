@@ -1,0 +1,44 @@
+// @ts-check
+// Which parts agree on a whole, and which story that tells.
+
+import { range } from "../shell/dom.js";
+import { cosine, highestFirst, plus } from "./vectors.js";
+
+/** @typedef {import("./trace.js").Trace} Trace */
+
+const PRESENT = 0.5; // a length; halfway between the margin loss's "absent" and "present"
+const CONTENDS = 0.3;
+const AGREES = 0.5; // the cosine of 60°. Unrelated votes stand at about 90°
+
+/** The cosine between a vote and the weighted sum of all the others. With its own vote left in the
+ * sum, any long vote would seem to agree. @param {Trace} trace
+ * @param {number} k @param {number} i @param {number} j */
+export const likeness = ({ uHat, s, c }, k, i, j) =>
+  cosine(uHat[i][j], plus(s[k][j], uHat[i][j], -c[k][i][j]));
+
+/** @param {Trace} trace @param {number} k @param {number[]} voters @param {number} j */
+export const agreeing = (trace, k, voters, j) =>
+  voters.filter((i) => likeness(trace, k, i, j) >= AGREES);
+
+/** The output other than this one that was ever the longest. @param {Trace} trace @param {number} j */
+export function rivalOf(trace, j) {
+  const others = range(trace.names.length).filter((each) => each !== j);
+  return highestFirst(others, (each) => Math.max(...trace.lengths.map((row) => row[each])))[0];
+}
+
+/**
+ * What there is to say of two outputs at one iteration.
+ * @param {Trace} trace @param {number} k @param {number[]} voters @param {number[]} outputs
+ */
+export function storyOf(trace, k, voters, [j, rival]) {
+  const [length, rivalLength] = [j, rival].map((each) => trace.lengths[k][each]);
+  const [own, theirs] = [j, rival].map(
+    (each) => agreeing(trace, k, voters, each).length / voters.length,
+  );
+  if (k === 0) return "even";
+  if (trace.ranked(k)[0] !== j) return "behind";
+  if (length < PRESENT) return k === trace.last ? "none" : "gaining";
+  if (trace.ranked(0)[0] === rival) return "overtook";
+  if (rivalLength >= CONTENDS) return own && theirs ? "split" : "longer";
+  return own > 0.5 && theirs < 0.5 ? "clear" : "longer";
+}
