@@ -14,6 +14,7 @@ from capsule_core.doubt import doubt
 from capsule_core.trace_file import read_upload, trace_bytes
 from dashboard.calls.call import Call, Index, LaneName, Message, Reply, within
 from dashboard.calls.inputs import Change, Number, Source
+from dashboard.calls.layers import layers
 from dashboard.library import Model
 from dashboard.trace_numbers import checked_numbers, numbers, voters_that_matter
 from dashboard.wire import Binary, pictures
@@ -77,6 +78,7 @@ class TraceCall(_GivesTrace):
     change: Change = Change()
     wrong_parts: Annotated[tuple[WrongPart, ...], Field(max_length=64)] = ()
     excerpt: bool = False  # only the voters that matter, which is enough while the pen moves
+    layers: bool = False  # also each layer's size, and the first feature maps
 
     @property
     def lane(self) -> LaneName:
@@ -116,10 +118,12 @@ class TraceCall(_GivesTrace):
             return self.saved(trace)
         assert trace.images is not None
         is_own = self.what_if == WhatIf() and self.iterations is None  # the limits hold for that
+        network = model.untrained if self.what_if.untrained else model.network
         doubted = doubt(trace.lengths[0, -1], trace.images[0], decoded, model.doubt_limits)
         return numbers(trace, voters_that_matter(trace) if self.excerpt else None) | {
             "decoded": pictures(decoded),
             "doubt": doubted if is_own else None,
+            "layers": layers(network, trace) if self.layers else None,
         }
 
 

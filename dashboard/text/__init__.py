@@ -28,7 +28,8 @@ SYMBOLS = {
     "|s|": ("‖<i>s</i><sub>j</sub>‖", "s"),
     "v": ("<i>v</i><sub>j</sub>", "v"),
     "|v|": ("‖<i>v</i><sub>j</sub>‖", "length"),
-    "sum": ("Σ<sub>i</sub>", "s"),
+    "sum": ("Σ<sub>i</sub>", "sum"),
+    "sum_j": ("Σ<sub>j</sub>", "sum"),
     "r": ("<i>r</i>", "r"),
     "squash": ("squash", "squash"),
     "softmax": ("softmax", "softmax"),
@@ -37,6 +38,22 @@ SYMBOLS = {
     "lambda": ("<i>λ</i>", "lambda"),
     "alpha": ("<i>α</i>", "alpha"),
     "T": ("<i>T</i><sub>j</sub>", "T"),
+    # Those of the lessons alone.
+    "max": ("max", "extremes"),
+    "min": ("min", "extremes"),
+    "ReLU": ("ReLU", "relu"),
+    "rotate": ("<i>R</i>", "rotation"),
+    "translate": ("<i>T</i>", "translation"),
+    "scale": ("<i>S</i>", "scaling"),
+    "M": ("<i>M</i>", "pose_matrix"),
+    "P": ("<i>P</i>", "pose_matrix"),
+    "f": ("<i>f</i>", "equivariance"),
+    "g": ("<i>g</i>", "invariance"),
+    "x": ("<i>x</i>", "input"),
+    "x_i": ("<i>x</i><sub>i</sub>", "input"),
+    "w": ("<i>w</i><sub>i</sub>", "neuron"),
+    "a": ("<i>a</i>", "neuron"),
+    "h": ("<i>h</i>", "neuron"),
 }
 
 

@@ -1,13 +1,27 @@
 from pathlib import Path
 
 import pytest
+import torch
 from playwright.sync_api import expect
 
+from capsule_core import load_model
 from dashboard import sitemap
 from scripts.chromium import at_rest
-from tests.browser.actions import click, drag, draw_seven, number, plotted, slide, text
+from tests.browser.actions import click, drag, draw_seven, number, pixels, slide, text
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+# What the tooltip says over each cell of a heatmap.
+HOVER_CELLS = """(canvas, [rows, columns]) => Array.from({length: rows * columns}, (_, n) => {
+    const {x, y, width, height} = canvas.getBoundingClientRect();
+    const clientX = x + width * (n % columns + 0.5) / columns;
+    const clientY = y + height * (Math.floor(n / columns) + 0.5) / rows;
+    canvas.dispatchEvent(new PointerEvent("pointermove", {clientX, clientY}));
+    return Number(document.querySelector(".lab .tooltip").textContent.replace("−", "-"));
+})"""
+# Text that is set as mathematics, and opens no entry.
+DEAD_SYMBOLS = """() => [...document.querySelectorAll(".lesson :is(i, sub, [font-style=italic])")]
+    .filter((each) => !each.closest("[data-term]") || each.closest("button, a"))
+    .map((each) => each.parentElement.textContent)"""
 
 
 def unit(page, span):
@@ -23,6 +37,7 @@ def test_pooling_accepts_a_jumble_and_rejects_a_turned_face(visit):
     page = visit("pooling")
     click(page, "guess-no")
     assert "Drag the parts" in text(page, "try")
+    assert text(page, "guess-answer").startswith("Not quite. The answer is “Yes”. Each detector")
     drag(page, "pooling.mouth.x", 0, -23 * unit(page, 48))
     expect(page.get_by_test_id("pooling.mouth.x")).to_have_attribute("aria-valuetext", "0.0, 15.0")
     assert (text(page, "pooled-mouth"), text(page, "verdict")) == ("1.00", "“A face”")
@@ -80,6 +95,20 @@ def test_parts_agree_on_a_face_until_they_are_moved_or_turned(visit):
         assert low < number(page, "length-face") < high
 
 
+def test_an_outlier_and_a_misplaced_part_lose_their_say(visit):
+    page = visit("face")
+    assert text(page, "plane-c-4") == text(page, "plane-c-0") == "0.50"
+    click(page, "plane-next", "plane-next")
+    assert number(page, "plane-c-4") < 0.1 < 0.9 < number(page, "plane-c-0")
+    drag(page, "plane.4.x", 2 * unit(page, 4.8), -2.5 * unit(page, 4.8))  # into the cluster
+    assert number(page, "plane-c-4") > 0.8
+    assert "none is voted out" in text(page, "plane-sentence")
+
+    assert text(page, "say-nose") == "33%"
+    click(page, "preset-misplaced")
+    assert int(text(page, "say-nose").rstrip("%")) < 15
+
+
 def test_each_layer_unfolds_with_the_drawings_real_activations(visit, shipped):
     page = visit("network")
     v = shipped(draw_seven(page))[0]
@@ -87,7 +116,20 @@ def test_each_layer_unfolds_with_the_drawings_real_activations(visit, shipped):
     click(page, "layer-votes")
     assert "1152 × 10 × 16 × 8 = 1,474,560" in text(page, "formula")
     click(page, "layer-digits")
-    assert plotted(page, "activations", "z") == pytest.approx(v.numpy(), abs=1e-4)
+    shown = page.get_by_test_id("activations").evaluate(HOVER_CELLS, list(v.shape))
+    assert shown == pytest.approx(v.flatten().tolist(), abs=1e-4)
+
+
+def test_the_layers_words_and_the_right_guess_follow_the_model(visit):
+    page = visit("network")
+    click(page, "guess-conv")
+    assert text(page, "guess-answer").startswith("Right. In this model the convolutions hold 65%")
+    page.get_by_test_id("model").select_option("parts")
+    expect(page.get_by_test_id("formula")).to_contain_text("32 × 5² = 800")
+    click(page, "layer-primary", "guess-conv")
+    assert "stride 4" in text(page, "formula")
+    assert "192 × 32 × 8² + 16 × 192 = 396,288" in text(page, "formula")
+    assert text(page, "guess-answer").startswith("Not quite. The answer is “In the decoder”.")
 
 
 def test_the_margin_loss_allows_two_digits_and_cross_entropy_does_not(visit):
@@ -102,6 +144,40 @@ def test_the_margin_loss_allows_two_digits_and_cross_entropy_does_not(visit):
     for name, value in {"lambda": 1, "m_minus": 0.5, "m_plus": 0.5, "alpha": 0}.items():
         slide(page, f"loss.{name}", value)
     assert text(page, "loss-line-1").endswith("= 0.500")
+
+
+def test_two_digits_are_both_in_the_input_and_each_is_decoded(visit):
+    page = visit("loss")
+    click(page, "preset-two")
+    image, overlap = pixels(page, "loss-input"), load_model("overlap")
+    v = overlap(image[None, None])
+    assert set(v[0].norm(dim=-1).topk(2).indices.tolist()) == {0, 9}
+    for j in (0, 9):
+        expected = overlap.decode(0.95 * v / v.norm(dim=-1, keepdim=True), torch.tensor([j]))
+        assert (pixels(page, f"loss-decoded-{j}") - expected).abs().max() < 0.01
+    click(page, "preset-own")
+    assert pixels(page, "loss-input").shape == (28, 28)
+
+
+@pytest.mark.parametrize("name", sitemap.LESSONS[:5])
+def test_every_symbol_is_a_term_and_tab_stops_once_at_each_term(visit, name):
+    page = visit(name)
+    assert page.evaluate(DEAD_SYMBOLS) == []
+    page.keyboard.press("Tab")
+    terms = "all => all.map((each) => each.dataset.term)"
+    stops = page.locator('var[tabindex="0"]').evaluate_all(terms)
+    assert sorted(stops) == sorted(set(page.locator(".lab [data-term]").evaluate_all(terms)))
+
+
+def test_a_symbol_opens_its_entry_by_keyboard_and_by_touch(visit):
+    page = visit("matrices", has_touch=True)
+    page.get_by_test_id("matrices.angle").press("Shift+Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog h2")).to_have_text("Rotation R")
+    page.keyboard.press("Escape")
+    expect(page.locator("var:focus")).to_have_text("R")
+    page.locator('.prose var[data-term="W"]').tap()
+    expect(page.locator("dialog h2")).to_contain_text("Transformation matrix")
 
 
 def test_the_cost_of_votes_grows_with_the_classes(visit):

@@ -44,7 +44,7 @@ import { Trace } from "../trace/trace.js";
  *   y?: number}} Change
  * @typedef {{iterations?: number | null, whatIf?: WhatIf}} Rerouting
  * @typedef {Rerouting & {source: Source, model?: string, change?: Change, excerpt?: boolean,
- *   wrongParts?: {voter: number, source: Source | null}[]}} TraceRequest
+ *   layers?: boolean, wrongParts?: {voter: number, source: Source | null}[]}} TraceRequest
  * @typedef {Rerouting & {votes?: number[][][], file?: ArrayBuffer, example?: number,
  *   swapAxes?: boolean, paper?: boolean}} RouteRequest
  * @typedef {ReturnType<typeof backendOn>} Backend

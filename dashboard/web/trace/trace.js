@@ -12,6 +12,13 @@ import { dot, highestFirst, norm, plus, sum } from "./vectors.js";
  *   in_loop: boolean}} Line
  * @typedef {{code: string, message: string, line: number, iteration: number,
  *   details: Record<string, string | number>}} Finding
+ *
+ * @typedef {object} Layers  From calls/layers.py.
+ * @property {Vector[]} maps  Conv1's most active feature maps, each row after row.
+ * @property {number[]} filters  Their numbers.
+ * @property {Vector[]} lengths  Of the primary capsules, by type and then place.
+ * @property {Record<string, {shape: number[], parameters: number,
+ *   steps: {weight: number[], bias: boolean}[]}>} all
  */
 
 export const SHOWN_VOTERS = 40; // of the strongest, wherever all would be too many to read
@@ -76,6 +83,8 @@ export class Trace {
     this.decoded = numbers.decoded ?? [];
     /** Why the model is not sure. @type {string | null} */
     this.doubt = numbers.doubt ?? null;
+    /** If they were asked for. @type {Layers | null} */
+    this.layers = numbers.layers ?? null;
 
     /** Which of b, c, s and v are someone else's own. @type {string[]} */
     this.given = numbers.given ?? [];

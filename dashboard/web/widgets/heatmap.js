@@ -15,7 +15,9 @@ import { plot } from "./plot.js";
  *
  * @typedef {import("./figure.js").Heading & {caption?: string, note?: string} & {
  *   columns: Side, rows: Side, value: (column: number, row: number) => number,
- *   scale: import("./colours.js").Scale, marked?: Cell | null, fades?: boolean}} Heatmap
+ *   scale: import("./colours.js").Scale, marked?: Cell | null, fades?: boolean,
+ *   square?: boolean, over?: (frame: Frame) => SVGElement[]}} Heatmap
+ *   `square` keeps the cells square, and `over` draws on top of them.
  */
 
 const THINNEST = 2; // pixels for a column
@@ -72,7 +74,10 @@ export function heatmap(lab, testid, { point, pick, savable }) {
   /** @param {Heatmap} map @param {Frame} frame */
   function draw(map, frame) {
     const { value, scale, marked } = map;
-    const { x, y, box } = frame;
+    const { x, y } = frame;
+    const [left, top] = [x(-0.5), y(-0.5)];
+    const [width, height] = [x(map.columns.count - 0.5) - left, y(map.rows.count - 0.5) - top];
+    const box = map.square ? { left, top, width, height } : frame.box;
     const columns = strongestColumns(map, box.width);
     const colourAt = (/** @type {number} */ cell, /** @type {number} */ row) =>
       toColour((value(columns[row][cell], row) - scale.centre) / scale.reach);
@@ -108,7 +113,12 @@ export function heatmap(lab, testid, { point, pick, savable }) {
           "stroke-width": 1.5,
         },
       );
-    return [...cells, outline || null, ...colourBar(scale, frame)];
+    return [
+      ...cells,
+      outline || null,
+      ...(map.over?.(frame) ?? []),
+      ...colourBar(scale, { ...frame, box }),
+    ];
   }
 
   function fadeOut() {

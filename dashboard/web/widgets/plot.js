@@ -47,8 +47,11 @@ const LONGEST_LABEL = 12;
 export function spans(parent) {
   return [...parent.childNodes].flatMap((node) => {
     if (!(node instanceof Element)) return /** @type {Child[]} */ ([node.textContent]);
-    if (node.localName !== "sub")
-      return [svg("tspan", { "font-style": node.localName === "i" && "italic" }, spans(node))];
+    const look = {
+      "font-style": node.localName === "i" && "italic",
+      "data-term": node.getAttribute("data-term"),
+    };
+    if (node.localName !== "sub") return [svg("tspan", look, spans(node))];
     const lowered = svg("tspan", { dy: 3, "font-size": "80%" }, spans(node));
     return [lowered, svg("tspan", { dy: -3 }, "\u200b")];
   });

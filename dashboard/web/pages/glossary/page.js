@@ -1,16 +1,12 @@
 // @ts-check
 
 import { h } from "../../shell/dom.js";
-import { keysUnder, rich } from "../../shell/text.js";
+import { tableRow } from "../lessons/frame.js";
 
-export default function glossary() {
+/** @param {import("../../shell/lab.js").Lab} lab */
+export default function glossary({ text: { keysUnder, rich } }) {
   const entries = keysUnder("glossary.terms").map((term) =>
-    h(
-      "tr",
-      {},
-      h("th", {}, rich(`glossary.terms.${term}.name`)),
-      h("td", {}, rich(`glossary.terms.${term}.meaning`)),
-    ),
+    tableRow(rich(`glossary.terms.${term}.name`), rich(`glossary.terms.${term}.meaning`)),
   );
   return h("section", { class: "card reading" }, h("table", { class: "plain" }, entries));
 }

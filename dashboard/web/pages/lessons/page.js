@@ -1,15 +1,16 @@
 // @ts-check
 // The index of the lessons.
 
-import { context } from "../../shell/context.js";
 import { h } from "../../shell/dom.js";
 import { pageLink } from "../../shell/navigation.js";
-import { rich, t } from "../../shell/text.js";
 
-export default function index() {
+/** @param {import("../../shell/lab.js").Lab} lab */
+export default function index(lab) {
+  const { rich, t } = lab.text;
   /** @param {string} page @param {string} key */
   const card = (page, key) =>
     pageLink(
+      lab,
       page,
       { class: "card", testid: `to-${page}` },
       h("h2", {}, t(`shell.pages.${page}`)),
@@ -18,7 +19,7 @@ export default function index() {
   return h(
     "div",
     { class: "index" },
-    context.setup.lessons.map((page) => card(page, `${page}.question`)),
+    lab.setup.lessons.map((page) => card(page, `${page}.question`)),
     ["slips", "glossary"].map((page) => card(page, `shell.taglines.${page}`)),
   );
 }

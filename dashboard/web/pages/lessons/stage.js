@@ -2,10 +2,10 @@
 // A square drawing with y pointing up, and things on it to drag.
 
 import { attr, h, range, svg } from "../../shell/dom.js";
-import { watch } from "../../shell/store.js";
-import { fixed } from "../../shell/text.js";
+import { fixed } from "../../shell/format.js";
 import { turn } from "../../widgets/knobs.js";
 
+/** @typedef {import("../../shell/lab.js").Lab} Lab */
 /** @typedef {import("../../widgets/knobs.js").Knob} Knob */
 
 /** @param {number[][][]} lines */
@@ -33,18 +33,20 @@ export function stage(label, reach, gridStep) {
 /**
  * Let the pointer and the arrow keys move two knobs.
  * @template {SVGGraphicsElement} E
- * @param {E} handle @param {string} label @param {[Knob, Knob]} knobs
+ * @param {Lab} lab @param {E} handle @param {string} label @param {Knob[]} knobs
  * @param {number} [gain]  Knob units for each unit of the drawing.
  */
-export function draggable(handle, label, knobs, gain = 1) {
-  const [x, y] = knobs;
-  grabbable(handle, label, x, (from) => {
+export function draggable(lab, handle, label, [x, y], gain = 1) {
+  const knobs = [x, y];
+  grabbable(lab, handle, label, x, (from) => {
     const start = [x.get(), y.get()];
     return (to) =>
-      turn(knobs, [start[0] + gain * (to.x - from.x), start[1] + gain * (to.y - from.y)]);
+      turn(lab, knobs, [start[0] + gain * (to.x - from.x), start[1] + gain * (to.y - from.y)]);
   });
-  onArrows(handle, (right, up) => turn(knobs, [x.get() + right * x.step, y.get() + up * y.step]));
-  watch(
+  onArrows(handle, (right, up) =>
+    turn(lab, knobs, [x.get() + right * x.step, y.get() + up * y.step]),
+  );
+  lab.store.watch(
     () => knobs.map((each) => fixed(each.get(), 1)).join(", "),
     (text) => attr(handle, { "aria-valuetext": text }),
   );
@@ -54,13 +56,14 @@ export function draggable(handle, label, knobs, gain = 1) {
 /**
  * Let them turn an angle about a point.
  * @template {SVGGraphicsElement} E
- * @param {E} handle @param {string} label @param {Knob} angle @param {() => number[]} centre
+ * @param {Lab} lab @param {E} handle @param {string} label @param {Knob} angle
+ * @param {() => number[]} centre
  */
-export function turnable(handle, label, angle, centre) {
+export function turnable(lab, handle, label, angle, centre) {
   const wrapped = (/** @type {number} */ degrees) => ((degrees + 900) % 360) - 180;
   const bearing = (/** @type {DOMPoint} */ { x, y }) =>
     (Math.atan2(y - centre()[1], x - centre()[0]) * 180) / Math.PI;
-  grabbable(handle, label, angle, (from) => {
+  grabbable(lab, handle, label, angle, (from) => {
     const start = angle.get() - bearing(from);
     return (to) => angle.set(wrapped(start + bearing(to)));
   });
@@ -69,14 +72,14 @@ export function turnable(handle, label, angle, centre) {
 }
 
 /**
- * @param {SVGGraphicsElement} handle @param {string} label @param {Knob} first
+ * @param {Lab} lab @param {SVGGraphicsElement} handle @param {string} label @param {Knob} first
  * @param {(from: DOMPoint) => (to: DOMPoint) => void} grab  Points are in the parent's coordinates.
  */
-function grabbable(handle, label, first, grab) {
+function grabbable(lab, handle, label, first, grab) {
   handle.classList.add("handle");
   const limits = { "aria-valuemin": first.min, "aria-valuemax": first.max };
   attr(handle, { tabindex: 0, role: "slider", "aria-label": label, testid: first.name, ...limits });
-  watch(first.get, (value) => attr(handle, { "aria-valuenow": value }));
+  lab.store.watch(first.get, (value) => attr(handle, { "aria-valuenow": value }));
 
   /** @param {PointerEvent} event */
   function pointOf({ clientX, clientY }) {
@@ -107,15 +110,4 @@ function onArrows(handle, nudge) {
     event.preventDefault();
     nudge(move[0], move[1]);
   });
-}
-
-/** An arrow from the origin. @param {number[]} tip @param {number} head */
-export function arrow([x, y], head) {
-  const angle = Math.atan2(y, x);
-  const size = Math.min(head, Math.hypot(x, y));
-  const barb = (/** @type {number} */ side) => [
-    x - size * Math.cos(angle + side),
-    y - size * Math.sin(angle + side),
-  ];
-  return `M0 0L${x} ${y}${pathOf([[barb(0.45), [x, y], barb(-0.45)]])}`;
 }

@@ -2,7 +2,6 @@
 
 import { h } from "../../shell/dom.js";
 import { pageLink } from "../../shell/navigation.js";
-import { keysUnder, rich, t } from "../../shell/text.js";
 
 /** The lesson in which each can be checked. @type {Record<string, string>} */
 const SEE = {
@@ -14,7 +13,9 @@ const SEE = {
   claims: "uses",
 };
 
-export default function slips() {
+/** @param {import("../../shell/lab.js").Lab} lab */
+export default function slips(lab) {
+  const { keysUnder, rich, t } = lab.text;
   const rows = keysUnder("slips.rows").map((slip) =>
     h(
       "tr",
@@ -25,7 +26,7 @@ export default function slips() {
         {},
         rich(`slips.rows.${slip}.right`),
         " ",
-        pageLink(SEE[slip], { class: "unbroken" }, t(`shell.pages.${SEE[slip]}`)),
+        pageLink(lab, SEE[slip], { class: "unbroken" }, t(`shell.pages.${SEE[slip]}`)),
       ),
     ),
   );

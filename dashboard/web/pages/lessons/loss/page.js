@@ -1,131 +1,207 @@
 // @ts-check
 
-import { inked, opening } from "../../../draw/source.js";
-import { context } from "../../../shell/context.js";
-import { fill, h } from "../../../shell/dom.js";
+import { fill, h, range, svg } from "../../../shell/dom.js";
 import { follow } from "../../../shell/follow.js";
-import { update } from "../../../shell/store.js";
-import { fixed, rich, t } from "../../../shell/text.js";
-import { chart } from "../../../widgets/chart.js";
+import { fixed } from "../../../shell/format.js";
+import { norm, scaled, sum } from "../../../trace/vectors.js";
 import { button, checkbox, slider } from "../../../widgets/controls.js";
 import { captioned } from "../../../widgets/image.js";
 import { knob, knobSlider, release, turn } from "../../../widgets/knobs.js";
-import { formula, lesson } from "../frame.js";
+import { group, line } from "../../../widgets/marks.js";
+import { plot } from "../../../widgets/plot.js";
+import { card, formula, halves, lesson, note, row, stack } from "../frame.js";
+import { crossEntropy, marginTerm, overlaid, squaredError } from "../maths/loss.js";
+import { lossInput } from "./input.js";
 
-export default function loss() {
-  const { names } = context.model;
-  const lengths = names.map((_, j) => knob(`loss.length.${j}`, 0, 0, 1, 0.01));
-  const marks = names.map((_, j) => knob(`loss.present.${j}`, 0, 0, 1));
-  const settings = {
-    mPlus: knob("loss.m_plus", 0.9, 0.5, 1, 0.01),
-    mMinus: knob("loss.m_minus", 0.1, 0, 0.5, 0.01),
-    lam: knob("loss.lambda", 0.5, 0, 1, 0.05),
-    alpha: knob("loss.alpha", 0.0005, 0, 0.01, 0.0005),
-  };
+/** @typedef {import("../../../shell/lab.js").Lab} Lab */
 
-  /** The network's own values stand wherever the user has chosen none. @type {any} */
-  let latest = null;
-  const rows = names.map((name, j) => {
-    const mark = checkbox(
-      name,
-      () => Boolean(marks[j].isSet() ? marks[j].get() : latest?.present[j]),
-      (on) => marks[j].set(Number(on)),
-      { testid: marks[j].name, "aria-label": t("loss.is_present", { name }) },
-    );
-    const length = slider({
-      ...lengths[j],
-      get: () => (lengths[j].isSet() ? lengths[j].get() : (latest?.lengths[j] ?? 0)),
-      label: t("loss.length_of", { name }),
-      testid: lengths[j].name,
-    });
-    const term = h("span", { class: "readout", testid: `term-${j}` });
-    return { term, cells: [mark, length.element, term] };
+const SHORT = 0.3; // the decoder was trained on capsules about three times as long
+
+/** @param {Lab} lab */
+export default function loss(lab) {
+  const { names } = lab.model;
+  const { rich, t } = lab.text;
+  const chosen = names.map((_, j) => knob(lab, `loss.length.${j}`, 0, 0, 1, 0.01));
+  const marks = names.map((_, j) => knob(lab, `loss.present.${j}`, 0, 0, 1));
+  const dials = Object.entries({
+    mPlus: knob(lab, "loss.m_plus", 0.9, 0.5, 1, 0.01),
+    mMinus: knob(lab, "loss.m_minus", 0.1, 0, 0.5, 0.01),
+    lam: knob(lab, "loss.lambda", 0.5, 0, 1, 0.05),
+    alpha: knob(lab, "loss.alpha", 0.0005, 0, 0.01, 0.0005),
   });
+  const input = lossInput(lab, marks);
+  /** The network's own, wherever the user has chosen none. @param {number} j */
+  const lengthOf = (j) =>
+    chosen[j].isSet() ? chosen[j].get() : (input.trace()?.lengths.at(-1)?.[j] ?? 0);
 
-  const curves = chart("margin-curves");
-  const [target, decoded] = [captioned(t("loss.target")), captioned(t("loss.decoded"))];
-  const sum = formula();
-  const values = () =>
-    Object.fromEntries(Object.entries(settings).map(([name, each]) => [name, each.get()]));
-  follow(
-    "loss",
-    () => ({
-      source: inked() ?? opening(),
-      lengths: lengths.map((each) => (each.isSet() ? each.get() : null)),
-      present: marks.map((each) => (each.isSet() ? Boolean(each.get()) : null)),
-      ...values(),
-    }),
-    (reply) => {
-      if (!reply) return;
-      latest = reply;
-      for (const [j, { term }] of rows.entries()) fill(term, fixed(reply.terms[j], 3));
-      target.show(reply.image);
-      decoded.show(reply.decoded);
-      fill(sum, formulas(reply, values()));
-      update();
-      return curves.show(reply.figure);
+  const costs = names.map((_, j) => h("span", { class: "readout", testid: `term-${j}` }));
+  const rows = names.flatMap((name, j) => [
+    checkbox(
+      lab,
+      name,
+      () => input.present().includes(j),
+      (on) => marks[j].set(Number(on)),
+      {
+        testid: marks[j].name,
+        "aria-label": t("loss.is_present", { name }),
+      },
+    ),
+    slider(lab, {
+      ...chosen[j],
+      get: () => lengthOf(j),
+      label: t("loss.length_of", { name }),
+      testid: chosen[j].name,
+    }).element,
+    costs[j],
+  ]);
+
+  // Each present class is decoded alone, in the network's direction and at the chosen length.
+  const [pictures, remark] = [h("div", { class: "decodings" }), note("")];
+  /** @param {string} caption @param {string} testid @param {Uint8Array} pixels */
+  function shown(caption, testid, pixels) {
+    const { element, show } = captioned(caption, testid);
+    show(pixels);
+    return element;
+  }
+  const error = follow(
+    lab,
+    () => {
+      const [trace, outputs] = [input.trace(), input.present()];
+      const [reader, isMade, lengths] = [input.reader(), input.isMade(), outputs.map(lengthOf)];
+      return trace?.image
+        ? { image: trace.image, v: trace.v[trace.last], outputs, lengths, reader, isMade }
+        : null;
+    },
+    async ({ image, v, outputs, lengths, reader, isMade }) => {
+      const vectors = outputs.map((j, n) => scaled(v[j], lengths[n] / norm(v[j]) || 0));
+      const alone = outputs.length
+        ? await lab.backend.decode({ vectors, outputs, model: reader.name })
+        : [];
+      const decoded = overlaid(alone, reader.size);
+      fill(
+        pictures,
+        shown(t("loss.target"), "loss-input", image),
+        alone.map((each, n) =>
+          shown(t("loss.decoded", { name: names[outputs[n]] }), `loss-decoded-${outputs[n]}`, each),
+        ),
+        alone.length !== 1 && shown(t("loss.together"), "loss-decoded", decoded),
+      );
+      const isShort = !reader.hasParts && Math.min(...lengths) < SHORT;
+      fill(
+        remark,
+        isMade && t("loss.made", { model: reader.name }),
+        " ",
+        isShort && t("loss.short"),
+      );
+      return squaredError(decoded, image);
     },
   );
 
-  const all = [...lengths, ...marks];
-  const twoPresent = names.map((_, j) => Number(j === 0 || j === names.length - 1));
-  const presets = h(
-    "div",
-    { class: "row" },
-    button(t("loss.own"), () => release([...all, ...Object.values(settings)]), {
+  const [curves, lines] = [plot(lab, "margin-curves"), formula()];
+  lab.store.watch(
+    () => ({
+      lengths: names.map((_, j) => lengthOf(j)),
+      present: input.present(),
+      settings: Object.fromEntries(dials.map(([name, each]) => [name, each.get()])),
+      reconstruction: error(),
+    }),
+    ({ lengths, present, settings, reconstruction }) => {
+      if (reconstruction === null) return;
+      const terms = lengths.map((length, j) => marginTerm(length, present.includes(j), settings));
+      for (const [j, cost] of costs.entries()) fill(cost, fixed(terms[j], 3));
+      curves.show(marginCurves(lab, settings, lengths, present, terms));
+      const values = {
+        ...Object.fromEntries(dials.map(([name, each]) => [name, formatOf(name)(each.get())])),
+        margin: fixed(sum(terms), 3),
+        reconstruction: fixed(reconstruction, 1),
+        total: fixed(sum(terms) + settings.alpha * reconstruction, 3),
+        entropy: fixed(crossEntropy(lengths, present), 3).replace("Infinity", "∞"),
+        floor: fixed(Math.log(present.length), 3),
+        n: present.length,
+      };
+      const keys = ["margin", "total", ["none", "one"][present.length] ?? "many"];
+      fill(
+        lines,
+        keys.map((key, n) =>
+          h("p", { testid: `loss-line-${n}` }, rich(`loss.formula.${key}`, values)),
+        ),
+      );
+    },
+  );
+
+  const all = [...chosen, ...marks];
+  const two = names.map((_, j) => Number(j === 0 || j === names.length - 1));
+  const presets = row(
+    button(t("loss.own"), () => release(lab, [...all, ...dials.map(([, each]) => each)]), {
       testid: "preset-own",
     }),
-    button(t("loss.two"), () => turn(all, [...twoPresent.map((on) => 0.95 * on), ...twoPresent]), {
+    button(t("loss.two"), () => turn(lab, all, [...two.map((on) => 0.95 * on), ...two]), {
       testid: "preset-two",
     }),
   );
   const heads = ["present", "length", "term"].map((key) =>
     h("h3", {}, rich(`loss.columns.${key}`)),
   );
-  const dials = Object.entries(settings).map(([name, each]) =>
-    knobSlider(each, rich(`loss.settings.${name}`), (value) =>
-      fixed(value, name === "alpha" ? 4 : 2),
-    ),
+  const sliders = dials.map(([name, each]) =>
+    knobSlider(lab, each, rich(`loss.settings.${name}`), formatOf(name)),
   );
-  return lesson([
-    h(
-      "div",
-      { class: "halves" },
-      h(
-        "div",
-        { class: "stack" },
-        h(
-          "div",
-          { class: "classes" },
-          heads,
-          rows.flatMap(({ cells }) => cells),
-        ),
-        presets,
-        h("div", { class: "decoded small" }, target.element, decoded.element),
-      ),
-      h("div", { class: "stack" }, curves.element, h("div", { class: "dials" }, dials)),
-    ),
-    sum,
-  ]);
+  const left = stack(h("div", { class: "classes" }, heads, rows), presets, pictures, remark);
+  const right = stack(curves.element, h("div", { class: "dials" }, sliders));
+  return lesson(lab, () => ({ right: "margin" }), card(halves(left, right), lines));
 }
 
-/** @param {any} reply @param {Record<string, number>} settings */
-function formulas(reply, { mPlus, mMinus, lam, alpha }) {
-  const count = reply.present.filter(Boolean).length;
-  const values = {
-    m_plus: fixed(mPlus),
-    m_minus: fixed(mMinus),
-    lam: fixed(lam),
-    alpha: fixed(alpha, 4),
-    margin: fixed(reply.margin, 3),
-    reconstruction: fixed(reply.reconstruction, 1),
-    total: fixed(reply.total, 3),
-    entropy: reply.crossEntropy === null ? "∞" : fixed(reply.crossEntropy, 3), // JSON has no infinity
-    floor: fixed(reply.floor ?? 0, 3),
-    n: count,
+/** @type {(setting: string) => (value: number) => string} */
+const formatOf = (setting) => (value) => fixed(value, setting === "alpha" ? 4 : 2);
+
+/**
+ * @param {Lab} lab @param {Record<string, number>} settings @param {number[]} lengths
+ * @param {number[]} present @param {number[]} terms
+ * @returns {import("../../../widgets/plot.js").Plot}
+ */
+function marginCurves(lab, settings, lengths, present, terms) {
+  const { colours, model, text } = lab;
+  const colourOf = (/** @type {boolean} */ isPresent) =>
+    isPresent ? colours.accent : colours.muted;
+  const xs = range(41).map((n) => n / 40);
+  /** @param {number} j */
+  const hover = (j) =>
+    text.t("figures.hover.margin", {
+      j: model.names[j],
+      length: fixed(lengths[j], 3),
+      value: fixed(terms[j], 4),
+    });
+  return {
+    name: "margin",
+    x: { range: [0, 1], title: "length" },
+    y: { range: [-0.03, 1], title: "margin" },
+    legend: [true, false].map((is) => [
+      colourOf(is),
+      text.t(is ? "figures.present" : "figures.absent"),
+    ]),
+    draw(frame) {
+      const curves = [true, false].map((isPresent) => {
+        const ys = xs.map((x) => marginTerm(x, isPresent, settings));
+        return line(
+          lab,
+          frame,
+          { xs, ys, colour: colourOf(isPresent), hover: (n) => fixed(ys[n], 4) },
+          { dots: false },
+        );
+      });
+      const dots = lengths.map((length, j) => {
+        const [x, y, isPresent] = [frame.x(length), frame.y(terms[j]), present.includes(j)];
+        // Classes that cost nothing pile up in one corner, where labels could not be read.
+        const label =
+          (isPresent || terms[j] > 0.005) &&
+          svg("text", { x, y: y - 9, "text-anchor": "middle" }, model.names[j]);
+        return svg(
+          "g",
+          {},
+          svg("circle", { cx: x, cy: y, r: 5, fill: colourOf(isPresent) }),
+          label,
+        );
+      });
+      return [...curves, group(lab, { xs: lengths, ys: terms, hover }, dots)];
+    },
   };
-  const lines = ["margin", "total", ["none", "one"][count] ?? "many"];
-  return lines.map((key, n) =>
-    h("p", { testid: `loss-line-${n}` }, rich(`loss.formula.${key}`, values)),
-  );
 }

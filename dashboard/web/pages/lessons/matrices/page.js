@@ -1,126 +1,110 @@
 // @ts-check
 
 import { attr, fill, h, svg } from "../../../shell/dom.js";
-import { follow } from "../../../shell/follow.js";
-import { watch } from "../../../shell/store.js";
-import { fixed, rich, signed, t } from "../../../shell/text.js";
+import { fixed, signed } from "../../../shell/format.js";
 import { button, select } from "../../../widgets/controls.js";
 import { knob, knobSlider, release } from "../../../widgets/knobs.js";
-import { formula, lesson } from "../frame.js";
+import { card, formula, halves, lesson, note, row, stack, titled } from "../frame.js";
+import {
+  apply,
+  product,
+  project,
+  rotation,
+  scaling,
+  seenFrom,
+  translation,
+} from "../maths/matrices.js";
+import { DOOR, HOUSE, LETTER } from "../maths/shapes.js";
 import { draggable, pathOf, stage } from "../stage.js";
 
-const ORDERS = ["STR", "SRT", "TSR", "TRS", "RST", "RTS"];
-const degrees = (/** @type {number} */ value) => `${signed(value, 0)}°`;
+/** @typedef {import("../../../shell/lab.js").Lab} Lab */
 
-/** @param {string} name @param {number[][]} rows */
-function matrix(name, rows) {
+const ORDERS = ["STR", "SRT", "TSR", "TRS", "RST", "RTS"]; // as written, so the last acts first
+
+/** @param {Lab} lab @param {string} name @param {number[][]} rows */
+function matrix({ text }, name, rows) {
   const cells = rows.flat().map((value) => h("span", {}, fixed(value).replace(/\.00$/, "")));
   const grid = h("span", { style: `--columns:${rows.length}`, testid: `matrix-${name}` }, cells);
-  return h("span", { class: "matrix" }, grid, h("i", {}, name));
+  return h("span", { class: "matrix" }, grid, text.rich(`matrices.symbols.${name}`));
 }
 
-export default function matrices() {
-  const [angle, x, y, scale, order] = [
-    knob("matrices.angle", 30, -180, 180, 5),
-    knob("matrices.x", 2, -3, 3, 0.1),
-    knob("matrices.y", 0, -3, 3, 0.1),
-    knob("matrices.scale", 0.5, 0.25, 1.5, 0.05),
-    knob("matrices.order", 0, 0, ORDERS.length - 1),
+/** @param {Lab} lab */
+export default function matrices(lab) {
+  const { rich, t } = lab.text;
+  const knobs = [
+    knob(lab, "matrices.angle", 30, -180, 180, 5),
+    knob(lab, "matrices.x", 2, -3, 3, 0.1),
+    knob(lab, "matrices.y", 0, -3, 3, 0.1),
+    knob(lab, "matrices.scale", 0.5, 0.25, 1.5, 0.05),
+    knob(lab, "matrices.order", 0, 0, ORDERS.length - 1),
   ];
-  const board = stage(t("matrices.stage"), 4, 1);
-  const outlines = ["original", "guide", "guide", "result"].map((kind) =>
-    svg("path", { class: kind }),
-  );
-  board.layer.append(...outlines);
-  const product = formula();
-  follow(
-    "matrices",
-    () => ({
-      angle: angle.get(),
-      x: x.get(),
-      y: y.get(),
-      scale: scale.get(),
-      order: ORDERS[order.get()],
-    }),
-    (reply) => {
-      if (!reply) return;
-      for (const [n, outline] of outlines.entries())
-        attr(outline, { d: pathOf([reply.stages[n]]) });
-      const factors = reply.factors.map((/** @type {[string, number[][]]} */ [name, rows]) =>
-        matrix(name, rows),
-      );
-      fill(product, h("div", { class: "product" }, factors, "=", matrix("M", reply.product)));
-    },
-  );
-
-  const orders = select(t("matrices.order"), (index) => order.set(Number(index)), {
-    testid: "order",
-  });
+  const [angle, x, y, scale, order] = knobs;
+  const orders = select(t("matrices.order"), (n) => order.set(Number(n)), { testid: "order" });
   const options = ORDERS.map((letters, index) => {
     const [c, b, a] = [...letters].map((letter) => t(`matrices.verbs.${letter}`));
     return [index, t("matrices.sequence", { a, b, c })];
   });
-  watch(order.get, (index) => orders.show(options, index));
 
-  const controls = h(
-    "div",
-    { class: "stack" },
-    knobSlider(angle, rich("matrices.rotate"), degrees),
-    knobSlider(x, rich("matrices.right"), (value) => signed(value, 1)),
-    knobSlider(y, rich("matrices.up"), (value) => signed(value, 1)),
-    knobSlider(scale, rich("matrices.scale")),
-    h("label", { class: "row wide" }, t("matrices.order"), orders.element),
-    h(
-      "div",
-      {},
-      button(t("matrices.example"), () => release([angle, x, y, scale, order]), {
-        testid: "preset-example",
-      }),
-    ),
-    h("p", { class: "note" }, t("matrices.hint")),
-  );
-  const drawing = h("div", { class: "stack" }, h("h3", {}, t("matrices.stage")), board.element);
-  return lesson([h("div", { class: "halves" }, drawing, controls), product], [camera()]);
-}
-
-function camera() {
-  const azimuth = knob("camera.azimuth", 30, -180, 180, 5);
-  const elevation = knob("camera.elevation", 20, -80, 80, 5);
-  const distance = knob("camera.distance", 6, 4, 12, 0.5);
-  const board = stage(t("matrices.camera.stage"), 0.5);
-  const [house, door] = [svg("path", { class: "wire" }), svg("path", { class: "result" })];
-  const surface = svg("rect", { class: "surface", x: -0.5, y: -0.5, width: 1, height: 1 });
-  board.layer.append(
-    house,
-    door,
-    draggable(surface, t("matrices.camera.stage"), [azimuth, elevation], 240),
-  );
-  const pose = h("div", { class: "formula" });
-  follow(
-    "camera",
-    () => ({ azimuth: azimuth.get(), elevation: elevation.get(), distance: distance.get() }),
-    (reply) => {
-      if (!reply) return;
-      attr(house, { d: pathOf(reply.house) });
-      attr(door, { d: pathOf([reply.door]) });
-      fill(pose, h("div", { class: "product" }, matrix("P", reply.pose)));
+  const board = stage(t("matrices.stage"), 4, 1);
+  const steps = ["guide", "guide", "result"].map((kind) => svg("path", { class: kind }));
+  board.layer.append(svg("path", { class: "original", d: pathOf([LETTER]) }), ...steps);
+  const sum = formula();
+  lab.store.watch(
+    () => knobs.map((each) => each.get()),
+    ([degrees, right, up, factor, index]) => {
+      /** @type {Record<string, number[][]>} */
+      const named = { R: rotation(degrees), T: translation(right, up), S: scaling(factor) };
+      const factors = [...ORDERS[index]].map((letter) => named[letter]);
+      for (const [n, step] of steps.entries())
+        attr(step, { d: pathOf([apply(product(...factors.slice(-1 - n)), LETTER)]) });
+      const written = [...ORDERS[index]].map((letter) => matrix(lab, letter, named[letter]));
+      fill(
+        sum,
+        h("div", { class: "product" }, written, "=", matrix(lab, "M", product(...factors))),
+      );
+      orders.show(options, index);
     },
   );
-  return h(
-    "section",
-    { class: "card" },
-    h(
-      "div",
-      { class: "halves" },
-      h("div", { class: "stack" }, h("h3", {}, t("matrices.camera.stage")), board.element),
-      h(
-        "div",
-        { class: "stack" },
-        h("h3", {}, t("matrices.camera.title")),
-        pose,
-        knobSlider(distance, t("matrices.camera.distance"), (value) => fixed(value, 1)),
-        h("p", {}, rich("matrices.camera.hint")),
-      ),
-    ),
+
+  const controls = stack(
+    knobSlider(lab, angle, rich("matrices.rotate"), (value) => `${signed(value, 0)}°`),
+    knobSlider(lab, x, rich("matrices.right"), (value) => signed(value, 1)),
+    knobSlider(lab, y, rich("matrices.up"), (value) => signed(value, 1)),
+    knobSlider(lab, scale, rich("matrices.scale")),
+    h("label", { class: "row wide" }, t("matrices.order"), orders.element),
+    row(button(t("matrices.example"), () => release(lab, knobs), { testid: "preset-example" })),
   );
+  const drawing = titled(t("matrices.stage"), board.element);
+  const playground = card(halves(drawing, controls), sum, note(t("matrices.hint")));
+  return lesson(lab, () => ({ right: "no" }), playground, camera(lab));
+}
+
+/** @param {Lab} lab */
+function camera(lab) {
+  const { rich, t } = lab.text;
+  const azimuth = knob(lab, "camera.azimuth", 30, -180, 180, 5);
+  const elevation = knob(lab, "camera.elevation", 20, -80, 80, 5);
+  const distance = knob(lab, "camera.distance", 6, 4, 12, 0.5);
+  const title = t("matrices.camera.stage");
+  const board = stage(title, 0.5);
+  const [house, door] = [svg("path", { class: "wire" }), svg("path", { class: "result" })];
+  const surface = svg("rect", { x: -0.5, y: -0.5, width: 1, height: 1 });
+  board.layer.append(house, door, draggable(lab, surface, title, [azimuth, elevation], 240));
+  const written = h("div", { class: "formula" });
+  lab.store.watch(
+    () => seenFrom(azimuth.get(), elevation.get(), distance.get()),
+    (pose) => {
+      const seen = (/** @type {number[][]} */ line) => apply(pose, line).map(project);
+      attr(house, { d: pathOf(HOUSE.map(seen)) });
+      attr(door, { d: pathOf([seen(DOOR)]) });
+      fill(written, h("div", { class: "product" }, matrix(lab, "P", pose)));
+    },
+  );
+  const numbers = titled(
+    t("matrices.camera.title"),
+    written,
+    knobSlider(lab, distance, t("matrices.camera.distance"), (value) => fixed(value, 1)),
+    h("p", {}, rich("matrices.camera.hint")),
+  );
+  return card(halves(titled(title, board.element), numbers));
 }

@@ -2,98 +2,54 @@
 
 import { fileButton } from "../../../draw/files.js";
 import { fill, h } from "../../../shell/dom.js";
-import { follow } from "../../../shell/follow.js";
+import { fixed, whole } from "../../../shell/format.js";
 import { pageLink } from "../../../shell/navigation.js";
-import { fixed, keysUnder, rich, t, whole } from "../../../shell/text.js";
 import { knob, knobSlider } from "../../../widgets/knobs.js";
-import { formula, lesson } from "../frame.js";
+import { card, formula, halves, lesson, row, stack, tableRow } from "../frame.js";
+import { cost } from "../maths/cost.js";
 
-export default function uses() {
-  const [size, classes] = [
-    knob("uses.size", 28, 28, 224, 2),
-    knob("uses.classes", 10, 10, 1000, 10),
-  ];
+/** @param {import("../../../shell/lab.js").Lab} lab */
+export default function uses(lab) {
+  const { keysUnder, rich, t } = lab.text;
+  const size = knob(lab, "uses.size", 28, 28, 224, 2);
+  const classes = knob(lab, "uses.classes", 10, 10, 1000, 10);
   const sum = formula();
   const verdict = h("strong", { class: "answer", "data-yes": true, testid: "verdict" });
-  follow(
-    "cost",
-    () => ({ size: size.get(), classes: classes.get() }),
-    (reply) => {
-      if (!reply) return;
-      const counts = Object.fromEntries(
-        Object.entries(reply).map(([name, n]) => [name, whole(Math.round(n))]),
-      );
-      fill(sum, rich("uses.formula", counts));
+  lab.store.watch(
+    () => cost(size.get(), classes.get()),
+    (counts) => {
+      const times = counts.weights / cost(28, 10).weights;
+      const written = Object.entries(counts).map(([name, n]) => [name, whole(n)]);
+      fill(sum, rich("uses.formula", Object.fromEntries(written)));
       fill(
         verdict,
-        t("uses.times", { times: reply.times < 100 ? fixed(reply.times, 1) : counts.times }),
+        t("uses.times", { times: times < 100 ? fixed(times, 1) : whole(Math.round(times)) }),
       );
     },
   );
-
-  /** @param {string} side */
-  const claims = (side) =>
-    h(
-      "div",
-      { class: "stack" },
-      h("h2", {}, t(`uses.${side}_title`)),
-      h(
-        "ul",
-        {},
-        keysUnder(`uses.${side}`).map((key) => h("li", {}, rich(`uses.${side}.${key}`))),
-      ),
-    );
-  const columns = ["field", "parts", "whole"];
-  const fields = keysUnder("uses.fields").map((field) =>
-    h(
-      "tr",
-      {},
-      columns.map((column, n) => h(n ? "td" : "th", {}, t(`uses.fields.${field}.${column}`))),
-    ),
+  const sliders = stack(
+    knobSlider(lab, size, t("uses.size"), (side) => `${side} × ${side}`),
+    knobSlider(lab, classes, t("uses.classes"), String),
   );
 
+  const claims = ["for", "against"].map((side) => {
+    const items = keysUnder(`uses.${side}`).map((key) => h("li", {}, rich(`uses.${side}.${key}`)));
+    return stack(h("h2", {}, t(`uses.${side}_title`)), h("ul", {}, items));
+  });
+  const columns = ["field", "parts", "whole"];
+  const heads = columns.map((column) => h("th", {}, t(`uses.columns.${column}`)));
+  const fields = keysUnder("uses.fields").map((field) => {
+    const [name, ...cells] = columns.map((column) => t(`uses.fields.${field}.${column}`));
+    return tableRow(name, ...cells);
+  });
   return lesson(
-    [
-      h(
-        "div",
-        { class: "halves" },
-        h(
-          "div",
-          {},
-          knobSlider(size, t("uses.size"), (side) => `${side} × ${side}`),
-          knobSlider(classes, t("uses.classes"), String),
-        ),
-        verdict,
-      ),
-      sum,
-    ],
-    [
-      h(
-        "section",
-        { class: "card" },
-        h("div", { class: "halves" }, claims("for"), claims("against")),
-        h("p", {}, pageLink("claims", {}, t("uses.to_claims"))),
-      ),
-      h(
-        "section",
-        { class: "card" },
-        h(
-          "table",
-          { class: "plain" },
-          h(
-            "tr",
-            {},
-            columns.map((column) => h("th", {}, t(`uses.columns.${column}`))),
-          ),
-          fields,
-        ),
-        h(
-          "div",
-          { class: "row" },
-          h("p", { class: "grow" }, t("uses.to_votes")),
-          fileButton("votes"),
-        ),
-      ),
-    ],
+    lab,
+    () => ({ right: "more" }),
+    card(halves(sliders, verdict), sum),
+    card(halves(claims), h("p", {}, pageLink(lab, "claims", {}, t("uses.to_claims")))),
+    card(
+      h("table", { class: "plain" }, h("tr", {}, heads), fields),
+      row(h("p", { class: "grow" }, t("uses.to_votes")), fileButton(lab, "votes")),
+    ),
   );
 }

@@ -1,1 +1,0 @@
-"""The small worked examples behind the lessons. Angles are in degrees, anticlockwise; y is up."""
