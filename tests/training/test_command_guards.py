@@ -75,15 +75,15 @@ def test_a_folder_is_no_place_for_a_trace(fails, out):
 
 
 def test_a_second_command_cannot_write_to_a_folder_in_use(fails, monkeypatch):
-    take_step, refusals = Run._take_step, []
+    take_step, refusals = Run.take_step, []
 
     def interrupted_by_others(run):
-        monkeypatch.setattr(Run, "_take_step", take_step)
+        monkeypatch.setattr(Run, "take_step", take_step)
         for other in (TRAIN, f"{TRAIN} --resume", "experiment speed --quick --data bars"):
             refusals.append(fails(f"{other} --out run"))
         return take_step(run)
 
-    monkeypatch.setattr(Run, "_take_step", interrupted_by_others)
+    monkeypatch.setattr(Run, "take_step", interrupted_by_others)
     assert main(f"{TRAIN} --out run".split()) == 0
     assert ["Another command is writing to run" in text for text in refusals] == 3 * [True]
     assert not Path("run", outputs.LOCK_FILE).exists()
@@ -113,7 +113,7 @@ def test_too_many_pixels_for_memory_are_refused(fails, monkeypatch):
 
 @pytest.mark.parametrize("allocate", [torch.empty, np.empty])
 def test_running_out_of_memory_is_one_line(fails, monkeypatch, allocate):
-    monkeypatch.setattr(Run, "_take_step", lambda _: allocate(2**58))
+    monkeypatch.setattr(Run, "take_step", lambda _: allocate(2**58))
     assert "not enough memory" in fails(TRAIN)
 
 
