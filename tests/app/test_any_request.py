@@ -6,14 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-import dashboard.answers  # noqa: F401  (registers every kind of request)
 from capsule_core import InputError
-from dashboard.live.request import KINDS
-from dashboard.live.wire import to_json
+from dashboard.calls import CALLS
+from tests.app.frames import answer
 
 numbers = st.sampled_from([0, 1, -1, 0.5, 1e-30, 1e6, -1e6])
 indices = st.sampled_from([0, 1, 2, 3, 31, 32, 10**6])
-fractions = st.sampled_from([0, 0.5, 1])
 squares = st.integers(0, 5).flatmap(lambda side: st.binary(min_size=side**2, max_size=side**2))
 sources = st.one_of(
     st.fixed_dictionaries(
@@ -23,71 +21,50 @@ sources = st.one_of(
 )
 vectors = st.lists(st.sampled_from([0, 1e-30, 0.3, -10]), min_size=5, max_size=5)
 some = st.lists(indices, max_size=4)
+changes = st.fixed_dictionaries(
+    {"x": st.sampled_from([-20, 0, 8]), "thickness": st.sampled_from([-2, 0])}
+)
 FIELDS = {
     "source": sources,
-    "pinned": sources,
-    "iterations": st.sampled_from([1, 2, 10]),
-    "iteration": st.sampled_from([0, 1, 99]),
-    "line": st.sampled_from([2, 4, 7]),
-    "voter": indices,
-    "output": indices,
-    "vector": vectors,
-    "offsets": st.one_of(vectors, st.just([1])),
-    "holdLength": st.booleans(),
-    "showChange": st.booleans(),
-    "bySpread": st.booleans(),
-    "blend": fractions,
-    "arrangement": st.sampled_from(["strongest", "type", "position"]),
+    "iterations": st.sampled_from([None, 1, 2, 10]),
+    "excerpt": st.booleans(),
+    "untrained": st.booleans(),
     "whatIf": st.fixed_dictionaries(
-        {"routingOff": st.booleans(), "voters": some, "types": some, "cells": some}
+        {
+            "routingOff": st.booleans(),
+            "untrained": st.booleans(),
+            "voters": some,
+            "types": some,
+            "cells": some,
+        }
     ),
-    "axis": st.sampled_from(["rotation", "thickness"]),
-    "change": st.fixed_dictionaries(
-        {"x": st.sampled_from([-8, 8]), "thickness": st.sampled_from([-2, 0])}
+    "change": changes,
+    "changes": st.lists(changes, max_size=2),
+    "wrongParts": st.lists(
+        st.fixed_dictionaries({"voter": indices, "source": st.none() | sources}), max_size=2
     ),
-    "layer": st.sampled_from(["conv", "primary", "votes"]),
-    "file": st.sampled_from(["trace", "couplings", "gif"]),
-    "lengths": st.lists(fractions, min_size=3, max_size=3),
-    "present": st.lists(st.booleans(), min_size=3, max_size=3),
-    **dict.fromkeys(("mPlus", "mMinus", "lam", "alpha"), fractions),
-    "token": st.text(max_size=20),
+    "format": st.sampled_from(["numbers", "npz"]),
+    "vectors": st.lists(vectors, min_size=1, max_size=2),
+    "outputs": st.lists(indices, min_size=1, max_size=2),
+    "votes": st.lists(st.lists(vectors, max_size=2), max_size=2),
+    "name": st.just("card"),
 }
-ABOUT_A_MODEL = [
-    "see",
-    "decode",
-    "meanings",
-    "sweep",
-    "morph",
-    "equivariance",
-    "equivarianceCurve",
-    "debug",
-    "pair",
-    "votes",
-    "support",
-    "convergence",
-    "whatIf",
-    "export",
-    "layers",
-    "loss",
-    "openLink",
-]
 
 
 def test_odd_values_never_crash_a_request(workplace, monkeypatch):
     monkeypatch.chdir(workplace)
     answered = set()
 
-    @settings(max_examples=40)
+    @settings(max_examples=80)
     @given(st.fixed_dictionaries(FIELDS))
     def ask_everything(values):
-        for kind in ABOUT_A_MODEL:
-            known = {field.alias for field in KINDS[kind].model_fields.values()}
-            fields = {name: value for name, value in values.items() if name in known}
+        for name, call in CALLS.items():
+            known = {field.alias for field in call.model_fields.values()}
             try:
-                to_json(KINDS[kind].model_validate({**fields, "model": "runs/odd"}).answer())
+                answer(name, model="runs/odd", **{k: v for k, v in values.items() if k in known})
             except (InputError, ValidationError):
                 continue
-            answered.add(kind)
+            answered.add(name)
 
     ask_everything()
-    assert answered == set(ABOUT_A_MODEL) - {"openLink"}
+    assert answered == set(CALLS)

@@ -3,12 +3,15 @@ from pathlib import Path
 
 import pytest
 
+from capsule_core.rule import shipped_rules
 from dashboard import sitemap
-from dashboard.routes import WEB
+from dashboard.page_setup import WEB
 from dashboard.text import LANGUAGES, catalogue, choose_language, say
 
 ROOT = Path(__file__).parents[2]
 ENGLISH = catalogue("en")
+# A rule's English is in the rule's own file.
+CHINESE = {key: text for key, text in catalogue("zh").items() if not key.startswith("rules.")}
 
 
 def placeholders(text):
@@ -16,18 +19,23 @@ def placeholders(text):
 
 
 def test_both_languages_have_the_same_keys_in_the_same_order():
-    assert list(catalogue("zh")) == list(ENGLISH)
+    assert list(CHINESE) == list(ENGLISH)
 
 
 def test_both_languages_have_the_same_placeholders_and_symbols():
-    def needs(language):
-        texts = catalogue(language).items()
+    def needs(texts):
         return {
             key: placeholders(text) | set(re.findall(r'data-term="\w+"', text))
-            for key, text in texts
+            for key, text in texts.items()
         }
 
-    assert needs("zh") == needs("en")
+    assert needs(CHINESE) == needs(ENGLISH)
+
+
+def test_every_line_of_the_shipped_rules_is_translated():
+    lines = [line for rule in shipped_rules().values() for line in rule.lines]
+    words = {f"rules.{text}" for line in lines for text in (line.code, line.comment)}
+    assert catalogue("zh").keys() - CHINESE.keys() == words
 
 
 def test_no_sentence_is_left_in_english():
@@ -69,7 +77,7 @@ def test_every_error_that_a_user_can_cause_on_a_page_is_translated():
     paths = [
         *map(ROOT.joinpath, files),
         *ROOT.glob("dashboard/live/*.py"),
-        ROOT / "dashboard/links.py",
+        *ROOT.glob("dashboard/calls/*.py"),
     ]
     source = "".join(path.read_text(encoding="utf-8") for path in paths)
     codes = set(re.findall(r'InputError\(\s*"(\w+)"', source))

@@ -13,6 +13,7 @@ import pytest
 from websockets.sync.client import connect
 
 from scripts.server import Server
+from tests.app.frames import from_frame
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = {
@@ -29,8 +30,8 @@ def run(*command, **options):
 
 def about(server):
     with connect(server.live_url, proxy=None) as channel:
-        channel.send(json.dumps({"id": 1, "kind": "about"}))
-        return json.loads(channel.recv(timeout=60))["reply"]
+        channel.send(json.dumps({"id": 1, "call": "about"}))
+        return from_frame(channel.recv(timeout=60))["reply"]
 
 
 def test_a_copy_installed_from_a_git_url_is_whole_and_serves_from_any_folder(tmp_path):

@@ -5,12 +5,23 @@ import numpy as np
 import pytest
 
 from capsule_core import InputError
-from dashboard.answers.home import See
+from dashboard.calls.trace import TraceCall
+from dashboard.library import open_model
 from dashboard.live.lanes import Lane
+from dashboard.wire import to_frame
+from tests.app import frames
+
+
+def read(reply):
+    return frames.from_frame(to_frame(reply))
+
+
+def winner(reply):
+    return frames.winner(read(reply))
 
 
 def see(*points):
-    return See.model_validate({"source": {"strokes": [list(points)]}})
+    return TraceCall.model_validate({"source": {"strokes": [list(points)]}})
 
 
 def queued_behind_a_slow_job(lane, requests):
@@ -29,27 +40,29 @@ def queued_behind_a_slow_job(lane, requests):
 
 def test_waiting_requests_share_a_batch_and_each_gets_its_own_answer(monkeypatch):
     requests = [see((0, 0), (10, 0), (n, 14)) for n in range(6)]
-    alone = [request.answer()["lengths"] for request in requests]
-    sizes, answer_all = [], See.answer_all
+    alone = [read(request.answer(open_model(None)))["v"] for request in requests]
+    sizes, answer_all = [], TraceCall.answer_all
     monkeypatch.setattr(
-        See, "answer_all", staticmethod(lambda batch: sizes.append(len(batch)) or answer_all(batch))
+        TraceCall,
+        "answer_all",
+        staticmethod(lambda batch, model: sizes.append(len(batch)) or answer_all(batch, model)),
     )
 
     replies = queued_behind_a_slow_job(Lane("test", batch=4, capacity=10), requests)
     assert sizes == [4, 2]
-    np.testing.assert_allclose([reply["lengths"] for reply in replies], alone, atol=1e-3)
+    np.testing.assert_allclose([read(reply)["v"] for reply in replies], alone, atol=1e-3)
 
 
 def test_one_bad_request_does_not_fail_its_batch():
     one = see((0, 0), (0, 9))
     first, blank, last = queued_behind_a_slow_job(Lane("test", 8, 8), [one, see(), one])
-    assert (first["winner"], blank.code, last["winner"]) == (1, "no_ink", 1)
+    assert (winner(first), blank.code, winner(last)) == (1, "no_ink", 1)
 
 
 def test_a_full_lane_says_that_it_is_busy_and_then_recovers():
     lane, one = Lane("test", batch=8, capacity=2), see((0, 0), (0, 9))
     *answered, refused = queued_behind_a_slow_job(lane, [one] * 3)
-    assert [reply["winner"] for reply in answered] == [1, 1]
+    assert [winner(reply) for reply in answered] == [1, 1]
     with pytest.raises(InputError, match="busy"):
         raise refused
-    assert asyncio.run(lane.run(one))["winner"] == 1
+    assert winner(asyncio.run(lane.run(one))) == 1

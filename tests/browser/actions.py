@@ -67,7 +67,16 @@ def pixels(page, testid):
     return torch.tensor(data[::4]).view(height, -1) / 255
 
 
-def plotted(page, testid, field, trace=0):
+def plotted(page, testid, field, series=0):
+    """The x or the y of one series in a plot of ours."""
+    values = (
+        page.get_by_test_id(testid).locator(".series").nth(series).get_attribute(f"data-{field}")
+    )
+    return np.array(values.split(), dtype=float)
+
+
+def charted(page, testid, field, trace=0):
+    """A field of one trace in a Plotly chart."""
     page.get_by_test_id(testid).locator("svg").first.wait_for()
     return np.array(page.get_by_test_id(testid).evaluate(f"plot => plot.data[{trace}].{field}"))
 

@@ -79,7 +79,7 @@ def test_the_pen_asks_for_a_decoding_only_once_a_slider_has_moved(visit, shipped
 
 def test_flat_heatmaps_say_that_their_values_are_even(visit):
     page = visit()
-    notes = page.locator(".heatmap .over:visible")
+    notes = page.locator(".heatmap .remark")
     expect(notes).to_have_count(0)
     for _ in range(2):
         click(page, "routing-previous")
@@ -145,6 +145,11 @@ def test_stepping_shows_the_cores_couplings_sharpen(visit, shipped):
     assert len(sentences) == 3
     assert maps[0] == [1, 1] and min(maps[2]) > 5
     assert link_width(page, 0, 7) > 13 * 0.5
+    shown = [int(text(page, f"voter-{rank}")) for rank in range(16)]
+    risen = page.locator("path.risen").evaluate_all("paths => paths.map(p => p.dataset.link)")
+    assert (
+        risen == [f"{rank}-7" for rank, i in enumerate(shown) if trace.c[0, 2, i, 7] > 0.12] != []
+    )
 
     page.get_by_test_id("voter-0").hover()
     expect(page.get_by_test_id("window")).to_be_visible()

@@ -1,4 +1,9 @@
+import base64
 import io
+import json
+import zlib
+from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -8,6 +13,7 @@ from playwright.sync_api import expect
 from capsule_core import read_picture
 from scripts.chromium import at_rest
 from tests.browser.actions import (
+    charted,
     click,
     click_in_plot,
     downloaded,
@@ -97,7 +103,7 @@ def test_anyones_votes_open_in_every_view_that_needs_no_image(visit):
     np.savez(file, u_hat=votes, class_names=ODD_NAMES)
     choose(page, "votes-file", "<i>mine.npz", file.getvalue())
     expect(page.get_by_test_id("votes-name")).to_have_text("<i>mine.npz")
-    click(page, "previous-iteration", "previous-iteration")
+    click(page, "tab-pair", "next-iteration")
     assert numbers(page.get_by_test_id("variable-v").locator("td")) == [0, 0.8, 0]
     assert text(page, "pair-agreement") == "2.400"
     for tab, plot in {
@@ -108,24 +114,76 @@ def test_anyones_votes_open_in_every_view_that_needs_no_image(visit):
     }.items():
         click(page, f"tab-{tab}")
         assert plotted(page, plot, "y").size
-    expect(page.get_by_test_id("what-if-lengths").locator(".xtick text")).to_have_text(
-        list(ODD_NAMES)
-    )
+    expect(page.get_by_test_id("what-if-lengths").locator(".xtick")).to_have_text(list(ODD_NAMES))
     assert "without your votes" in text(page, "copy-link")
 
     click(page, "close-votes")
     expect(page.get_by_test_id("prediction")).to_have_text("7")
 
 
+def npz(**arrays):
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def test_a_files_own_numbers_are_shown_with_their_fault_and_the_papers_beside_them(visit):
+    page, u_hat = visit("routing"), np.random.default_rng(0).normal(size=(4, 3, 2))
+    b, c = np.zeros((1, 4, 3)), np.full((1, 4, 3), 1 / 4)  # a softmax over the four inputs
+    choose(page, "votes-file", "mine.npz", npz(u_hat=u_hat, b=b, c=c))
+    expect(page.locator('[data-code="softmax_over_inputs"]')).to_contain_text("Line 4")
+    page.get_by_test_id("findings").get_by_role("button").click()
+    assert numbers(page.get_by_test_id("variable-c").locator("td")) == [0.25] * 3
+    assert numbers(page.get_by_test_id("paper-c").locator("td")) == [0.333] * 3
+    click(page, "paper-true")
+    assert numbers(page.get_by_test_id("variable-c").locator("td")) == [0.333] * 3
+
+
+def test_the_page_says_how_it_read_a_files_axes_and_offers_its_examples(visit):
+    page, votes = visit("routing"), np.zeros((2, 5, 3, 4))
+    votes[0, :, 1] = votes[1, :, 2] = 1
+    choose(page, "votes-file", "batch.npz", npz(u_hat=votes))
+    expect(page.get_by_test_id("votes-shape")).to_contain_text("5 inputs for 3 outputs")
+    expect(page.get_by_test_id("prediction")).to_have_text("1")
+    page.get_by_test_id("example").select_option("1")
+    expect(page.get_by_test_id("prediction")).to_have_text("2")
+    click(page, "swap-axes")
+    expect(page.get_by_test_id("votes-shape")).to_contain_text("3 inputs for 5 outputs")
+
+
+def test_a_class_name_with_a_control_character_gives_a_valid_svg(visit):
+    page = visit("routing")
+    choose(page, "votes-file", "v.npz", npz(u_hat=np.ones((3, 2, 4)), class_names=["a\x01", "<b>"]))
+    expect(page.get_by_test_id("votes-name")).to_be_visible()
+    at_rest(page)
+    assert "<b>" in ElementTree.parse(downloaded(page, "heatmap-c-svg")).getroot().itertext()
+
+
+def test_a_released_link_keeps_its_meaning_and_warns_of_other_weights(visit):
+    links = json.loads((Path(__file__).parents[1] / "released/v1/links.json").read_text("utf-8"))
+    page = visit(f"routing#view={links['opening']['token']}")
+    assert text(page, "iteration") == "Iteration 3 of 3"
+    expect(page.get_by_test_id("pair-agreement")).to_be_visible()
+    expect(page.get_by_test_id("notice")).to_be_hidden()
+
+    gone = zlib.compress(b'{"weights": "other", "view": {"model": "gone", "voter": 3}}')
+    page = visit(f"routing#view=1.{base64.urlsafe_b64encode(gone).decode()}")
+    expect(page.get_by_test_id("notice")).to_contain_text("other weights")
+    assert [page.get_by_test_id(name).input_value() for name in ("model", "voter")] == [
+        "mnist",
+        "3",
+    ]
+
+
 def test_an_exported_trace_reopens_with_the_same_numbers(visit):
     page = visit("routing")
     page.get_by_test_id("iterations").select_option("5")
-    click(page, "tab-export")
+    click(page, "tab-export", *["next-iteration"] * 5)
     before, trace = text(page, "variables"), downloaded(page, "export-trace").read_bytes()
     page = visit("routing")
     choose(page, "votes-file", "trace.npz", trace)
     expect(page.get_by_test_id("votes-name")).to_be_visible()
-    at_rest(page)
+    click(page, *["next-iteration"] * 5)
     assert text(page, "variables") == before
 
 
@@ -141,10 +199,7 @@ def test_a_link_restores_the_view_in_another_browser(visit):
 
     other = visit(link, locale="zh-CN")
     sent = stored_view(page)
-    assert stored_view(other) == sent | {
-        "model": "mnist",
-        "source": {**sent["source"], "pixels": ""},
-    }
+    assert stored_view(other) == sent | {"model": "mnist"}
     for testid in ("variables", "support-sentence"):
         assert text(other, testid) == text(page, testid)
 
@@ -164,6 +219,7 @@ def test_a_model_of_other_sizes_opens_on_every_page_for_its_chooser_alone(visit)
     at_rest(page)
     assert text(page, "prediction") in ODD_NAMES
     assert text(page, "iteration") == "Iteration 2 of 2"
+    assert "decisively" not in page.locator(".footnote").inner_text()
     assert pixels(page, "reconstruction").shape == (20, 20)
 
     tabs = {
@@ -178,18 +234,18 @@ def test_a_model_of_other_sizes_opens_on_every_page_for_its_chooser_alone(visit)
     for lesson, testid in (("network", "activations"), ("loss", "margin-curves")):
         expect(page.get_by_test_id("notice")).to_be_hidden()
         page.goto(page.url.rsplit("/", 1)[0] + f"/{lesson}")
-        expect(page.get_by_test_id(testid).locator("svg").first).to_be_visible()
+        expect(page.get_by_test_id(testid)).to_be_visible()
     assert visit().get_by_test_id("model").input_value() == "mnist"
 
 
 def test_a_cell_of_the_confusion_matrix_opens_its_mistakes_in_the_routing_page(visit):
     page = visit("model")
-    mistakes = plotted(page, "confusion", "z")
+    mistakes = charted(page, "confusion", "z")
     truth, read = np.unravel_index(mistakes.argmax(), mistakes.shape)
     click_in_plot(page, "confusion", read, truth)
     shown = page.get_by_test_id("mistakes").get_by_role("button")
     expect(shown).to_have_text([f"{truth} → {read}"] * min(mistakes.max(), 12))
-    assert np.diff(plotted(page, "curve-loss", "x")) == pytest.approx(300)
+    assert np.diff(charted(page, "curve-loss", "x")) == pytest.approx(300)
     shown.first.click()
     expect(page.get_by_test_id("prediction")).to_have_text(str(read))
     assert page.url.endswith("/routing")

@@ -1,4 +1,6 @@
+import csv
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -6,12 +8,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from capsule_core import route
-from capsule_core.analysis import single
-from capsule_core.analysis.plane import vote_plane
 from scripts.chromium import at_rest, draw
 from tests.browser.actions import (
     click,
-    click_in_plot,
     downloaded,
     draw_seven,
     go_to,
@@ -39,10 +38,53 @@ def point_at(page, testid, across, j):
     """Hover on a heatmap, and read the voter, the class and the value from the tooltip."""
     heatmap = page.get_by_test_id(testid)
     box = heatmap.bounding_box()
-    x, y = 27.5 + across * (box["width"] - 75.5), 4 + (j + 0.5) * (box["height"] - 34) / 10
+    x, y = across * box["width"], (j + 0.5) * box["height"] / 10
     heatmap.hover(position={"x": x, "y": y})
     i, j, value = re.findall(r"-?[\d.]+", text(page, "tooltip").replace("−", "-"))
     return int(i), int(j), float(value)
+
+
+def at_the_end(visit):
+    """The routing page, after line 6 of the last iteration."""
+    page = visit("routing")
+    click(page, *["next-iteration"] * 3, "routing-previous")
+    return page
+
+
+def test_a_newcomer_starts_before_the_loop_on_a_picture_and_steps_with_no_request(visit):
+    page, sent = visit("routing"), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.reload()
+    at_rest(page)
+    assert text(page, "iteration") == "Before the loop"
+    assert "Press ›" in text(page, "votes-sentence")
+    expect(page.get_by_test_id("votes-winner")).to_be_visible()
+    sent.clear()
+    for tab in ("votes", "pair", "support", "convergence"):
+        click(page, f"tab-{tab}", "next-iteration", "routing-previous", "heatmap-c")
+    page.get_by_test_id("voter").fill("3")
+    expect(page.get_by_test_id("variable-c")).not_to_contain_text("–")
+    assert not [frame for frame in sent if '"call"' in str(frame)]
+
+
+def test_nothing_is_shown_before_the_debugger_has_computed_it(visit):
+    page = visit("routing")
+    click(page, "tab-pair")
+    assert (text(page, "pair-c"), text(page, "pair-agreement")) == ("–", "–")
+    click(page, "routing-next")
+    assert (text(page, "pair-c"), text(page, "pair-agreement")) == ("0.100", "–")
+    click(page, "tab-support")
+    expect(page.locator(".tab-panel:visible .series")).to_have_count(0)
+    click(page, "routing-next")
+    expect(page.locator(".tab-panel:visible .series")).to_have_count(2)
+
+
+def test_a_voter_that_does_not_exist_is_refused_with_the_range(visit):
+    page = visit("routing")
+    page.get_by_test_id("voter").fill("")
+    page.get_by_test_id("voter").press_sequentially("5000")
+    expect(page.get_by_test_id("notice")).to_contain_text("from 0 to 1151")
+    expect(page.get_by_test_id("voter")).to_have_value("5000")
 
 
 def test_the_debugger_steps_by_line_and_by_iteration(visit, shipped):
@@ -62,7 +104,7 @@ def test_the_debugger_steps_by_line_and_by_iteration(visit, shipped):
         (4, "c", trace.c[0, 1, i]),
     ]
     for line, name, values in steps:
-        click(page, "next-line")
+        click(page, "routing-next")
         expect(page.get_by_test_id(f"line-{line}")).to_have_attribute("aria-current", "step")
         expect(page.locator(".variables .changed")).to_have_attribute(
             "data-testid", f"variable-{name}"
@@ -70,7 +112,7 @@ def test_the_debugger_steps_by_line_and_by_iteration(visit, shipped):
         assert variable(page, name) == close_to(values)
     assert variable(page, "v") == close_to(trace.lengths[0, 0])  # line 6 has not run again yet
 
-    click(page, "next-iteration", "next-iteration", "previous-line")
+    click(page, "next-iteration", "next-iteration", "routing-previous")
     page.keyboard.press("Shift+ArrowLeft")
     at_rest(page)
     assert text(page, "iteration") == "Iteration 2 of 10"
@@ -78,7 +120,8 @@ def test_the_debugger_steps_by_line_and_by_iteration(visit, shipped):
 
 
 def test_a_click_on_a_heatmap_opens_that_pairs_arithmetic(visit, shipped):
-    page = visit("routing")
+    page = at_the_end(visit)
+    click(page, "tab-pair")
     trace = shipped.trace(draw_seven(page))
     i, j, value = point_at(page, "heatmap-c", 0.1, 2)
     assert (j, value) == (2, close_to(trace.c[0, 2, i, 2]))
@@ -101,38 +144,38 @@ def test_a_click_on_a_heatmap_opens_that_pairs_arithmetic(visit, shipped):
     strongest = int(trace.agreement[0, 1, :, 7].argmax())
     i, j, value = point_at(page, "heatmap-b", (strongest + 0.5) / 1152, 7)
     assert (i, j, value) == (strongest, 7, close_to(trace.agreement[0, 1, strongest, 7]))
-    red = pixels(page, "heatmap-b")[5:-32, 30:-50]  # the cells; full orange has 199, and none 241
+    red = pixels(page, "heatmap-b")  # full orange has 199, and none 241
     assert red.min() < 210 / 255 and red.median() > 235 / 255
 
 
 def test_votes_support_and_convergence_plot_the_cores_numbers(visit, shipped):
-    page = visit("routing")
-    routing = single(shipped.trace(draw_seven(page)))
+    page = at_the_end(visit)
+    trace = shipped.trace(draw_seven(page))
 
-    click(page, "tab-votes")
-    voters, x = (
-        plotted(page, "votes-winner", "customdata")[:, 0],
-        plotted(page, "votes-winner", "x"),
-    )
-    sizes = plotted(page, "votes-winner", "marker.size")
-    assert x == close_to(vote_plane(routing, 7).votes[voters, 0])
-    assert (sizes / 36) ** 2 == close_to(routing.c[2, voters, 7])
-    click(page, "previous-iteration", "previous-iteration")
-    assert (plotted(page, "votes-winner", "x") == x).all()
-    assert np.ptp(plotted(page, "votes-winner", "marker.size")) == 0
+    for k in (2, 1, 0):
+        chain = page.get_by_test_id("votes-winner").locator(".series").first
+        voters = [int(i) for i in chain.get_attribute("data-voters").split()]
+        tips = np.stack([plotted(page, "votes-winner", axis) for axis in "xy"], axis=1)
+        arrows = np.linalg.norm(np.diff(tips, axis=0, prepend=0), axis=1)
+        assert arrows[:-1] == close_to(
+            trace.c[0, k, voters, 7] * trace.u_hat[0, voters, 7].norm(dim=-1)
+        )
+        assert tips[-1, 0] == close_to(trace.s[0, k, 7].norm())
+        if k:
+            click(page, "previous-iteration")
 
     click(page, "tab-support")
-    assert f"= {routing.s[0, 7].norm():.3f}" in text(page, "support-sentence")
-    click_in_plot(page, "support-map", 12, 10)
+    assert f"= {trace.s[0, 0, 7].norm():.3f}" in text(page, "support-sentence")
+    page.get_by_test_id("support-map").locator("circle").nth(1 * 6 + 2).click()
     assert chosen(page)[0] % 36 == 1 * 6 + 2
 
     click(page, "tab-convergence")
-    assert plotted(page, "convergence-lengths", "y", 7) == close_to(routing.lengths[:, 7])
+    assert plotted(page, "convergence-lengths", "y", 7) == close_to(trace.lengths[0, :, 7])
     assert plotted(page, "convergence-entropy", "y")[0] == pytest.approx(np.log2(10))
 
 
 def test_what_if_changes_the_whole_page_until_it_is_restored(visit, shipped):
-    page = visit("routing")
+    page = at_the_end(visit)
     trace = shipped.trace(draw_seven(page))
     click(page, "tab-whatIf", "routingOff")
     assert variable(page, "c") == [0.1] * 10
@@ -145,10 +188,14 @@ def test_what_if_changes_the_whole_page_until_it_is_restored(visit, shipped):
     votes[0, strongest] = votes[0, 108:144] = votes[0, 8::36] = 0
     assert plotted(page, "what-if-lengths", "y", 1) == close_to(route(votes).lengths[0, 2])
     expect(page.get_by_test_id("what-if-banner")).to_contain_text("Types silenced: 1")
+    click(page, "pin")
+    assert f"at {trace.lengths[0, 2, 7]:.2f}" in text(page, "outcome-pinned")  # as it is
+    click(page, f"restore-{strongest}")
+    expect(page.get_by_test_id("what-if-banner")).not_to_contain_text("Voters")
 
     click(page, "restore", "untrained")
     assert max(variable(page, "v")) < 0.5
-    click(page, "restore", "pin", "clear")
+    click(page, "restore", "pin")
     draw(page, ((0.5, 0.2), (0.5, 0.8)))
     expect(page.get_by_test_id("outcome-as_is").locator("b")).to_have_text("1")
     expect(page.get_by_test_id("outcome-pinned").locator("b")).to_have_text("7")
@@ -164,6 +211,27 @@ def test_the_trace_a_table_and_a_figure_download(visit, shipped):
     assert len(downloaded(page, "export-couplings").read_text("utf-8").splitlines()) == 1 + 11_520
     assert "Couplings" in downloaded(page, "heatmap-c-svg").read_text("utf-8")
     assert Image.open(downloaded(page, "heatmap-c-png")).size == (1800, 1080)
+
+
+def test_an_export_holds_what_the_screen_shows_and_names_the_step_and_the_what_if(visit):
+    page = visit("routing")
+    click(page, "tab-whatIf", "silence-voter", "next-iteration", "arrangement-type", "tab-export")
+    i, _ = chosen(page)
+    rows = [
+        *csv.DictReader(downloaded(page, "export-couplings").read_text("utf-8-sig").splitlines())
+    ]
+    assert [float(row["b"]) for row in rows[10 * i : 10 * i + 10]] == pytest.approx(
+        variable(page, "b"), abs=6e-4
+    )
+    assert any(variable(page, "b"))
+
+    drawing = ElementTree.parse(downloaded(page, "heatmap-b-svg")).getroot()
+    for words in (rows[0]["view"], "".join(drawing.itertext())):
+        assert "Iteration 1 of 3, after line 7 · Voters silenced: 1" in words
+    fills = [rect.get("fill") for rect in drawing.iterfind(".//{*}rect")]
+    reds = [int(fill[4:].split(",")[0]) for fill in fills if fill.startswith("rgb")]
+    on_screen = (255 * pixels(page, "heatmap-b")).round()
+    assert (min(reds), max(reds)) == (on_screen.min(), on_screen.max())
 
 
 def test_the_digit_the_step_and_the_selection_follow_the_user(visit, shipped):

@@ -9,8 +9,6 @@ from contextlib import suppress
 import numpy as np
 import pytest
 import torch
-from dashboard.live.request import KINDS
-from dashboard.view import View
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -21,8 +19,9 @@ from capsule_core.checkpoint import read_notes, read_tensors, save_model
 from capsule_core.data.idx import read_idx, read_split
 from capsule_core.data.pen import read_pen_split
 from capsule_core.trace_file import read_upload
-from dashboard import links
+from dashboard.calls import CALLS
 from dashboard.live import channel
+from tests.app.frames import from_frame
 from tests.core.small_networks import ODD, images, network
 from tests.training.sample_data import IDX_TYPES, idx_bytes, unipen, write_idx
 
@@ -83,42 +82,25 @@ def test_anything_as_strokes_is_drawn_or_refused(strokes):
 
 
 class Socket:
-    async def send_text(self, text):
-        self.sent = json.loads(text)
+    async def send_bytes(self, frame):
+        self.sent = from_frame(frame)
 
 
 def with_any_fields(kind):
-    names = st.sampled_from([field.alias for field in KINDS[kind].model_fields.values()])
+    names = st.sampled_from([field.alias for field in CALLS[kind].model_fields.values()])
     fields = st.dictionaries(names, anything, max_size=3)
-    return fields.map(lambda request: {"id": 1, "kind": kind, "request": request})
+    return fields.map(lambda request: {"id": 1, "call": kind, "request": request})
 
 
-messages = anything | st.sampled_from(sorted(KINDS)).flatmap(with_any_fields)
+messages = anything | st.sampled_from(sorted(CALLS)).flatmap(with_any_fields)
 texts = st.text() | messages.map(json.dumps)
 
 
 @given(texts.map(lambda text: {"text": text}) | st.binary().map(lambda data: {"bytes": data}))
 def test_any_frame_gets_an_answer_that_blames_no_fault_of_the_server(frame):
     socket = Socket()
-    asyncio.run(channel._handle(socket, 0, frame))
+    asyncio.run(channel._handle(socket, frame))
     assert "reply" in socket.sent or socket.sent["error"]["code"] != "internal"
-
-
-@given(
-    strokes_of(st.integers(0, 1000)),
-    st.lists(st.floats(-0.5, 0.5), max_size=16),
-    st.text(max_size=9),
-)
-def test_any_view_comes_back_from_its_link(strokes, offsets, model):
-    view = View.model_validate({"source": {"strokes": strokes}, "offsets": offsets, "model": model})
-    link = links.Link(weights="0123456789ab", view=view)
-    assert links.decode(links.encode(link)) == link
-
-
-@given(st.text() | st.from_regex(r"\d{1,2}\.[\w-]{0,40}", fullmatch=True))
-def test_other_text_is_no_link(token):
-    with pytest.raises(InputError):
-        links.decode(token)
 
 
 @given(arrays(st.sampled_from(sorted(IDX_TYPES)), array_shapes(max_dims=3)), st.booleans())

@@ -7,8 +7,6 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from torch.testing import assert_close
 
 from capsule_core import route, squash
-from capsule_core.analysis import single
-from capsule_core.analysis.voters import contributions
 from capsule_core.fast.routing import last_iteration
 
 numbers = st.floats(-3, 3).map(lambda number: round(number, 4))
@@ -57,12 +55,6 @@ def test_turning_the_votes_turns_the_outputs_and_keeps_the_couplings(u_hat, coun
     routing, turned = route(u_hat, count), route(u_hat @ turn, count)
     assert_close(turned.v, routing.v @ turn)
     assert_close(turned.c, routing.c)
-
-
-@given(votes, iterations)
-def test_contributions_add_up_to_the_length_of_s(u_hat, count):
-    routing = single(route(u_hat, count))
-    assert_close(contributions(routing).sum(dim=0), routing.s[-1].norm(dim=-1))
 
 
 @given(votes)

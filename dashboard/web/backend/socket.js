@@ -30,10 +30,11 @@ export function socketTransport(routes, tell) {
     opened.binaryType = "arraybuffer";
     opened.onopen = () => {
       for (const { frame } of unanswered.values()) opened.send(frame);
-      tell("open");
+      if (!unanswered.size) tell("open");
       listen();
     };
     opened.onmessage = (event) => {
+      if (failures) tell("open");
       failures = 0;
       const { id, reply, error } = fromFrame(event.data);
       const asker = unanswered.get(id);

@@ -47,6 +47,7 @@ async function openFile(lab, file, asVotes = /\.np[yz]$/i.test(file?.name ?? "")
   const { signal } = upload;
   const cancel = () => upload.abort();
   // The later action wins: another file, or anything else that replaces the digit.
+  lab.notify();
   store.update({ uploads: store.view.uploads + 1 });
   store.watchChanges(
     () => [store.view.source, store.view.model, store.view.uploads],

@@ -7,8 +7,9 @@ import { cosine, highestFirst, plus } from "./vectors.js";
 /** @typedef {import("./trace.js").Trace} Trace */
 
 const PRESENT = 0.5; // a length; halfway between the margin loss's "absent" and "present"
-const CONTENDS = 0.3;
-const AGREES = 0.5; // the cosine of 60°. Unrelated votes stand at about 90°
+export const CONTENDS = 0.3;
+export const AGREES = 0.5; // the cosine of 60°
+const LEANS = 0.25; // of about 75°. Unrelated votes stand at about 90°
 
 /** The cosine between a vote and the weighted sum of all the others. With its own vote left in the
  * sum, any long vote would seem to agree. @param {Trace} trace
@@ -19,6 +20,9 @@ export const likeness = ({ uHat, s, c }, k, i, j) =>
 /** @param {Trace} trace @param {number} k @param {number[]} voters @param {number} j */
 export const agreeing = (trace, k, voters, j) =>
   voters.filter((i) => likeness(trace, k, i, j) >= AGREES);
+
+/** @param {number} alike  A `likeness`. */
+export const verdictOf = (alike) => (alike >= AGREES ? "yes" : alike >= LEANS ? "partly" : "no");
 
 /** The output other than this one that was ever the longest. @param {Trace} trace @param {number} j */
 export function rivalOf(trace, j) {

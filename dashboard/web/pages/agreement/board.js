@@ -3,7 +3,7 @@
 
 import { attr, fill, h, range } from "../../shell/dom.js";
 import { fixed, signed } from "../../shell/format.js";
-import { agreeing, likeness } from "../../trace/agreement.js";
+import { agreeing, likeness, verdictOf } from "../../trace/agreement.js";
 import { norm } from "../../trace/vectors.js";
 import { select } from "../../widgets/controls.js";
 import { paint, paintPart, picture } from "../../widgets/image.js";
@@ -158,7 +158,9 @@ function guessRow(lab, latest, iteration, n, name, inColumn) {
         const c = now?.trace.c[k][now.voters[slot]][j];
         band.style.setProperty("--c", `${c ?? 0}`);
         fill(value, c !== undefined && fixed(c));
-        attr(tile, { "data-agrees": now && `${agreed.includes(now.voters[slot])}` });
+        attr(tile, {
+          "data-agrees": now && verdictOf(likeness(now.trace, k, now.voters[slot], j)),
+        });
       }
       if (now) paintConsensus(whole, now, n, k);
       else paint(whole, null);

@@ -42,7 +42,11 @@ export function preparedCases(lab) {
     );
     return [control];
   });
-  return buttons.length > 0 && h("div", { class: "cases" }, buttons);
+  const title = h("h3", {}, t("agreement.cases.title"));
+  return (
+    buttons.length > 0 &&
+    h("div", { class: "experiment" }, title, h("div", { class: "cases" }, buttons))
+  );
 }
 
 /** @param {Lab} lab */

@@ -5,7 +5,8 @@ import { bytesOf } from "../../backend/wire.js";
 import { inked } from "../../draw/source.js";
 import { range } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { rivalOf } from "../../trace/agreement.js";
+import { CONTENDS, rivalOf } from "../../trace/agreement.js";
+import { partOf } from "../../trace/trace.js";
 import { highestFirst, sum } from "../../trace/vectors.js";
 import { knob } from "../../widgets/knobs.js";
 
@@ -34,14 +35,17 @@ export const controlsOf = (lab) => ({
 /** A sample of the class. @param {Lab} lab @param {number} j */
 export const sampleOf = ({ model }, j) => model.clear.find(({ label }) => label === j)?.pixels;
 
-/** The class whose sample looks least like this digit. @param {Lab} lab @param {Trace} trace */
-function unlike(lab, { image, names, winner }) {
-  const classes = range(names.length).filter((j) => j !== winner && sampleOf(lab, j));
-  const distance = (/** @type {number} */ j) =>
-    sum(
-      Array.from(bytesOf(sampleOf(lab, j) ?? ""), (level, at) => (level - (image?.[at] ?? 0)) ** 2),
-    );
-  return highestFirst(classes, distance)[0] ?? TURNED;
+/** The class whose sample has the most ink where the strongest voter now sees none.
+ * @param {Lab} lab @param {Trace} trace */
+function unlike(lab, trace) {
+  const [part, { size }] = [partOf(trace, trace.strongest[0]), lab.model];
+  const strange = (/** @type {number} */ level, /** @type {number} */ at) =>
+    Math.max(level - (part(at % size, Math.floor(at / size)) ?? level), 0);
+  const classes = range(trace.names.length).filter((j) => j !== trace.winner && sampleOf(lab, j));
+  return (
+    highestFirst(classes, (j) => sum(Array.from(bytesOf(sampleOf(lab, j) ?? ""), strange)))[0] ??
+    TURNED
+  );
 }
 
 /** @param {Lab} lab @returns {() => Guesses | null} */
@@ -76,7 +80,10 @@ export function followGuesses(lab) {
     const trace = wrong.length ? await traceOf({ source, change, wrongParts }) : sound;
 
     const isValid = rival !== null && rival !== own.winner && rival < own.names.length;
-    const outputs = [own.winner, isValid ? rival : rivalOf(trace, own.winner)];
+    // So does the rival, until another one really contends.
+    const contender = rivalOf(trace, own.winner);
+    const contends = trace.lengths[trace.last][contender] >= CONTENDS || contender === trace.winner;
+    const outputs = [own.winner, isValid ? rival : contends ? contender : rivalOf(own, own.winner)];
     const vectors = outputs.map((j) => [
       ...voters.map((i) => trace.uHat[i][j]),
       ...trace.v.map((v) => v[j]),

@@ -1,0 +1,89 @@
+"""Nothing that the user made is lost, and nothing old passes for new."""
+
+from playwright.sync_api import expect
+
+from scripts.chromium import SEVEN, at_rest, draw
+from tests.browser.actions import click, draw_seven, slide, stored_view, text
+from tests.browser.test_own_files_and_links import ONE, choose
+
+STEM = ((0.5, 0.2), (0.5, 0.8))
+
+
+def test_undo_brings_back_what_a_pasted_link_replaced(visit):
+    page = visit()
+    click(page, "sample-clear-4")
+    page.get_by_test_id("copy-link").dblclick()
+    expect(page.get_by_role("dialog")).to_have_count(1)
+    link = page.get_by_test_id("link").input_value()
+    page.keyboard.press("Escape")
+    for address in (link, link.replace("/?", "/pose?"), link):  # the last loads no page
+        draw_seven(page)
+        drawing = stored_view(page)["source"]
+        page.goto(address)
+        expect(page.get_by_test_id("prediction")).to_have_text("4")
+        click(page, "undo")
+        expect(page.get_by_test_id("prediction")).to_have_text("7")
+        assert stored_view(page)["source"] == drawing
+        click(page, "clear")
+        page.goto(link.split("#")[0])
+        at_rest(page)
+
+
+def test_undo_brings_back_the_sliders_with_the_digit(visit):
+    page = visit()
+    draw(page, SEVEN[1:])
+    slide(page, "pose-slider-3", 0.2)
+    for replace in (
+        lambda: click(page, "clear"),
+        lambda: click(page, "sample-clear-4"),
+        lambda: draw(page, SEVEN[:2]),
+    ):
+        replace()
+        expect(page.get_by_test_id("pose-slider-3")).to_have_value("0")
+        click(page, "undo")
+        assert (text(page, "prediction"), page.get_by_test_id("pose-slider-3").input_value()) == (
+            "1",
+            "0.2",
+        )
+
+
+def test_a_slow_upload_shows_itself_can_be_cancelled_and_gives_way_to_a_drawing(visit):
+    page, held = visit(), []
+    page.route("**/lab/picture*", lambda route: held.append(route))
+    upload = page.get_by_test_id("upload")
+    for give_up in (upload.get_by_role("button", name="Cancel").click, lambda: draw(page, SEVEN)):
+        choose(page, "picture-file", "one.jpg", ONE)
+        expect(upload.get_by_role("progressbar")).to_be_visible()
+        with page.expect_event("requestfailed"):
+            give_up()
+        expect(upload).to_be_hidden()
+    expect(page.get_by_test_id("prediction")).to_have_text("7")
+    expect(page.get_by_test_id("notice")).to_be_hidden()
+
+
+def test_a_silent_connection_marks_the_reading_as_stale_and_is_replaced(visit):
+    page, sockets, silent = visit(), [], set()
+
+    def relay(socket):
+        server, number = socket.connect_to_server(), len(sockets)
+        sockets.append(socket)
+        socket.on_message(lambda message: number in silent or server.send(message))
+
+    page.route_web_socket("**/lab/live", relay)
+    page.reload()
+    at_rest(page)
+    silent.update((0, 1))  # and the first new connection is as silent
+    draw(page, STEM)
+    expect(page.locator(".seen")).to_have_css("opacity", "0.35")
+    expect(page.get_by_test_id("connection")).to_contain_text("out of date")
+    expect(page.get_by_test_id("prediction")).to_have_text("1", timeout=30_000)
+    expect(page.locator(".seen")).to_have_css("opacity", "1")
+
+
+def test_an_error_notice_goes_with_the_next_thing_that_works(visit):
+    page = visit()
+    for succeed in (lambda: draw(page, STEM), lambda: choose(page, "picture-file", "one.jpg", ONE)):
+        choose(page, "picture-file", "bad.jpg", b"seven")
+        expect(page.get_by_test_id("notice")).to_be_visible()
+        succeed()
+        expect(page.get_by_test_id("notice")).to_be_hidden()

@@ -1,0 +1,271 @@
+"""What the browser works out from a trace, by hand and against torch.
+
+In VOTES, two voters both vote (1, 0) for output 0, and cancel for output 1.
+"""
+
+import csv
+import io
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional
+
+from capsule_core import Line, Rule, Trace, render_strokes, route
+from capsule_core.rules import dynamic
+from dashboard.trace_numbers import numbers, voters_that_matter
+from dashboard.wire import Binary
+from tests.conftest import ODD_NAMES
+from tests.web.node import in_node
+
+MODULES = """trace/trace.js trace/steps.js trace/progress.js trace/arrows.js trace/support.js
+trace/tables.js trace/agreement.js widgets/heatmap.js pages/routing/heatmaps.js backend/wire.js"""
+VOTES = [[[1.0, 0], [0, 1]], [[1, 0], [0, -1]]]
+# Iteration 1: s = (1, 0), so v = (0.5, 0) and b = (0.5, 0). Iteration 2 starts from that.
+C = 1 / (1 + math.exp(-0.5))
+LENGTH = (2 * C) ** 2 / (1 + (2 * C) ** 2)
+
+
+def routed(votes=VOTES, iterations=2, rule="dynamic"):
+    return Trace.of(route(torch.as_tensor(votes, dtype=torch.float32)[None], iterations, rule))
+
+
+def of(trace, expression, voters=None):
+    body = f"const t = new Trace(numbers); return {expression}"
+    return in_node(MODULES, body, numbers=numbers(trace, voters))
+
+
+def close(actual, expected, tolerance=1e-5):
+    np.testing.assert_allclose(actual, expected, atol=tolerance)
+
+
+@pytest.fixture(scope="module")
+def seven(shipped):
+    return shipped.trace(render_strokes([[(280, 260), (720, 240), (440, 800)]])[None])
+
+
+@pytest.fixture(scope="module")
+def noise():
+    return routed(torch.randn(30, 4, 6, generator=torch.Generator().manual_seed(0)), 4)
+
+
+def test_contributions_are_signed_and_rank_the_voters():
+    # s = ½(6, 8) + ½(0, 0) + ½(-3, -4) = (1.5, 2), of length 2.5.
+    trace = routed([[[6, 8], [0, 0]], [[0, 0], [0, 0]], [[-3, -4], [0, 0]]], 1)
+    every = "t.voters.map(i => [0, 1].map(j => t.contribution(0, i, j)))"
+    found = of(trace, f"[{every}, t.strongest, t.share([0], 0), t.share([0], 1), votersForHalf(t)]")
+    close(found[0], [[5, 0], [0, 0], [-2.5, 0]])
+    assert found[1:] == [[0, 2, 1], pytest.approx(2), 0, 1]
+
+
+def test_agreements_and_contributions_are_torchs_in_every_iteration(noise):
+    table = "t.v.map((_, k) => t.voters.map(i => t.names.map((_, j) => t.{}(k, i, j))))"
+    agreement, contributions = of(
+        noise, f"[{table.format('agreement')}, {table.format('contribution')}]"
+    )
+    close(agreement, noise.agreement[0])
+    close(np.sum(contributions, axis=1), noise.s[0].norm(dim=-1))
+
+
+def test_an_excerpt_is_small_and_says_what_the_whole_trace_says(seven):
+    facts = (
+        "[t.strongest.slice(0, SHOWN_VOTERS), t.v.map((_, k) => progress(t, k)), votersForHalf(t)]"
+    )
+    voters = voters_that_matter(seven)
+    assert len(voters) < 100
+    assert of(seven, facts, voters) == of(seven, facts)
+
+
+def test_progress_reports_the_growth_of_the_leader():
+    first, second = of(routed(), "[progress(t, 0), progress(t, 1)]")
+    assert (first["outcome"], first["coupling"], first["length"]) == ("even", 0.5, 0.5)
+    assert [second[name] for name in ("outcome", "leader", "rival", "converts")] == [
+        "grew",
+        0,
+        1,
+        2,
+    ]
+    close([second["before"], second["length"], second["coupling"]], [0.5, LENGTH, C])
+
+
+def test_progress_names_the_output_that_lost_the_lead():
+    # Output 0 starts ahead on ten weak votes. Output 1 has one strong vote, which routing doubles.
+    before, later = of(routed([[[0.32], [0]]] * 10 + [[[0], [3]]]), "[t.ranked(0), progress(t, 1)]")
+    assert before == [0, 1]
+    assert (later["outcome"], later["leader"], later["rival"]) == ("overtook", 1, 0)
+
+
+def test_progress_tells_a_steady_leader_from_a_shrinking_one():
+    assert of(routed([[[0.01], [0.005]]]), "progress(t, 1).outcome") == "steady"
+    # Output 0 leads with s = 5 + 1. Its one strong voter agrees more with output 1, and leaves.
+    shrinking = of(routed([*[[[0.002], [0]]] * 5000, [[2], [4.4]]]), "progress(t, 1)")
+    assert (shrinking["outcome"], shrinking["before"]) == (
+        "shrank",
+        pytest.approx(36 / 37, abs=1e-4),
+    )
+
+
+def test_entropy_is_in_bits():
+    rows = "[[0.25, 0.25, 0.25, 0.25], [0.5, 0.5, 0, 0], [1, 0, 0, 0]]"
+    assert of(routed(), f"{rows}.map(entropy)") == [2, 1, 0]
+
+
+STEPS = (
+    "{}.map(([iteration, line]) => stepOf(t, {{iteration, line}})).map(s => [s.b, s.c, s.s, s.v])"
+)
+
+
+def test_each_line_assigns_one_variable():
+    views = "[[null, null], [2, 2], [0, 4], [1, 5], [1, 6], [1, 7], [null, 6]]"
+    assert of(routed(iterations=3), STEPS.format(views)) == [
+        [0, -1, -1, -1],
+        [0, -1, -1, -1],
+        [0, 0, -1, -1],
+        [1, 1, 1, 0],
+        [1, 1, 1, 1],
+        [2, 1, 1, 1],
+        [2, 2, 2, 2],
+    ]
+
+
+def test_the_debugger_follows_a_rule_whose_lines_come_in_another_order():
+    lines = (
+        Line(1, "start", in_loop=False),
+        Line(2, "score", assigns="b"),
+        Line(3, "share", assigns="c"),
+        Line(4, "rest"),
+    )
+    trace = routed(rule=Rule("mine", dynamic.iterate, lines))
+    assert of(trace, STEPS.format("[[0, 2], [1, 2], [1, 4]]")) == [
+        [0, -1, -1, -1],
+        [1, 0, 0, 0],
+        [1, 1, 1, 1],
+    ]
+
+
+def test_the_logits_include_the_last_update_unless_routing_is_off():
+    history = (
+        "[false, true].map(change => heatmapData(t, 'type', change).b.history.map(b => b[0][0]))"
+    )
+    close(of(routed(), history), [[0, 0.5, 0.5 + LENGTH], [0, 0.5, LENGTH]])
+    assert not np.any(of(routed(rule="none"), "t.logits"))
+
+
+@pytest.mark.parametrize("change", [False, True])
+def test_a_heatmaps_scale_holds_every_step(noise, change):
+    scale = of(noise, f"heatmapData(t, 'strongest', {str(change).lower()}).c.scale")
+    c = noise.c[0]
+    reach = c.diff(dim=0).abs().max() if change else (c - 0.25).abs().max()
+    close([scale["centre"], scale["reach"]], [0 if change else 0.25, reach])
+
+
+def test_a_capsule_number_gives_its_type_cell_window_and_column(seven):
+    place, order = of(
+        seven, "[placeOf(t.windows, 3 * 36 + 2 * 6 + 5), columnsOf(t, 'position').voters]"
+    )
+    assert place == seven.windows.place(3 * 36 + 2 * 6 + 5)._asdict()
+    assert [*place.values()] == [3, 2, 5, 4, 10]
+    assert [order[n] for n in (0, 1, 32)] == [0, 36, 1] and sorted(order) == [*range(1152)]
+
+
+def test_where_columns_share_a_cell_the_strongest_shows():
+    row = "[0, 1, -5, 2, 0, 0, 3]"
+    heatmap = (
+        f"{{columns: {{count: 7}}, rows: {{count: 1}}, value: x => {row}[x], scale: {{centre: 0}}}}"
+    )
+    assert of(routed(), f"[4, 99].map(pixels => strongestColumns({heatmap}, pixels))") == [
+        [[2, 6]],
+        [[*range(7)]],
+    ]
+
+
+def test_the_support_on_the_drawing_sums_to_the_length_of_s(seven):
+    cells = of(seven, "supportByCell(t, t.windows, 2, 7)")
+    assert [cell["x"] for cell in cells[:6]] == [8, 10, 12, 14, 16, 18] and len(cells) == 36
+    assert [cell["voter"] % 36 for cell in cells] == [*range(36)]
+    close(sum(cell["value"] for cell in cells), seven.s[0, 2, 7].norm(), 1e-4)
+
+
+def test_a_chain_keeps_the_length_of_every_arrow_and_of_every_partial_sum(noise):
+    corners = np.array(of(noise, "chain(weightedVotes(t, 2, [4, 0, 9, 7], 1))"))
+    weighted = (noise.c[0, 2, :, 1, None] * noise.u_hat[0, :, 1])[[4, 0, 9, 7]]
+    close(np.linalg.norm(np.diff(corners, axis=0), axis=1)[:4], weighted.norm(dim=-1))
+    close(np.linalg.norm(corners[1:5], axis=1), weighted.cumsum(dim=0).norm(dim=-1))
+    close(corners[5], [noise.s[0, 2, 1].norm(), 0])  # after the arrow for all other voters
+
+
+def test_a_fan_keeps_every_votes_length_and_its_angle_to_their_sum(noise):
+    tips, votes = np.array(of(noise, "fan(t.uHat.map(votes => votes[1]))")), noise.u_hat[0, :, 1]
+    close(np.linalg.norm(tips, axis=1), votes.norm(dim=-1))
+    close(tips[:, 0], votes @ functional.normalize(votes.sum(dim=0), dim=0))
+
+
+def test_silent_votes_leave_finite_numbers_everywhere():
+    figures = "[chain(weightedVotes(t, 1, [0], 0)), fan(t.uHat[0]), t.share([0], 0), likeness(t, 1, 0, 0)]"
+    assert of(routed(torch.zeros(2, 2, 3)), figures) == [[[0, 0]] * 3, [[0, 0]] * 2, 0, 0]
+
+
+def test_a_vote_agrees_by_the_others_and_not_by_its_own_length():
+    trace = routed([[[1, 0], [0, 0]]] * 3 + [[[0, 50], [0, 0]]], 1)
+    assert of(trace, "[likeness(t, 0, 3, 0), agreeing(t, 0, [3], 0)]") == [0, []]
+    assert of(routed(), "[0, 1].map(j => agreeing(t, 0, [0, 1], j))") == [[0, 1], []]
+
+
+@pytest.mark.parametrize(
+    ("votes", "story"),
+    [
+        (VOTES, "clear"),
+        ([[[0.1, 0], [0, 0]]] * 2, "none"),
+        ([[[3, 0], [0, 0]]] * 3 + [[[0, 0], [2, 0]]] * 2, "split"),
+        ([[[0], [0.32]]] * 10 + [[[3], [0]]], "overtook"),
+        ([[[3, 0], [0, 0]], [[0, 3], [0, 0]]], "longer"),
+    ],
+)
+def test_the_story_of_two_outputs_follows_their_numbers(votes, story):
+    assert of(routed(votes), "[0, 1].map(k => storyOf(t, k, t.voters, [0, 1]))") == ["even", story]
+
+
+def table(trace, name, iteration, line, j=0):
+    scene = f"{{trace: t, step: stepOf(t, {{iteration: {iteration}, line: {line}}}), j: {j}}}"
+    text = of(trace, f"toCsv(TABLES.{name}({scene}), 'a, \"b\"')")
+    assert text.startswith("\ufeff")
+    return list(csv.DictReader(io.StringIO(text[1:])))
+
+
+def test_tables_hold_the_traces_numbers_and_say_where_they_are_from(seven):
+    row = table(seven, "couplings", 2, 6)[516 * 10 + 7]
+    where = [row[name] for name in ("iteration", "i", "type", "row", "column", "j", "view")]
+    assert where == ["3", "516", "14", "2", "0", "7", 'a, "b"']
+    close(float(row["c"]), seven.c[0, 2, 516, 7])
+    close(float(table(seven, "outputs", 2, 6)[17]["v_length"]), seven.lengths[0, 1, 7])
+    close(float(table(seven, "votes", 2, 6, j=7)[516]["u_hat3"]), seven.u_hat[0, 516, 7, 3])
+
+
+def test_the_couplings_table_holds_what_the_debugger_has_computed():
+    before, after = (table(routed(), "couplings", 0, line)[0] for line in (4, 7))
+    assert [before[name] for name in ("b", "c", "agreement", "contribution")] == [
+        "0",
+        "0.5",
+        "",
+        "",
+    ]
+    assert (after["b"], after["agreement"]) == ("0.5", "0.5")
+
+
+def test_a_class_name_is_no_formula_in_a_spreadsheet():
+    trace = replace(routed(torch.ones(1, 3, 2)), class_names=ODD_NAMES)
+    assert [row["class"] for row in table(trace, "outputs", 0, 6)[:3]] == [
+        ODD_NAMES[0],
+        "'=1+1",
+        ODD_NAMES[2],
+    ]
+
+
+def test_half_precision_arrives_exactly():
+    values = torch.tensor([0, 1, -2.5, 0.1, 65504, 6e-8, -3e-5]).half()
+    assert (
+        in_node(MODULES, "return Array.from(bits, fromHalf)", bits=Binary(values))
+        == values.tolist()
+    )
