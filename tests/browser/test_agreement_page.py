@@ -23,7 +23,7 @@ def voters(page):
 
 
 def widths(page, side):
-    share = "band => band.getBoundingClientRect().width / band.parentElement.getBoundingClientRect().width"
+    share = "i => i.getBoundingClientRect().width / i.parentElement.getBoundingClientRect().width"
     return [page.get_by_test_id(f"link-{side}-{n}").evaluate(share) for n in SLOTS]
 
 

@@ -5,8 +5,9 @@ from tests.web.node import in_node
 # A browser's storage, and a store on it that saves when `leave` is called.
 PRELUDE = """
 const items = new Map(), listeners = [];
-Object.assign(globalThis, { window: { setTimeout() {} }, addEventListener: (_, f) => listeners.push(f) });
-const storage = () => ({ getItem: (key) => items.get(key), setItem: (key, text) => items.set(key, text) });
+globalThis.window = { setTimeout() {} };
+globalThis.addEventListener = (_, listener) => listeners.push(listener);
+const storage = () => ({ getItem: items.get.bind(items), setItem: items.set.bind(items) });
 const reloaded = () => (listeners.pop()(), createStore(storage));
 const [one, two] = [1, 2].map((n) => ({ strokes: [[[n, n]]] }));
 let store = createStore(storage);
@@ -56,15 +57,13 @@ def test_a_lent_view_comes_back_whole(meanwhile):
 
 
 def test_what_is_drawn_on_a_lent_view_is_one_undo_away():
-    assert (
-        after("""
+    assert after("""
         store.update({ source: one });
         store.lend({ model: "overlap" });
         store.commit({ source: two });
         store.giveBack();
-        return [0, 1, 2].map((n) => (n && store.undo(), store.view.source.strokes[0][0][0]))""")
-        == [1, 2, 1]
-    )
+        const shown = () => store.view.source.strokes[0][0][0];
+        return [0, 1, 2].map((n) => (n && store.undo(), shown()))""") == [1, 2, 1]
 
 
 def test_a_file_and_its_selection_do_not_outlast_a_reload():

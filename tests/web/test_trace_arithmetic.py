@@ -70,9 +70,7 @@ def test_agreements_and_contributions_are_torchs_in_every_iteration(noise):
 
 
 def test_an_excerpt_is_small_and_says_what_the_whole_trace_says(seven):
-    facts = (
-        "[t.strongest.slice(0, SHOWN_VOTERS), t.v.map((_, k) => progress(t, k)), votersForHalf(t)]"
-    )
+    facts = "[t.strongest.slice(0, 40), t.v.map((_, k) => progress(t, k)), votersForHalf(t)]"
     voters = voters_that_matter(seven)
     assert len(voters) < 100
     assert of(seven, facts, voters) == of(seven, facts)
@@ -112,9 +110,8 @@ def test_entropy_is_in_bits():
     assert of(routed(), f"{rows}.map(entropy)") == [2, 1, 0]
 
 
-STEPS = (
-    "{}.map(([iteration, line]) => stepOf(t, {{iteration, line}})).map(s => [s.b, s.c, s.s, s.v])"
-)
+STEPS = """{}.map(([iteration, line]) => stepOf(t, {{iteration, line}}))
+.map(({{b, c, s, v}}) => [b, c, s, v])"""
 
 
 def test_each_line_assigns_one_variable():
@@ -146,9 +143,7 @@ def test_the_debugger_follows_a_rule_whose_lines_come_in_another_order():
 
 
 def test_the_logits_include_the_last_update_unless_routing_is_off():
-    history = (
-        "[false, true].map(change => heatmapData(t, 'type', change).b.history.map(b => b[0][0]))"
-    )
+    history = "[false, true].map(on => heatmapData(t, 'type', on).b.history.map(b => b[0][0]))"
     close(of(routed(), history), [[0, 0.5, 0.5 + LENGTH], [0, 0.5, LENGTH]])
     assert not np.any(of(routed(rule="none"), "t.logits"))
 
@@ -172,9 +167,8 @@ def test_a_capsule_number_gives_its_type_cell_window_and_column(seven):
 
 def test_where_columns_share_a_cell_the_strongest_shows():
     row = "[0, 1, -5, 2, 0, 0, 3]"
-    heatmap = (
-        f"{{columns: {{count: 7}}, rows: {{count: 1}}, value: x => {row}[x], scale: {{centre: 0}}}}"
-    )
+    heatmap = f"""{{columns: {{count: 7}}, rows: {{count: 1}}, scale: {{centre: 0}},
+    value: x => {row}[x]}}"""
     assert of(routed(), f"[4, 99].map(pixels => strongestColumns({heatmap}, pixels))") == [
         [[2, 6]],
         [[*range(7)]],
@@ -203,7 +197,8 @@ def test_a_fan_keeps_every_votes_length_and_its_angle_to_their_sum(noise):
 
 
 def test_silent_votes_leave_finite_numbers_everywhere():
-    figures = "[chain(weightedVotes(t, 1, [0], 0)), fan(t.uHat[0]), t.share([0], 0), likeness(t, 1, 0, 0)]"
+    figures = """[chain(weightedVotes(t, 1, [0], 0)), fan(t.uHat[0]), t.share([0], 0),
+    likeness(t, 1, 0, 0)]"""
     assert of(routed(torch.zeros(2, 2, 3)), figures) == [[[0, 0]] * 3, [[0, 0]] * 2, 0, 0]
 
 
