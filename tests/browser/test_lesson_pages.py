@@ -148,7 +148,8 @@ def test_the_margin_loss_allows_two_digits_and_cross_entropy_does_not(visit):
 
 def test_two_digits_are_both_in_the_input_and_each_is_decoded(visit):
     page = visit("loss")
-    click(page, "preset-two")
+    click(page, "guess-margin", "preset-two")
+    assert text(page, "guess-answer").startswith("Right.")
     image, overlap = pixels(page, "loss-input"), load_model("overlap")
     v = overlap(image[None, None])
     assert set(v[0].norm(dim=-1).topk(2).indices.tolist()) == {0, 9}
@@ -162,6 +163,7 @@ def test_two_digits_are_both_in_the_input_and_each_is_decoded(visit):
 @pytest.mark.parametrize("name", sitemap.LESSONS[:5])
 def test_every_symbol_is_a_term_and_tab_stops_once_at_each_term(visit, name):
     page = visit(name)
+    page.locator(".question button").first.click()
     assert page.evaluate(DEAD_SYMBOLS) == []
     page.keyboard.press("Tab")
     terms = "all => all.map((each) => each.dataset.term)"
@@ -186,6 +188,10 @@ def test_the_cost_of_votes_grows_with_the_classes(visit):
     expect(page.get_by_test_id("formula")).to_contain_text("1,474,560")
     drag(page, "uses.classes", 400)
     assert "1,152 × 1,000 × 16 × 8 = 147,456,000" in text(page, "formula")
+    drag(page, "uses.size", 400)
+    click(page, "guess-more")
+    assert text(page, "verdict").startswith("30,044 ×")
+    assert text(page, "guess-answer").startswith("Right.")
 
 
 def test_the_language_follows_the_browser_and_a_choice_lasts(visit):

@@ -82,7 +82,7 @@ export default function face(lab) {
       const shares = parts.map((_, n) => trace.share([n], trace.winner));
       attr(element, { style: `--say:${shares[i] / Math.max(...shares)}` });
       const cells = wholes.flatMap((whole, j) => {
-        attr(outlines[i][j], { style: `stroke-width:${6 * c[i][j]}px;opacity:${c[i][j] ** 2}` });
+        attr(outlines[i][j], { style: `stroke-width:${6 * c[i][j]}px;opacity:${c[i][j] ** 1.5}` });
         const look = { style: tint(2 * c[i][j] - 1), testid: `c-${name}-${whole}` };
         return [h("td", {}, signed(b[i][j])), h("td", look, fixed(c[i][j]))];
       });

@@ -34,7 +34,7 @@ export function plane(lab) {
     const handle = svg("g", {}, disc, svg("circle", { class: "ring", r: 0.26 }), letter);
     return draggable(lab, handle, t("face.plane.vote", { name: LETTERS[i] }), knobs[i]);
   });
-  const label = svg("text", { class: "mean", y: -17 }, t("face.plane.mean"));
+  const label = svg("text", { class: "mean", y: 5 }, t("face.plane.mean"));
   board.layer.append(
     border,
     ...links,
@@ -63,7 +63,7 @@ export function plane(lab) {
       attr(border, { d: pathOf([[across, scaled(across, -1)]]) });
       attr(trail, { d: pathOf([means]) });
       attr(cross, { d: `M${x - 0.1} ${y}h0.2M${x} ${y - 0.1}v0.2`, testid: "plane-mean" });
-      attr(label, { transform: `translate(${x - 0.12} ${y}) scale(0.01 -0.01)` });
+      attr(label, { transform: `translate(${x - 0.16} ${y}) scale(0.01 -0.01)` });
       const rows = trace.uHat.map(([vote], i) => {
         attr(discs[i], { r: 0.26 * Math.sqrt(c[i]) }); // its area is c
         attr(links[i], { d: pathOf([[Array.from(vote), [x, y]]]), "stroke-width": 8 * c[i] });

@@ -5,7 +5,7 @@ import { base64Of, bytesOf } from "../../../backend/wire.js";
 import { inked, opening } from "../../../draw/source.js";
 import { follow } from "../../../shell/follow.js";
 import { same } from "../../../shell/store.js";
-import { overlaid } from "../maths/loss.js";
+import { mostTypical, overlaid } from "../maths/loss.js";
 
 /**
  * The shared digit, or with several classes ticked, a digit of each in one image.
@@ -36,8 +36,8 @@ export function lossInput(lab, marks) {
     const [reader, single] = await Promise.all([shipped("overlap"), shipped("mnist")]);
     const images = classes.flatMap((j) => {
       if (j === trace.winner && trace.image && model.size === single.size) return [trace.image];
-      const sample = single.clear.find(({ label }) => label === j);
-      return sample ? [bytesOf(sample.pixels)] : [];
+      const samples = single.clear.filter(({ label }) => label === j);
+      return mostTypical(samples.map(({ pixels }) => bytesOf(pixels))) ?? [];
     });
     if (images.length < classes.length) return null;
     const source = { pixels: base64Of(overlaid(images, reader.size)) };

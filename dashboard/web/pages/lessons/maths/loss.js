@@ -29,3 +29,9 @@ export function overlaid(images, size) {
   }
   return Uint8Array.from(total);
 }
+
+/** The image that differs least from the others. @param {Uint8Array[]} images */
+export function mostTypical(images) {
+  const errors = images.map((image) => sum(images.map((other) => squaredError(image, other))));
+  return images.at(errors.indexOf(Math.min(...errors)));
+}

@@ -6,7 +6,7 @@ import { inverseOf, matrixOf, poseOf, product } from "./matrices.js";
 import { WHOLES } from "./shapes.js";
 
 // biome-ignore format: a cluster, and last an outlier
-export const POINTS = [[1.5, 0.5], [0.9, 1.3], [1.6, 1.2], [0.8, 0.6], [-1.7, -0.9]];
+export const POINTS = [[1.9, 0.8], [1.1, 1.7], [1.8, 1.6], [1.2, 0.7], [-2, -1]];
 
 /** A coupling is a share, so there must be a second whole. Every vote for it is zero.
  * @param {number[][]} points */

@@ -3,6 +3,7 @@
 
 import { range, svg } from "../../../shell/dom.js";
 import { fixed } from "../../../shell/format.js";
+import { SHOWN_VOTERS } from "../../../trace/trace.js";
 import { highestFirst, norm } from "../../../trace/vectors.js";
 import { scaleFor } from "../../../widgets/colours.js";
 import { heatmap } from "../../../widgets/heatmap.js";
@@ -13,8 +14,9 @@ import { classTicks } from "../../../widgets/plot.js";
 /**
  * @typedef {import("../../../trace/trace.js").Trace} Trace
  * @typedef {import("../../../trace/vectors.js").Vector} Vector
- * @typedef {{tiles: Vector[], width: number, numbers?: number[]}} Tiles
+ * @typedef {{tiles: Vector[], width: number, numbers?: number[], rows?: string}} Tiles
  *   Matrices, each row after row, and the numbers of the tiles or of a lone tile's rows.
+ *   `rows` makes it a table of vectors, and says what each row is.
  */
 
 const SHOWN_VOTES = 16;
@@ -24,11 +26,12 @@ const SHOWN_VOTES = 16;
 export function tilesOf(trace, { maps, filters, lengths }) {
   /** @type {(tiles: Vector[], numbers?: number[]) => Tiles} */
   const squares = (tiles, numbers) => ({ tiles, numbers, width: Math.sqrt(tiles[0].length) });
-  /** @type {(rows: Vector[], numbers?: number[]) => Tiles} */
-  const table = (rows, numbers) => ({
-    tiles: [rows.flatMap((row) => [...row])],
+  /** @type {(rows: string, vectors: Vector[], numbers?: number[]) => Tiles} */
+  const table = (rows, vectors, numbers) => ({
+    tiles: [vectors.flatMap((each) => [...each])],
+    width: vectors[0].length,
     numbers,
-    width: rows[0].length,
+    rows,
   });
   const image = (/** @type {Uint8Array | null} */ bytes) =>
     squares([Array.from(bytes ?? [], (byte) => byte / 255)]);
@@ -36,12 +39,17 @@ export function tilesOf(trace, { maps, filters, lengths }) {
   return {
     input: image(trace.image),
     conv: squares(maps, filters),
-    primary: squares(lengths, range(lengths.length)),
+    // A few capsules fit in whole. Of many, there is room only for the lengths.
+    primary:
+      trace.u && trace.inputs <= SHOWN_VOTERS
+        ? table("voter", trace.u)
+        : squares(lengths, range(lengths.length)),
     votes: table(
+      "voter",
       voters.map((i) => trace.uHat[i][trace.winner]),
       voters,
     ),
-    digits: table(trace.v[trace.last]),
+    digits: table("class", trace.v[trace.last]),
     decoder: image(trace.decoded[0]),
   };
 }
@@ -97,21 +105,20 @@ export function activationMap(lab) {
     const { tiles, width, numbers = [] } = layer;
     sheet = mosaic(layer, innerWidth > 640 ? 8 : 6, Math.max(Math.ceil(width / 3), 2));
     const { columns, rows, corner, at } = sheet;
-    const [isTable, isTiled] = [name === "votes" || name === "digits", tiles.length > 1];
-    const [across, down] = isTable ? ["dimension", name === "votes" ? "voter" : "class"] : [];
+    const [isTable, isTiled] = [Boolean(layer.rows), tiles.length > 1];
+    const labels = layer.rows === "class" ? trace.names : range(rows).map(String);
     /** @type {[number, string][]} */
-    const ticks =
-      name === "votes" ? numbers.map((i, row) => [row, `${i}`]) : classTicks(trace.names);
+    const ticks = layer.numbers?.map((i, row) => [row, `${i}`]) ?? classTicks(labels);
     figure.element.classList.toggle("square", !isTable && !isTiled);
     return figure.show({
-      name: `layer_${name}`,
+      name: name === "primary" && isTable ? "layer_capsules" : `layer_${name}`,
       values: { n: numbers.length, j: trace.names[trace.winner] },
       columns: {
         count: columns,
-        title: across,
+        title: layer.rows && "dimension",
         ticks: isTable ? classTicks(range(width).map(String)) : [],
       },
-      rows: { count: rows, title: down, ticks: isTable ? ticks : [] },
+      rows: { count: rows, title: layer.rows, ticks: isTable ? ticks : [] },
       value: (column, row) => at(column, row) ?? 0,
       scale: { ...scaleFor(tiles), ...(isTable ? {} : { low: 0 }) }, // the others are never negative
       square: !isTable,
