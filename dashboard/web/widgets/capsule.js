@@ -15,7 +15,7 @@ import { captioned } from "./image.js";
  */
 
 const REACH = 0.5;
-const SHORT = 0.3; // the decoder was trained on capsules about three times as long
+export const SHORT = 0.3; // the decoder was trained on capsules about three times as long
 
 /** Add offsets. Holding the length changes the pose and leaves the presence.
  * @param {Vector} vector @param {Vector} offsets @param {boolean} holdLength */

@@ -4,6 +4,7 @@ import { fill, h, range, svg } from "../../../shell/dom.js";
 import { follow } from "../../../shell/follow.js";
 import { fixed } from "../../../shell/format.js";
 import { norm, scaled, sum } from "../../../trace/vectors.js";
+import { SHORT } from "../../../widgets/capsule.js";
 import { button, checkbox, slider } from "../../../widgets/controls.js";
 import { captioned } from "../../../widgets/image.js";
 import { knob, knobSlider, release, turn } from "../../../widgets/knobs.js";
@@ -14,8 +15,6 @@ import { crossEntropy, marginTerm, overlaid, squaredError } from "../maths/loss.
 import { lossInput } from "./input.js";
 
 /** @typedef {import("../../../shell/lab.js").Lab} Lab */
-
-const SHORT = 0.3; // the decoder was trained on capsules about three times as long
 
 /** @param {Lab} lab */
 export default function loss(lab) {
