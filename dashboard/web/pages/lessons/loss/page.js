@@ -190,9 +190,10 @@ function marginCurves(lab, settings, lengths, present, terms) {
       const dots = lengths.map((length, j) => {
         const [x, y, isPresent] = [frame.x(length), frame.y(terms[j]), present.includes(j)];
         // Classes that cost nothing pile up in one corner, where labels could not be read.
+        const here = model.names.filter((_, n) => lengths[n] === length && terms[n] === terms[j]);
         const label =
           (isPresent || terms[j] > 0.005) &&
-          svg("text", { x, y: y - 9, "text-anchor": "middle" }, model.names[j]);
+          svg("text", { x, y: y - 9, "text-anchor": "middle" }, here.join(" "));
         return svg(
           "g",
           {},
