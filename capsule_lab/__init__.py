@@ -8,6 +8,8 @@ from capsule_core.checking import check
 from capsule_core.checkpoint import save_model
 from capsule_core.routing_table import measure_routing
 from capsule_core.trace_file import load_trace, save_trace
+from dashboard.hosts.html_file import save_html
+from dashboard.hosts.showing import show
 
 __all__ = [
     "CapturedNetwork",
@@ -15,7 +17,9 @@ __all__ = [
     "check",
     "load_trace",
     "measure_routing",
+    "save_html",
     "save_model",
     "save_trace",
+    "show",
 ]
 __all__ += capsule_core.__all__

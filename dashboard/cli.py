@@ -120,7 +120,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = trace.add_argument
     add("file", type=Path, metavar="FILE", help="a picture")
     add("--iterations", type=_whole_number(1, 100), metavar="N", help="default: as in training")
-    add("--out", type=Path, required=True, metavar="t.npz")
+    add("--out", type=Path, required=True, metavar="OUT", help="t.npz, or a page: t.html")
     _add_model(trace)
 
     check = command("check", "hold a saved routing against the paper's Procedure 1")

@@ -49,13 +49,17 @@ def voters_that_matter(trace: Trace) -> Tensor:
 
     This ranks as trace.js does, on purpose: the excerpt must hold those that a page will show.
     """
-    u_hat, c, s = trace.u_hat[0], trace.c[0], trace.s[0, -1]
-    direction = functional.normalize(s, dim=-1, eps=1e-30)
-    contributions = c[-1] * torch.einsum("ijd,jd->ij", u_hat, direction)
-    influence = contributions.abs() @ trace.lengths[0, -1]
+    c = trace.c[0]
     kept = (c - 1 / c.shape[-1]).abs().amax(dim=(0, 2)) > _MOVED
-    kept[influence.argsort(descending=True, stable=True)[:_STRONGEST]] = True
+    kept[influence(trace).argsort(descending=True, stable=True)[:_STRONGEST]] = True
     return kept.nonzero()[:, 0]
+
+
+def influence(trace: Trace) -> Tensor:
+    """How much each voter adds to or takes from the outputs that end up long."""
+    direction = functional.normalize(trace.s[0, -1], dim=-1, eps=1e-30)
+    contributions = trace.c[0, -1] * torch.einsum("ijd,jd->ij", trace.u_hat[0], direction)
+    return contributions.abs() @ trace.lengths[0, -1]
 
 
 def _steps(routing: Routing, rows: Tensor | slice = slice(None)) -> Numbers:

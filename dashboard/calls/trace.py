@@ -15,6 +15,7 @@ from capsule_core.trace_file import read_upload, trace_bytes
 from dashboard.calls.call import Call, Index, LaneName, Message, Reply, within
 from dashboard.calls.inputs import Change, Number, Source
 from dashboard.calls.layers import layers
+from dashboard.hosts.html_file import html_bytes
 from dashboard.library import Model
 from dashboard.trace_numbers import checked_numbers, numbers, voters_that_matter
 from dashboard.wire import Binary, pictures
@@ -57,7 +58,7 @@ class WrongPart(Message):
 class _GivesTrace(Call):
     iterations: Annotated[int, Field(ge=1, le=MAX_ITERATIONS)] | None = None  # none: its own
     what_if: WhatIf = WhatIf()
-    format: Literal["numbers", "npz"] = "numbers"
+    format: Literal["numbers", "npz", "html"] = "numbers"
 
     def changed(self, trace: Trace) -> Trace:
         """The trace itself, unless something asks for its votes to be routed again."""
@@ -68,7 +69,8 @@ class _GivesTrace(Call):
         return what_if.silenced(trace, silent) if silent else trace
 
     def saved(self, trace: Trace) -> Reply:
-        return {"content": Binary(trace_bytes(trace))}
+        write = html_bytes if self.format == "html" else trace_bytes
+        return {"content": Binary(write(trace))}
 
 
 class TraceCall(_GivesTrace):

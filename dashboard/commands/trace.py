@@ -7,6 +7,7 @@ from capsule_core import load_model
 from capsule_core.checkpoint import weights_hash
 from capsule_core.ink.padding import read_input
 from capsule_core.trace_file import save_trace
+from dashboard.hosts.html_file import save_html
 
 
 def run(arguments: Namespace) -> int:
@@ -14,6 +15,7 @@ def run(arguments: Namespace) -> int:
     config = model.config
     image = read_input(arguments.file, config)
     trace = model.trace(image[None], arguments.iterations)
-    save_trace(replace(trace, model=weights_hash(model)), arguments.out)
+    save = save_html if arguments.out.suffix.lower() in (".html", ".htm") else save_trace
+    save(replace(trace, model=weights_hash(model)), arguments.out)
     print(f"Wrote {arguments.out}")
     return 0

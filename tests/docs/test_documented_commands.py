@@ -156,6 +156,7 @@ OUTCOMES = {
     "formats.md": lambda _: read_upload(Path("votes.npz").read_bytes()).trace.u_hat.equal(
         VOTES[:1]
     ),
+    "notebooks.md": lambda _: Path("seven.html").is_file(),
     "own-network.md": lambda names: len(names["scores"].accuracy) == 3,
     "pictures.md": lambda names: names["digit"] == 7,
     "overlap.md": lambda names: names["first"].shape == (2, 1, 36, 36),

@@ -38,7 +38,7 @@ export function pad(lab, latest, { small = false } = {}) {
       () => !canUndo(lab),
     ),
     button(t("draw.clear"), wipe, { testid: "clear" }),
-    fileButton(lab, "picture"),
+    lab.backend.transport.picture && fileButton(lab, "picture"),
     hasSamples && button(t("draw.samples"), chooseSample, { testid: "samples" }),
   );
 

@@ -9,12 +9,14 @@ const GAP = 14;
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export function createTooltip(root, signal) {
   const element = h("div", { class: "tooltip", role: "tooltip", hidden: true, testid: "tooltip" });
+  element.popover = "manual"; // in the top layer, or a notebook's panels would shift and clip it
 
   /** Beside a point of the screen, and inside the window.
    * @param {number} x @param {number} y @param {Content} content */
   function show(x, y, content) {
     root.append(fill(element, content));
     element.hidden = false;
+    element.showPopover();
     const { width, height } = element.getBoundingClientRect();
     const left = x + GAP + width < innerWidth ? x + GAP : x - GAP - width;
     element.style.left = `${clamp(left, 4, innerWidth - width - 4)}px`;

@@ -16,8 +16,12 @@ import { supportTab } from "./support.js";
 import { votesTab } from "./votes.js";
 import { whatIfBanner, whatIfTab } from "./what-if.js";
 
-/** @param {import("../../shell/lab.js").Lab} lab */
-export default function routing(lab) {
+/**
+ * @param {import("../../shell/lab.js").Lab} lab
+ * @param {(lab: import("../../shell/lab.js").Lab, subject: import("./subject.js").Subject) =>
+ *   Node | null} [more]  What a host adds beneath the digit.
+ */
+export default function routing(lab, more) {
   const { view, update } = lab.store;
   const subject = followSubject(lab);
   const weights = followWeights(lab, subject);
@@ -40,6 +44,7 @@ export default function routing(lab) {
       { class: "card subject" },
       view.file ? openedFile(lab, subject) : digit(lab, subject),
       whatIfBanner(lab, subject),
+      more?.(lab, subject),
     ),
     debuggerPanel(lab, subject),
     maps.element,

@@ -1,0 +1,49 @@
+"""A trace as one HTML file, which works offline. web/hosts/file.js runs in it."""
+
+import base64
+import gzip
+import os
+from pathlib import Path
+
+from capsule_core import Routing
+from capsule_core.files import write_atomically
+from dashboard.hosts.linking import page_parts, script
+from dashboard.hosts.recording import recording
+from dashboard.wire import to_frame
+
+MAX_BYTES = 3_000_000  # W fills a file up to this. Only a trace's own numbers can take it past
+
+# The policy makes the browser refuse any request, so the file cannot come to depend on one.
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; \
+script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; img-src data: blob:">
+<link rel="icon" href="data:,">
+<title>Capsule Lab</title>
+<body>
+<noscript>This page needs JavaScript. 此页面需要 JavaScript。</noscript>
+<script type="module">
+{script}
+(await load()).open("{content}");
+</script>
+</html>
+"""
+
+
+def html_bytes(trace: Routing) -> bytes:
+    # Base 64 takes four bytes for three. It also keeps class names from being read as markup.
+    room = (MAX_BYTES - len(_page({}))) * 3 // 4
+    return _page(recording(trace, room))
+
+
+def save_html(trace: Routing, path: str | os.PathLike[str]) -> None:
+    """Write a page on which to step through a trace, with no server and no network."""
+    write_atomically(Path(path), html_bytes(trace))
+
+
+def _page(recorded: object) -> bytes:
+    frame = gzip.compress(to_frame(page_parts() | {"recording": recorded}), 6, mtime=0)
+    content = base64.b64encode(frame).decode()
+    return _PAGE.format(script=script("hosts/file.js"), content=content).encode()

@@ -1,0 +1,77 @@
+"""The routing page as a notebook widget. web/hosts/notebook.js runs in it."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import anywidget
+import torch
+import traitlets
+
+from capsule_core import CapsNet, InputError, Routing
+from capsule_core.checkpoint import digits_named, shipped_models, weights_hash
+from capsule_core.survey import load_survey
+from dashboard.calls import CALLS
+from dashboard.calls.about import About
+from dashboard.calls.outcome import refusal
+from dashboard.hosts.linking import page_parts, script
+from dashboard.hosts.recording import recording
+from dashboard.library import Model
+from dashboard.text import LANGUAGES
+from dashboard.wire import to_frame
+
+_ROOM = 4_000_000  # bytes, up to which W fills a recording
+
+
+class Widget(anywidget.AnyWidget):
+    # Loading waits for a view: anywidget drops messages to a module that took over 2 s to start.
+    _esm = (
+        script("hosts/notebook.js")
+        + "export default { render: async (view) => (await load()).render(view) };"
+    )
+    opening = traitlets.Bytes().tag(sync=True)  # a frame of wire.py, with all that it starts from
+
+    def __init__(self, language: str | None, **subject: object) -> None:
+        if language is not None and language not in LANGUAGES:
+            known = " or ".join(map(repr, LANGUAGES))
+            raise InputError("bad_language", f"The language is {known}, not {language!r}.")
+        super().__init__(opening=to_frame(page_parts() | subject | {"language": language}))
+
+    def __repr__(self) -> str:
+        """What a notebook shows where it cannot run the widget."""
+        return "Capsule Lab widget: run this cell to see it"
+
+
+class TraceWidget(Widget):
+    """It holds all of its numbers, so it goes on working while the kernel is busy or gone."""
+
+    def __init__(self, trace: Routing, language: str | None) -> None:
+        super().__init__(language, recording=recording(trace, _ROOM))
+
+
+class LiveWidget(Widget):
+    """The kernel answers the app's calls, one at a time and between cells."""
+
+    def __init__(self, network: CapsNet, language: str | None) -> None:
+        self._model = _model_of(network)
+        super().__init__(language, model=About().answer(self._model))
+        self.on_msg(self._answer)
+
+    @torch.no_grad()
+    def _answer(self, _: object, message: dict[str, Any], files: Sequence[memoryview]) -> None:
+        try:
+            request = message["request"] | ({"file": bytes(files[0])} if files else {})
+            outcome = {"reply": CALLS[message["call"]].model_validate(request).answer(self._model)}
+        except Exception as error:
+            outcome = refusal(error)
+        self.send(message["id"], [to_frame(outcome)])
+
+
+def _model_of(network: CapsNet) -> Model:
+    # A copy, so that the votes, W and the decoder stay of one piece while the original trains on.
+    network = copy.deepcopy(network).to("cpu", torch.float32).eval().requires_grad_(False)
+    digest = weights_hash(network)
+    for name, path in shipped_models().items():
+        if survey := load_survey(path, digest):  # shipped weights bring their samples along
+            return Model(name, network, digest, path, survey, digits_named(path))
+    return Model(type(network).__name__, network, digest)

@@ -1,0 +1,47 @@
+"""A trace as all that a page could ask about it. web/backend/recording.js plays it back."""
+
+import torch
+
+from capsule_core import InputError, Routing, Trace
+from dashboard.trace_numbers import Numbers, checked_numbers, influence
+from dashboard.wire import Binary
+
+MAX_MEGABYTES = 32  # of numbers: 30 examples of the paper's network
+_ALWAYS_WITH_W = 8  # each example's strongest voters, however large the recording is already
+
+
+def recording(routing: Routing, room: int) -> Numbers:
+    """Every example, and W for as many of the strongest voters as keep it within ``room`` bytes."""
+    if not isinstance(routing, Routing):
+        raise InputError("bad_trace", f"Give a Trace, not {type(routing).__name__}.")
+    trace = Trace.of(routing)
+    if not len(trace):
+        raise InputError("bad_trace", "The trace holds no example.")
+    parts = (trace.u_hat, trace.u, trace.b, trace.c, trace.s, trace.v, trace.images)
+    size = 4 * sum(part.numel() for part in parts if part is not None)
+    if size > MAX_MEGABYTES * 10**6:
+        fitting = MAX_MEGABYTES * 10**6 * len(trace) // size
+        advice = f"Choose up to {fitting} examples, as in trace[:{fitting}]." * bool(fitting)
+        raise InputError(
+            "trace_too_large",
+            f"The trace holds {size / 10**6:.0f} MB of numbers, and a page takes "
+            f"{MAX_MEGABYTES} MB. {advice or 'Keep it with save_trace.'}",
+        )
+    examples = [_example(each) | {"file": {"examples": len(trace)}} for each in trace]
+    return {"examples": examples, "W": _weights(trace, room - size)}
+
+
+def _example(trace: Trace) -> Numbers:
+    numbers = checked_numbers(trace)
+    # Where nothing is wrong, the paper's routing would only repeat the numbers.
+    return numbers if numbers["findings"] else numbers | {"paper": None}
+
+
+def _weights(trace: Trace, room: int) -> list[Binary | None] | None:
+    if trace.W is None:
+        return None
+    rows = trace.W.half().flatten(1)
+    ranked = torch.stack([influence(each).argsort(descending=True, stable=True) for each in trace])
+    count = max(room // (rows[0].nbytes * len(trace)), _ALWAYS_WITH_W)
+    kept = set(ranked[:, :count].flatten().tolist())
+    return [Binary(row) if i in kept else None for i, row in enumerate(rows)]

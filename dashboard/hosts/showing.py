@@ -1,0 +1,30 @@
+"""``lab.show``, which can be imported where the notebook extra is not installed."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from capsule_core import CapsNet, InputError, Routing
+
+if TYPE_CHECKING:
+    from dashboard.hosts.notebook import Widget
+
+
+def show(subject: Routing | CapsNet, *, language: str | None = None) -> "Widget":
+    """A notebook widget: a trace to step through, or a network to draw on.
+
+    It appears when it is a cell's last line, or is passed to ``display``. ``language`` is "en" or
+    "zh", and by default the browser's.
+    """
+    if not find_spec("anywidget"):
+        raise ModuleNotFoundError(
+            "lab.show needs anywidget, from the extra capsule-lab[notebook]. Run "
+            "`pip install anywidget` and restart Jupyter. lab.save_html works without it.",
+            name="anywidget",
+        )
+    from dashboard.hosts.notebook import LiveWidget, TraceWidget
+
+    if isinstance(subject, Routing):
+        return TraceWidget(subject, language)
+    if isinstance(subject, CapsNet):
+        return LiveWidget(subject, language)
+    raise InputError("bad_trace", f"Give a Trace or a network, not {type(subject).__name__}.")

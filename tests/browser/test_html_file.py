@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from playwright.sync_api import expect
+
+import capsule_lab as lab
+from scripts.chromium import at_rest
+from tests.browser.actions import click, downloaded, number, text
+
+SEVEN = lab.render_strokes([[(0, 0), (10, 0), (4, 14)]])[None]
+ONE = lab.render_strokes([[(0, 0), (0, 14)]])[None]
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Open a trace's file, or a file's bytes, offline. Any request or script error fails."""
+    contexts, faults = [], []
+
+    def open_file(trace, **options):
+        path = tmp_path / "t.html"
+        path.write_bytes(trace) if isinstance(trace, bytes) else lab.save_html(trace, path)
+        contexts.append(browser.new_context(offline=True, **{"locale": "en-GB", **options}))
+        page = contexts[-1].new_page()
+        own = ("blob:", "data:", path.as_uri())
+        page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.goto(path.as_uri())
+        at_rest(page)
+        return page
+
+    yield open_file
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def test_a_file_opens_before_the_loop_and_steps_through_its_numbers(opened, shipped):
+    trace = shipped.trace(SEVEN)
+    page = opened(trace)
+    assert text(page, "prediction") == "7"
+    expect(page.get_by_test_id("line-2")).to_have_attribute("aria-current", "step")
+    click(page, "routing-next")
+    expect(page.get_by_test_id("line-4")).to_have_attribute("aria-current", "step")
+    click(page, "next-iteration", "tab-support", "tab-convergence", "tab-pair")
+    i = int(page.get_by_test_id("voter").input_value())
+    assert number(page, "pair-c") == pytest.approx(trace.c[0, 1, i, 7].item(), abs=1e-3)
+    weight = page.get_by_test_id("pair-row-0").locator("td").first.get_attribute("title")
+    assert float(weight) == pytest.approx(shipped.W[i, 7, 0, 0].item(), rel=1e-3)
+    with page.expect_download() as download:
+        page.locator('.maps [data-testid$="-png"]').first.click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_file_follows_the_browser_and_keeps_its_step_through_a_switch(opened, shipped):
+    page = opened(shipped.trace(SEVEN), locale="zh-CN", color_scheme="dark")
+    expect(page.locator(".lab")).to_have_attribute("data-theme", "dark")
+    expect(page.get_by_test_id("tab-export")).to_have_text("导出")
+    click(page, "routing-next")
+    page.get_by_test_id("language").select_option("en")
+    page.get_by_test_id("theme").select_option("light")
+    expect(page.locator(".lab")).to_have_attribute("data-theme", "light")
+    expect(page.get_by_test_id("iteration")).to_have_text("Iteration 1 of 3")
+
+
+def test_class_names_stay_text(opened, shipped):
+    names = [f"</script><!--<img src=x onerror=alert({n})>{{content}}" for n in range(10)]
+    page = opened(replace(shipped.trace(SEVEN), class_names=names))
+    click(page, "tab-pair", "tab-support", "tab-convergence")
+    assert page.get_by_test_id("prediction").text_content() == names[7]
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_batch_has_a_choice_of_example(opened, shipped):
+    page = opened(shipped.trace(torch.cat([SEVEN, ONE])))
+    page.get_by_test_id("example").select_option("1")
+    expect(page.get_by_test_id("prediction")).to_have_text("1")
+
+
+def test_a_bare_routing_opens(opened):
+    u_hat = torch.ones(1, 4, 3, 2) * torch.tensor([[0.1], [0.2], [1.0]])
+    page = opened(lab.route(u_hat, 2))
+    click(page, "next-iteration", "tab-pair", "tab-support", "tab-convergence", "tab-export")
+    assert text(page, "prediction") == "2"
+
+
+def test_the_export_button_saves_the_trace_on_screen(opened, visit):
+    app = visit("routing")
+    app.get_by_test_id("iterations").select_option("5")
+    click(app, "tab-export")
+    page = opened(downloaded(app, "export-html").read_bytes())
+    click(page, "routing-next")
+    assert text(page, "iteration") == "Iteration 1 of 5"
+    assert text(page, "prediction-detail") == text(app, "prediction-detail")

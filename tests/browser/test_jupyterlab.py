@@ -1,0 +1,96 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts.chromium import draw
+from scripts.jupyter import jupyterlab
+from tests.browser.actions import pixels
+from tests.docs.manual import ROOT
+
+ONE = ((0.5, 0.2), (0.5, 0.8))
+
+
+def command(page, name, **arguments):
+    page.evaluate(
+        "([name, given]) => void jupyterapp.commands.execute(name, given)", [name, arguments]
+    )
+
+
+@pytest.fixture(scope="module")
+def notebook(browser, tmp_path_factory):
+    """The example notebook after Run All, in a cell about 900 pixels wide."""
+    path = tmp_path_factory.mktemp("jupyter") / "show.ipynb"
+    shutil.copy(ROOT / "examples/show.ipynb", path)
+    with jupyterlab(path) as address:
+        page = browser.new_page(viewport={"width": 1400, "height": 1100}, locale="en-GB")
+        faults = []
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.goto(address)
+        kernel = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
+        page.wait_for_function(f"window.jupyterapp && {kernel}?.status === 'idle'", timeout=120_000)
+        command(page, "notebook:run-all-cells")
+        expect(page.get_by_test_id("prediction")).to_have_count(2, timeout=120_000)
+        expect(page.get_by_test_id("prediction").nth(1)).not_to_be_empty()
+        yield page, path.parent
+        page.close()
+    assert [fault for fault in faults if "capsule-lab/" in fault] == []
+
+
+def test_the_example_shows_its_trace_and_writes_its_file(notebook):
+    page, folder = notebook
+    expect(page.get_by_test_id("prediction").first).to_have_text("7")
+    assert (folder / "seven.html").is_file()
+    expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
+
+
+def test_keys_step_the_widget_that_was_clicked_and_nothing_else(notebook):
+    page, _ = notebook
+    recorded, live = (page.locator(".lab").nth(n) for n in range(2))
+    recorded.locator(".masthead h2").click()
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft", "m", "d", "d"):
+        page.keyboard.press(key)
+    expect(recorded.get_by_test_id("line-5")).to_have_attribute("aria-current", "step")
+    expect(live.get_by_test_id("line-2")).to_have_attribute("aria-current", "step")
+    recorded.get_by_test_id("voter").click(click_count=3)
+    page.keyboard.type("12")
+    page.keyboard.press("ArrowUp")
+    expect(recorded.get_by_test_id("voter")).to_have_value("13")
+    expect(live.get_by_test_id("voter")).not_to_have_value("13")
+    expect(page.locator(".jp-CodeCell")).to_have_count(3)
+
+
+def test_the_kernel_reads_a_drawing_and_decodes_a_slider(notebook):
+    page, _ = notebook
+    recorded, live = (page.locator(".lab").nth(n) for n in range(2))
+    live.get_by_test_id("draw-canvas").hover()
+    draw(page, ONE)
+    expect(live.get_by_test_id("prediction")).to_have_text("1")
+    expect(live).to_have_attribute("aria-busy", "false")
+    before = pixels(live, "reconstruction")
+    live.get_by_test_id("pose-slider-3").fill("0.4")
+    expect(live).to_have_attribute("aria-busy", "false")
+    assert (pixels(live, "reconstruction") - before).abs().max() > 0.2
+    expect(recorded.get_by_test_id("prediction")).to_have_text("7")
+
+
+def test_a_tooltip_lies_beside_the_pointer(notebook):
+    page, _ = notebook
+    recorded = page.locator(".lab").first
+    figure = recorded.locator(".maps .plot-frame").first
+    figure.hover()
+    cells, tooltip = figure.bounding_box(), recorded.get_by_test_id("tooltip").bounding_box()
+    assert tooltip["y"] - (cells["y"] + cells["height"] / 2) == pytest.approx(14, abs=2)
+
+
+def test_styles_stay_on_their_own_side_and_the_theme_is_followed(notebook):
+    page, _ = notebook
+    recorded = page.locator(".lab").first
+    page.add_style_tag(content="button, div { letter-spacing: 9px !important }")
+    expect(recorded.get_by_test_id("routing-next")).to_have_css("letter-spacing", "normal")
+    expect(recorded).to_have_css("letter-spacing", "normal")
+    sheets = "[...document.querySelectorAll('style')].map(sheet => sheet.textContent).join()"
+    assert ".workbench" not in page.evaluate(sheets)
+    expect(recorded).to_have_attribute("data-theme", "light")
+    command(page, "apputils:change-theme", theme="JupyterLab Dark")
+    expect(recorded).to_have_attribute("data-theme", "dark")
