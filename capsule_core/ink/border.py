@@ -17,9 +17,9 @@ def erase_border(ink: Levels) -> Levels:
 
 
 def _inside(marked: Mask, fewest: int) -> Mask | None:
-    """The marks within the border, if it has enough sides and they are no part of the digit."""
+    """The marks within the border, if its sides run in enough directions and are not strokes."""
     across, down = _sides(marked), _sides(marked.T).T
-    if min(marked.shape) < 20 or int(across.any()) + down.any() < fewest:
+    if min(marked.shape) < 20 or (directions := int(across.any()) + down.any()) < fewest:
         return None
     border = ndimage.maximum_filter(across | down, 3)
     labels, _ = ndimage.label(marked & ~border, TOUCHING)
@@ -33,7 +33,8 @@ def _inside(marked: Mask, fewest: int) -> Mask | None:
     for sides, span in zip((down.T, across), bounds(inside), strict=True):
         if (drawn := np.flatnonzero(sides.any(axis=0))).size:
             overhang = min(span.start - drawn[0], drawn[-1] + 1 - span.stop)
-            if drawn.size < 1.15 * size or (contact and overhang < 0.04 * drawn.size):
+            is_short = drawn.size < (1.15 if contact or directions < 2 else 0.9) * size
+            if is_short or (contact and overhang < 0.04 * drawn.size):
                 return None
     return inside
 

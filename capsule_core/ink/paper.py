@@ -37,13 +37,12 @@ def _surroundings(grey: Levels) -> Levels:
     """A guess at the paper that does not depend on knowing the ink's side of it."""
     small = shrunk(grey, 32)
     tolerance = 0.05 * np.ptp(small)
-    commonest = np.median(small)
     # No digit covers so much, whatever the rim shows. In a square cell it may show a border.
-    is_even, distance = _is_evenly_lit(grey), abs(small - commonest)
+    is_even, distance = _is_evenly_lit(grey), abs(small - np.median(small))
     is_cell = min(grey.shape) > max(20, 0.85 * max(grey.shape)) and (is_even or len(grey) <= _SMALL)
     is_bare = max(grey.shape) > _SMALL and (distance < tolerance).mean() > 0.75
     if is_bare or (is_cell and (distance < 4 * tolerance).mean() > 0.6):
-        return np.full_like(grey, commonest)
+        return np.full_like(grey, np.median(small))
     # Even a digit that touches every edge leaves most of the corners free.
     corners = small[[0, 0, -1, -1], [0, -1, 0, -1]]
     outskirts = np.concatenate([rim(small), corners.repeat(len(rim(small)) // 8)])
