@@ -48,8 +48,6 @@ def _are_printed(across: list[_Line], down: list[_Line], ink: Levels, rest: Leve
     is_all_lines = rest.max() < 0.5 * min(line.depth for line in lines)
     if is_all_lines and is_fine and (across or len(down) > 1):  # a lone upright line is a 1
         return True
-    if not rest.any():
-        return False
     # A digit that a crop cuts on two sides comes close to the others as well.
     main = largest_piece(rest > rest.max() / 2)
     margin = max(2, min(ink.shape) // 25)

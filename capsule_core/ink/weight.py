@@ -38,10 +38,10 @@ def even_strokes(digit: Levels) -> Levels:
 
 
 def _is_mostly_a_stem(mark: Mask) -> bool:
-    stem = mark.sum(axis=0) > 0.8 * _SIDE
-    return bool(
-        mark[:, stem].sum() > 0.6 * mark.sum() and (~stem & mark.any(axis=0)).sum() < _SIDE / 3
-    )
+    """One solid upright stroke, unlike a blotted 8, with only a short flag or foot beside it."""
+    stem = mark[:, mark.sum(axis=0) > 0.8 * _SIDE]
+    is_solid = stem.sum() > 0.6 * mark.sum() and stem[_SIDE // 4 : -_SIDE // 4].mean() > 0.99
+    return bool(is_solid and mark.any(axis=0).sum() - stem.shape[1] < _SIDE / 3)
 
 
 def _stroke_width(ink: Levels) -> float:
