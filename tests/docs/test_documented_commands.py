@@ -46,6 +46,7 @@ SETTING_UP = {
 PROGRAMS = {
     "benchmarks.browser": ({"REPEATS": 2, "PAGE_ROUNDS": 1}, "Changing page"),
     "benchmarks.classroom": ({"SECONDS": 2, "ROUNDS": ((2, 1),)}, "slider"),
+    "benchmarks.doubt": ({"NON_DIGITS": 2}, "not sure of"),
     "benchmarks.failover": ({"USERS": 1}, "took their drawings"),
     "benchmarks.network": ({"BATCH": 4, "ROUNDS": (1, 1, 1)}, "A training step"),
     "benchmarks.pictures": (
