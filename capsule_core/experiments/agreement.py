@@ -19,7 +19,7 @@ from capsule_core.analysis.transforms import Transform, transform, warp
 from capsule_core.checkpoint import weights_hash
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
-from capsule_core.experiments.agreement_cases import Case, CaseName, choose_cases
+from capsule_core.experiments.agreement_cases import Case, CaseName, choose_cases, primary_capsules
 from capsule_core.experiments.pair_measures import mean
 from capsule_core.experiments.results import read_json, write_json
 from capsule_core.network import CapsNet
@@ -29,7 +29,6 @@ MISLED_COUNTS = (1, 2, 4, 6, 8, 12)
 SHEAR = 0.3
 THICKENING = 1  # pixels
 SOME_INK = 10  # a window with less than this many pixels' worth is hardly a part
-_BATCH = 250
 
 WrongPart = Literal["turned", "other_digit"]
 PoseChange = Literal["slant_right", "slant_left", "thicken"]
@@ -102,7 +101,7 @@ def measure(model: CapsNet, data: Labelled) -> Agreement:
 
 
 def read(model: CapsNet, images: Tensor) -> Reading:
-    u = _primary_capsules(model, images)
+    u = primary_capsules(model, images)
     v, c = model.outputs(u)
     winners = v.norm(dim=-1).argmax(dim=1)
     supports = support(votes_for(model, u, winners), c, v, winners)
@@ -145,7 +144,7 @@ def equivariance(model: CapsNet, reading: Reading, images: Tensor) -> dict[PoseC
         return torch.stack([measure_shape(each) for each in guesses])  # (8, N, 6)
 
     def share(changed: Tensor, name: str, sign: int) -> float:
-        moved = shapes(_primary_capsules(model, changed)) - before
+        moved = shapes(primary_capsules(model, changed)) - before
         return mean(sign * moved[..., PROPERTIES.index(name)] > 0)
 
     before = shapes(reading.u)
@@ -155,10 +154,6 @@ def equivariance(model: CapsNet, reading: Reading, images: Tensor) -> dict[PoseC
         "slant_left": share(warp(images, shear=-SHEAR), "slant", -1),
         "thicken": share(thicker, "thickness", 1),
     }
-
-
-def _primary_capsules(model: CapsNet, images: Tensor) -> Tensor:
-    return torch.cat([model.primary_capsules(batch) for batch in torch.split(images, _BATCH)])
 
 
 def _one_of(allowed: Tensor, random: np.random.Generator) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from capsule_core.analysis.transforms import warp
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.scrambling import scramble
 from capsule_core.network import CapsNet
@@ -18,7 +19,10 @@ CaseName = Literal["clear", "ambiguous", "scrambled", "overturned"]
 
 SHORT = 0.15  # a rival that is no longer than this has plainly lost
 CUTS = 3  # tiles along each side of the scrambled digit
-SHUFFLES = 20
+SHUFFLES = 200
+# Routing overturns very few digits as they are written, and those only just. So it is tried on
+# tilted copies as well.
+TILTS = (0, -20, -10, 10, 20)  # degrees, anticlockwise
 _BATCH = 250
 
 
@@ -30,6 +34,7 @@ class Case:
     winner: int
     # The runner-up. Where routing overturns the answer, the winner of the first iteration.
     rival: int
+    tilt: int = 0  # degrees by which the digit was turned, anticlockwise
 
     @property
     def image(self) -> Tensor:
@@ -40,40 +45,57 @@ class Case:
 
 @torch.no_grad()
 def choose_cases(model: CapsNet, data: Labelled) -> dict[CaseName, Case]:
-    u = torch.cat([model.primary_capsules(batch) for batch in torch.split(data.images, _BATCH)])
+    u = primary_capsules(model, data.images)
     v, c = model.outputs(u)
-    first, last = model.outputs(u, iterations=1)[0].norm(dim=-1), v.norm(dim=-1)
-    (winners, runners_up), second = last.topk(2).indices.T, last.topk(2).values[:, 1]
-    every, early_winners = torch.arange(len(data)), first.argmax(dim=1)
+    longest = v.norm(dim=-1).topk(2)
+    (first, second), (winners, runners_up) = longest.values.T, longest.indices.T
     is_right = winners == data.labels
     cases: dict[CaseName, Case] = {}
 
-    def choose(name: CaseName, qualifies: Tensor, score: Tensor, rivals: Tensor) -> None:
+    def choose(name: CaseName, qualifies: Tensor, score: Tensor) -> None:
         if qualifies.any():
             n = int(score.where(qualifies, -math.inf).argmax())
-            label, winner, rival = (int(each[n]) for each in (data.labels, winners, rivals))
-            cases[name] = Case(_encoded(data.images[n]), n, label, winner, rival)
+            label, rival = int(data.labels[n]), int(runners_up[n])
+            cases[name] = Case(_encoded(data.images[n]), n, label, label, rival)
 
-    # Clear: the most voters share the support, and among equals the best drawn. A 1 has few parts.
+    # Clear: the most voters share the support, and among equals the best drawn. A 0 and a 1 are
+    # left out, because their parts all look alike.
     voters = voters_for_half(support(votes_for(model, u, winners), c, v, winners))
     error = (model.decode(v) - data.images).square().mean(dim=(1, 2, 3))  # under 1
-    choose("clear", is_right & (data.labels != 1) & (second < SHORT), voters - error, runners_up)
-
-    # Ambiguous: the longest runner-up.
-    choose("ambiguous", is_right, second, runners_up)
-
-    # Overturned: the label trails a wrong digit at first and leads at last, both by the most.
-    behind = first[every, early_winners] - first[every, data.labels]
-    ahead = last[every, data.labels] - second
-    choose("overturned", is_right & (behind > 0), torch.minimum(behind, ahead), early_winners)
-
+    choose("clear", is_right & (data.labels > 1) & (second < SHORT), voters - error)
+    # Ambiguous: the runner-up is long, and close behind.
+    choose("ambiguous", is_right, second - (first - second))
     if "clear" in cases:
         cases["scrambled"] = _scrambled(model, cases["clear"])
+    margin, case = max((_overturned(model, data, tilt) for tilt in TILTS), key=lambda each: each[0])
+    if margin > 0:
+        cases["overturned"] = case
     return cases
 
 
+def primary_capsules(model: CapsNet, images: Tensor) -> Tensor:
+    return torch.cat([model.primary_capsules(batch) for batch in torch.split(images, _BATCH)])
+
+
+def _overturned(model: CapsNet, data: Labelled, tilt: int) -> tuple[float, Case]:
+    """The label trails a wrong digit at first and leads at last. The lesser margin counts."""
+    images = (255 * warp(data.images, rotation=tilt)).round() / 255
+    u, labels = primary_capsules(model, images), data.labels[:, None]
+
+    def lead(iterations: int | None) -> tuple[Tensor, Tensor]:
+        lengths = model.outputs(u, iterations)[0].norm(dim=-1)
+        best_other, rivals = lengths.scatter(1, labels, 0).max(dim=1)
+        return lengths.gather(1, labels)[:, 0] - best_other, rivals
+
+    (at_first, rivals), (at_last, _) = lead(1), lead(None)
+    margins = torch.minimum(-at_first, at_last)
+    n = int(margins.argmax())
+    label = int(data.labels[n])
+    return float(margins[n]), Case(_encoded(images[n]), n, label, label, int(rivals[n]), tilt)
+
+
 def _scrambled(model: CapsNet, whole: Case) -> Case:
-    """Of a few shuffles of its tiles, the one whose longest capsule is shortest."""
+    """Of many shuffles of its tiles, the one whose longest capsule is shortest."""
     random = np.random.default_rng(0)
     images = torch.stack([scramble(whole.image, CUTS, random) for _ in range(SHUFFLES)])
     lengths = model(images).norm(dim=-1)
