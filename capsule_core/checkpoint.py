@@ -165,7 +165,7 @@ def load_weights(path: Path, kind: str, build: Callable[[CapsNetConfig, Header],
     return network.eval()
 
 
-def weights_hash(model: CapsNet) -> str:
+def weights_hash(model: torch.nn.Module) -> str:
     """A short name for exactly these weights, by which traces and links refer to a model."""
     digest = hashlib.sha256()
     for _, weight in sorted(model.state_dict().items()):

@@ -8,16 +8,18 @@ from threading import Condition
 
 from cachetools import LRUCache, cached
 
+from capsule_core.analysis.pose import RealPoses, real_poses
 from capsule_core.checkpoint import (
     DEFAULT_MODEL,
     digits_named,
     find_model,
-    load_model,
     shipped_models,
     weights_hash,
 )
 from capsule_core.doubt import Limits, limits_of
 from capsule_core.errors import InputError
+from capsule_core.experiments.contenders import Kind, Network, load_network
+from capsule_core.experiments.shipped import networks_folder
 from capsule_core.network import CapsNet, parameter_count
 from capsule_core.survey import Survey, load_survey
 from capsule_core.what_if import untrained
@@ -31,12 +33,23 @@ _known: dict[str, Path] = {}  # spares each request a search of the disk
 @dataclass(frozen=True)
 class Model:
     name: str
-    network: CapsNet
+    module: Network
     hash: str
     path: Path | None = None
     survey: Survey | None = None
     digits: int = 1  # how many of the longest capsules are its answer
     warning: dict[str, object] | None = None  # why it has no survey, where that is a fault
+
+    @property
+    def network(self) -> CapsNet:
+        if not isinstance(self.module, CapsNet):
+            raise InputError("bad_request", f"{self.name} has no capsules.")
+        return self.module
+
+    @cached_property
+    def real_poses(self) -> list[RealPoses | None]:
+        classes = range(self.network.config.classes)
+        return [self.survey and real_poses(self.network, self.survey, j) for j in classes]
 
     @cached_property
     def untrained(self) -> CapsNet:
@@ -66,11 +79,16 @@ def offered() -> dict[str, Path]:
     return served | _found() | served
 
 
+def _of_the_claims() -> dict[str, Path]:
+    """The Claims page asks for these by name. They are not offered."""
+    return {f"claims/{p.stem}": p for p in networks_folder().glob("claims/*.safetensors")}
+
+
 def open_model(name: str | None) -> Model:
-    """Requests choose among the offered models by name, and never by path."""
+    """Requests choose among these models by name, and never by path."""
     name = _served()[0] if name is None else name
     if name not in _known:
-        _known.update(offered())
+        _known.update(_of_the_claims() | offered())
     try:
         path = _known[name]
         changed = path.stat().st_mtime_ns
@@ -81,14 +99,15 @@ def open_model(name: str | None) -> Model:
 
 def _size(model: Model) -> int:
     """One that is larger than the whole cache takes all of it, and is not loaded over and over."""
-    return min(parameter_count(model.network), _CACHED_PARAMETERS)
+    return min(parameter_count(model.module), _CACHED_PARAMETERS)
 
 
 # With a condition, those who want a model that is loading wait for it, and nobody else does.
 @cached(LRUCache(_CACHED_PARAMETERS, _size), condition=Condition())
 def _load(name: str, path: Path, _changed: int) -> Model:
+    kind: Kind = "cnn" if name == "claims/cnn" else "capsnet"
     try:
-        network = load_model(path).requires_grad_(False)
+        network = load_network(kind, path).requires_grad_(False)
     except InputError as error:
         raise _without_folders(error, path) from error
     digest, survey, warning = weights_hash(network), None, None

@@ -1,20 +1,22 @@
-"""What the dimensions of an output capsule mean, found by decoding changed copies of it."""
+"""Decoding an output capsule, and how the real capsules of a class vary."""
 
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from capsule_core.analysis.shape import PROPERTIES, displacement, measure
+from capsule_core.analysis.shape import PROPERTIES, measure
 from capsule_core.network import CapsNet
+from capsule_core.survey import Survey
 
-PAPER_RANGE = 0.25
-SWEEP_STEPS = 11
+NAMED = ("thickness", "slant", "width")
 
-# A dimension is named after a property only if it moves edges by this many pixels over its range,
-# and by this many times as much as through any other property.
-_NOTICEABLE, _MARGIN = 0.15, 1.3
+
+@dataclass(frozen=True)
+class RealPoses:
+    count: int
+    spread: Tensor  # (D,) standard deviations
+    directions: Tensor  # (3, D), in the order of NAMED
 
 
 @torch.no_grad()
@@ -24,50 +26,21 @@ def draw(model: CapsNet, vectors: Tensor, output: int | Tensor) -> Tensor:
     return model.decode(v, torch.as_tensor(output).expand(len(vectors)))
 
 
-def perturb(vector: Tensor, offsets: Tensor, hold_length: bool = False) -> Tensor:
-    """Add offsets, (…, D). Holding the length changes the pose and leaves the presence."""
-    moved = vector + offsets
-    return functional.normalize(moved, dim=-1) * vector.norm() if hold_length else moved
+def real_poses(model: CapsNet, survey: Survey, output: int) -> RealPoses | None:
+    """None where the survey has too few images of the class to tell."""
+    poses = survey.poses[survey.pose_labels == output]
+    if len(poses) <= 2 * len(PROPERTIES):
+        return None
+    measures = measure(draw(model, poses, output))
+    return RealPoses(len(poses), poses.std(0), fit_directions(poses, measures))
 
 
-def sweep_offsets(ranges: Tensor) -> Tensor:
-    """Each dimension's range, (D,) -> its steps from minus that to plus that, (D, 11)."""
-    half = SWEEP_STEPS // 2
-    return ranges[:, None] * torch.arange(-half, half + 1) / half
+def fit_directions(poses: Tensor, measures: Tensor) -> Tensor:
+    """Real digits' capsules, (N, D), and their measures, (N, 6) -> one direction each, (3, D).
 
-
-def sweep(
-    model: CapsNet, vector: Tensor, output: int, offsets: Tensor, hold_length: bool = False
-) -> Tensor:
-    """The paper's figure 4: move one dimension at a time. (D, steps) -> (D, steps, H, W)."""
-    moves = offsets[..., None] * torch.eye(len(vector))[:, None]  # (D, steps, D)
-    images = draw(model, perturb(vector, moves, hold_length).flatten(0, 1), output)
-    return images.view(*offsets.shape, *images.shape[2:])
-
-
-@dataclass(frozen=True)
-class Meaning:
-    label: str  # one of "thickness", "slant", "width", "height", "position" and "mixed"
-    effects: Tensor  # (6,) how far each of PROPERTIES moves an edge, in pixels, with its sign
-
-
-def meanings(model: CapsNet, vector: Tensor, output: int) -> list[Meaning]:
-    """Label each dimension by comparing the two ends of the paper's sweep."""
-    ends = torch.tensor([-PAPER_RANGE, PAPER_RANGE]).expand(len(vector), 2)
-    low, high = (measure(end[:, None]) for end in sweep(model, vector, output, ends).unbind(1))
-    reference = measure(draw(model, vector[None], output))[0]
-    return [Meaning(label(effects), effects) for effects in displacement(high - low, reference)]
-
-
-def label(effects: Tensor) -> str:
-    names = (*PROPERTIES[:-2], "position")
-    sizes = torch.cat([effects[:-2].abs(), effects[-2:].norm()[None]])
-    (first, second), (winner, _) = sizes.topk(2)
-    return names[int(winner)] if first >= max(_NOTICEABLE, _MARGIN * second) else "mixed"
-
-
-def morph(start: Tensor, end: Tensor, amounts: Tensor) -> Tensor:
-    """(N,) -> (N, D). The length blends on its own, or it would sag halfway and fade the digit."""
-    amounts = amounts[:, None]
-    direction = functional.normalize(torch.lerp(start, end, amounts), dim=-1)
-    return direction * torch.lerp(start.norm(), end.norm(), amounts)
+    This regresses the capsules on all the measures at once. A direction is then how real capsules
+    differ when that measure is one standard deviation larger and the others stay as they are.
+    """
+    scores = (measures - measures.mean(dim=0)) / measures.std(dim=0).clamp(min=1e-6)
+    slopes: Tensor = torch.linalg.pinv(scores) @ (poses - poses.mean(dim=0))  # (6, D)
+    return slopes[[PROPERTIES.index(name) for name in NAMED]]

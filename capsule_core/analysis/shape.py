@@ -1,4 +1,7 @@
-"""Measuring the ink of an image: how thick, slanted, wide and high it is, and where."""
+"""Measuring the ink of an image: how thick, slanted, wide and high it is, and where.
+
+The pages measure single drawings with dashboard/web/pose/shape.js, and a test holds the two equal.
+"""
 
 import torch
 from torch import Tensor
@@ -32,13 +35,3 @@ def measure(images: Tensor) -> Tensor:
     thickness = 2 * mass / outline.sum(dim=(1, 2)).clamp(min=1e-6)
     width, height = (12 * (xx - xy**2 / yy)).sqrt(), (12 * yy).sqrt()
     return torch.stack([thickness, -xy / yy, width, height, x, y], dim=1)
-
-
-def displacement(change: Tensor, reference: Tensor) -> Tensor:
-    """Put changes of the six properties, (…, 6), in one unit: pixels that the ink's edges move.
-
-    The outermost ink moves by half of a change in width or height, and by half the height for each
-    unit of slant. Thickness counts in full, as both edges of every stroke move.
-    """
-    height = float(reference[PROPERTIES.index("height")])
-    return change * torch.tensor([1, height / 2, 0.5, 0.5, 1, 1])

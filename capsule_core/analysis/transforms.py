@@ -1,26 +1,10 @@
 """Changing an image's pose, with no re-centring afterwards."""
 
 import math
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 from torch.nn import functional
-
-
-@dataclass(frozen=True)
-class Transform:
-    rotation: float = 0  # degrees, anticlockwise
-    x: float = 0  # pixels, to the right
-    y: float = 0  # pixels, down
-    scale: float = 1
-    thickness: float = 0  # pixels added to a stroke's width, from -2 to 2
-
-
-def transform(image: Tensor, change: Transform) -> Tensor:
-    """(1, H, W) -> (1, H, W): thicken, then turn and scale about the middle, then shift."""
-    thick = thickened(image[None], change.thickness)
-    return warp(thick, change.rotation, change.x, change.scale, down=change.y)[0]
 
 
 def thickened(images: Tensor, pixels: float) -> Tensor:

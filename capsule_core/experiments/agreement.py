@@ -15,7 +15,7 @@ from torch import Tensor
 
 from capsule_core.analysis.shape import PROPERTIES
 from capsule_core.analysis.shape import measure as measure_shape
-from capsule_core.analysis.transforms import Transform, transform, warp
+from capsule_core.analysis.transforms import thickened, warp
 from capsule_core.checkpoint import weights_hash
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
@@ -148,7 +148,7 @@ def equivariance(model: CapsNet, reading: Reading, images: Tensor) -> dict[PoseC
         return mean(sign * moved[..., PROPERTIES.index(name)] > 0)
 
     before = shapes(reading.u)
-    thicker = torch.stack([transform(each, Transform(thickness=THICKENING)) for each in images])
+    thicker = thickened(images, THICKENING)
     return {
         "slant_right": share(warp(images, shear=SHEAR), "slant", 1),
         "slant_left": share(warp(images, shear=-SHEAR), "slant", -1),

@@ -3,7 +3,9 @@
 from dashboard.calls.about import About, Weights
 from dashboard.calls.call import Call
 from dashboard.calls.decode import Decode
+from dashboard.calls.results import Results
 from dashboard.calls.trace import RouteCall, TraceCall
+from dashboard.calls.transform import TransformCall
 
 CALLS: dict[str, type[Call]] = {
     "about": About,
@@ -11,4 +13,6 @@ CALLS: dict[str, type[Call]] = {
     "trace": TraceCall,
     "route": RouteCall,
     "decode": Decode,
+    "transform": TransformCall,
+    "results": Results,
 }

@@ -47,6 +47,9 @@ import { Trace } from "../trace/trace.js";
  *   layers?: boolean, wrongParts?: {voter: number, source: Source | null}[]}} TraceRequest
  * @typedef {Rerouting & {votes?: number[][][], file?: ArrayBuffer, example?: number,
  *   swapAxes?: boolean, paper?: boolean}} RouteRequest
+ * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
+ *   How a class's real capsules vary, and which way they get thicker, more slanted and wider.
+ * @typedef {{claims: any, card: any, poses: {poses: (RealPoses | null)[]}}} Results
  * @typedef {ReturnType<typeof backendOn>} Backend
  */
 
@@ -88,5 +91,13 @@ export function backendOn(transport, model) {
       const vectors = request.vectors.map((vector) => Array.from(vector));
       return (await ask("decode", { ...request, vectors })).images;
     },
+    /** The source under each change, and its v. `model` may be one of the claims', as "claims/cnn".
+     * @param {{source: Source, changes?: Change[], model?: string}} request
+     * @returns {Promise<{images: Uint8Array[], v: Float32Array[][]}>} */
+    transform: (request) => ask("transform", request),
+    /** What was measured beforehand. The language and the theme are for its charts.
+     * @template {keyof Results} Of
+     * @param {{of: Of, language?: string, theme?: string}} request @returns {Promise<Results[Of]>} */
+    results: (request) => ask("results", request),
   };
 }

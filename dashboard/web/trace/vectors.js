@@ -33,3 +33,9 @@ export function highestFirst(items, score) {
   const scored = items.map((item) => [item, score(item) || 0]);
   return scored.sort((a, b) => b[1] - a[1]).map(([item]) => item);
 }
+
+/** The index of the longest. @param {Vector[]} vectors */
+export function longest(vectors) {
+  const lengths = vectors.map(norm);
+  return lengths.indexOf(Math.max(...lengths));
+}

@@ -1,28 +1,30 @@
 // @ts-check
 // One output capsule's sliders, and what the decoder draws from them.
 
-import { fill, h, range } from "../shell/dom.js";
+import { meaningsOf } from "../pose/meanings.js";
+import { perturb } from "../pose/moves.js";
+import { attr, fill, h, range } from "../shell/dom.js";
 import { follow } from "../shell/follow.js";
 import { fixed, signed } from "../shell/format.js";
-import { norm, plus, scaled } from "../trace/vectors.js";
+import { norm } from "../trace/vectors.js";
 import { button, dimWhen, select, slider } from "./controls.js";
 import { captioned } from "./image.js";
 
 /**
  * @typedef {import("../shell/lab.js").Lab} Lab
  * @typedef {import("../trace/trace.js").Trace} Trace
- * @typedef {import("../trace/vectors.js").Vector} Vector
  */
 
 const REACH = 0.5;
 export const SHORT = 0.3; // the decoder was trained on capsules about three times as long
 
-/** Add offsets. Holding the length changes the pose and leaves the presence.
- * @param {Vector} vector @param {Vector} offsets @param {boolean} holdLength */
-export function perturb(vector, offsets, holdLength) {
-  const moved = plus(vector, offsets);
-  return holdLength ? scaled(moved, norm(vector) / norm(moved) || 0) : moved;
-}
+/** @param {Lab} lab @param {number} output @param {ArrayLike<number>[]} vectors */
+export const decodeAs = ({ backend }, output, vectors) =>
+  backend.decode({ vectors, outputs: vectors.map(() => output) });
+
+/** @param {Lab} lab @param {import("../pose/meanings.js").Meaning} meaning */
+export const nameOf = ({ text }, { names }) =>
+  names.map((name) => text.t(`pose.meanings.${name}`)).join(text.t("pose.meanings.and"));
 
 /** The output that the view names, or else the longest. @param {Lab} lab @param {Trace} trace */
 export function chosenOutput({ store: { view } }, trace) {
@@ -117,9 +119,10 @@ export function capsuleControls(lab, latest) {
   const length = h("span", { class: "note", testid: "pose-length" });
   const blurred = h(
     "p",
-    { class: "note", testid: "short-capsule", hidden: true },
+    { class: "short-capsule", testid: "short-capsule", hidden: true },
     t("home.short_capsule"),
   );
+  original.element.append(blurred); // it lies over the pictures, so nothing moves for it
 
   const decoded = follow(
     lab,
@@ -133,7 +136,7 @@ export function capsuleControls(lab, latest) {
       const atRest = trace?.winner === output && !isMoved() && trace.decoded[0];
       const [before, after = before] = atRest
         ? [atRest]
-        : await lab.backend.decode({ vectors: [vector, moved], outputs: [output, output] });
+        : await decodeAs(lab, output, [vector, moved]);
       return { original: before, changed: after, vector: moved };
     },
     (reply) => {
@@ -148,23 +151,34 @@ export function capsuleControls(lab, latest) {
     },
   );
 
+  // Labels that changed with every move of the pen could not be read.
+  const meanings = follow(
+    lab,
+    chosen,
+    ({ vector, output }) => meaningsOf(vector, (vectors) => decodeAs(lab, output, vectors)),
+    (found) =>
+      labels.forEach((label, d) => {
+        const words = found && nameOf(lab, found[d]);
+        fill(attr(label, { title: words }), words);
+        label.classList.toggle("mixed", found?.[d].names[0] === "mixed");
+      }),
+    { settle: 150 },
+  );
+
   return {
     chosen,
     offsets,
     decoded,
-    labels,
+    meanings,
     original: original.element,
     changed: changed.element,
-    bar: [
-      blurred,
-      h(
-        "div",
-        { class: "row" },
-        h("label", { class: "row" }, t("home.capsule"), picker.element),
-        h("span", { class: "grow" }, length),
-        reset,
-      ),
-    ],
+    bar: h(
+      "div",
+      { class: "row" },
+      h("label", { class: "row" }, t("home.capsule"), picker.element),
+      h("span", { class: "grow" }, length),
+      reset,
+    ),
     sliders: h(
       "div",
       { class: "sliders", style: `--rows:${Math.ceil(dimensions / 2)}` },

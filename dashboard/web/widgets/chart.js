@@ -2,6 +2,7 @@
 // A chart of results, which Python lays out and Plotly draws. A trace is drawn by plot.js.
 
 import { h } from "../shell/dom.js";
+import { forXml } from "./downloads.js";
 import { framed } from "./figure.js";
 
 /** @typedef {{data: any[], layout: any}} Chart  In Plotly's format. */
@@ -40,8 +41,10 @@ export function chart(lab, testid, figure, pick) {
   }
 
   const { element, show } = framed(lab, testid, [plot], render, async ({ name }, title, format) => {
-    const { data, layout } = structuredClone(figure);
-    layout.title = { text: title.innerHTML.replace(/<\/?var[^>]*>/g, ""), x: 0.02 };
+    const { data, layout } = JSON.parse(JSON.stringify(figure), (_, value) =>
+      typeof value === "string" ? forXml(value) : value,
+    );
+    layout.title = { text: forXml(title.innerHTML.replace(/<\/?var[^>]*>/g, "")), x: 0.02 };
     layout.margin = { l: 60, r: 30, t: 70, b: 50 };
     const options = { format, width: 900, height: 540, scale: format === "png" ? 2 : 1 };
     (await plotly(lab)).downloadImage({ data, layout }, { ...options, filename: name });

@@ -9,12 +9,13 @@ export function save(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** XML cannot hold most control characters, and a user's class name can. @param {string} text */
+export const forXml = (text) =>
+  text.replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd");
+
 /** @param {SVGSVGElement} drawing @param {string} name @param {string} format  "svg" or "png". */
 export async function saveDrawing(drawing, name, format) {
-  const text = new XMLSerializer()
-    .serializeToString(drawing)
-    // XML cannot hold most control characters, and a user's class name can.
-    .replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd");
+  const text = forXml(new XMLSerializer().serializeToString(drawing));
   if (format === "svg") return save(`${name}.svg`, text);
   const image = h("img", { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
   await image.decode();

@@ -1,17 +1,19 @@
 // @ts-check
 // Claim 5: two of the same digit.
 
-import { inked } from "../../draw/source.js";
+import { inked, source } from "../../draw/source.js";
 import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { fixed, percent, rich, t, whole } from "../../shell/text.js";
+import { fixed, percent, whole } from "../../shell/format.js";
 import { captioned } from "../../widgets/image.js";
 import { lengthBars } from "./lengths.js";
 import { slide } from "./slide.js";
 import { tinted } from "./two-colours.js";
+import { readTwo } from "./two-digits.js";
 
 /** @type {import("./page.js").Claim} */
-export function crowding({ found }, _all, isOpen) {
+export function crowding(lab, { found }, _all, isOpen) {
+  const { rich } = lab.text;
   return {
     finding: [
       rich("claims.crowding.finding", {
@@ -21,32 +23,33 @@ export function crowding({ found }, _all, isOpen) {
         imagined: percent(found.imagined),
       }),
     ],
-    demonstration: demonstration(isOpen),
+    demonstration: demonstration(lab, isOpen),
     method: [rich("claims.crowding.method", { n: whole(found.test_pairs) })],
   };
 }
 
-/** @param {() => boolean} isOpen */
-function demonstration(isOpen) {
-  const parts = tinted(t("claims.slide.drag"), "twin-parts");
+/** @param {import("../../shell/lab.js").Lab} lab
+ * @param {() => boolean} isOpen */
+function demonstration(lab, isOpen) {
+  const { t, rich } = lab.text;
+  const parts = tinted(lab, t("claims.slide.drag"), "twin-parts");
   const input = captioned(t("claims.seen"), "twin-input");
-  const decoded = [tinted("", "twin-longest"), tinted("", "twin-next")];
-  const bars = lengthBars("twin-lengths");
+  const decoded = [tinted(lab, "", "twin-longest"), tinted(lab, "", "twin-next")];
+  const bars = lengthBars(lab, "twin-lengths");
   const sentence = h("p", { class: "sentence", testid: "twin-sentence" });
-  const { sliders, offset } = slide("twin", parts.canvas, [6, 4]);
+  const { sliders, offset } = slide(lab, "twin", parts.canvas, [6, 4]);
 
   follow(
-    "claimOverlapped",
-    () => (isOpen() && inked() ? { source: inked(), second: inked(), ...offset() } : null),
+    lab,
+    () => (isOpen() && inked(lab) ? { digit: source(lab), ...offset() } : null),
+    ({ digit, x, y }) => readTwo(lab, [digit, digit], x, y),
     (two) => {
       parts.show(two?.parts);
       input.show(two?.image);
       // Neither capsule belongs to one of the twins, so they go by length and take neither colour.
-      const order =
-        two && two.lengths[two.answer[0]] < two.lengths[two.answer[1]] ? [1, 0] : [0, 1];
-      const [digit, other] = order.map((k) => two?.answer[k]);
+      const [digit, other] = two?.trace.ranked() ?? [];
       decoded.forEach(({ show, rename }, rank) => {
-        const pixels = two?.decoded[order[rank]];
+        const pixels = two?.trace.decoded[rank];
         show([pixels, pixels]);
         rename(t("claims.decoded", { digit: [digit, other][rank] ?? "…" }));
       });

@@ -1,55 +1,56 @@
 // @ts-check
 // The parts that every claim's evidence is made of.
 
-import { context } from "../../shell/context.js";
 import { h } from "../../shell/dom.js";
-import { rich, t, whole } from "../../shell/text.js";
+import { whole } from "../../shell/format.js";
 import { chart } from "../../widgets/chart.js";
 
-/** @typedef {{test: any, lead: string, means: number[]}} Row */
+/**
+ * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {{test: any, lead: string, means: number[]}} Row
+ */
 
 export const KINDS = ["capsnet", "no_routing", "cnn"];
 
-/** @param {string} verdict */
-export const badge = (verdict) =>
+/** @param {Lab} lab @param {string} verdict */
+export const badge = ({ text: { t } }, verdict) =>
   h("span", { class: `badge ${verdict}` }, t(`claims.verdicts.${verdict}`));
 
-/** A network's name, beside its colour in the charts. @param {string} kind */
-export const networkName = (kind) =>
+/** A network's name, beside its colour in the charts. @param {Lab} lab @param {string} kind */
+export const networkName = ({ text: { rich } }, kind) =>
   h("span", { class: `network-name ${kind}` }, rich(`claims.networks.${kind}`));
 
-/** @param {string[]} items */
-export const listOf = (items) =>
-  new Intl.ListFormat(context.setup.language).format(items).replace(/(\d)和(?=\d)/, "$1 和 "); // Chinese text keeps a space beside a number
+/** @param {Lab} lab @param {string[]} items */
+export const listOf = ({ setup }, items) =>
+  new Intl.ListFormat(setup.language).format(items).replace(/(\d)和(?=\d)/, "$1 和 "); // Chinese text keeps a space beside a number
 
-/** @param {any[]} figures */
-export function charts(figures) {
-  const elements = figures.map((figure) => {
-    const each = chart(figure.layout.meta.name.replace(".", "-"));
-    each.show(figure);
-    return each.element;
-  });
-  return h("div", { class: "plots" }, elements);
-}
+/** @param {Lab} lab @param {any[]} figures */
+export const charts = (lab, figures) =>
+  h(
+    "div",
+    { class: "plots" },
+    figures.map((figure) => chart(lab, figure.layout.meta.name.replace(".", "-"), figure)),
+  );
 
 /**
  * A sentence for each way that the comparisons came out.
- * @param {string} key @param {Row[]} rows @param {(test: any) => string} name
+ * @param {Lab} lab @param {string} key @param {Row[]} rows @param {(test: any) => string} name
  */
-export function leadSentences(key, rows, name) {
+export function leadSentences(lab, key, rows, name) {
   return ["ahead", "level", "behind"].map((lead) => {
     const tests = rows.filter((row) => row.lead === lead).map((row) => name(row.test));
-    return tests.length > 0 && rich(`${key}.${lead}`, { tests: listOf(tests) });
+    return tests.length > 0 && lab.text.rich(`${key}.${lead}`, { tests: listOf(lab, tests) });
   });
 }
 
 /**
- * @param {string} corner @param {string[]} kinds  The first is compared with the last.
+ * @param {Lab} lab @param {string} corner @param {string[]} kinds  The first is compared with the last.
  * @param {Row[]} rows @param {(test: any) => string} name @param {(value: number) => string} format
  */
-export function leadTable(corner, kinds, rows, name, format) {
+export function leadTable(lab, corner, kinds, rows, name, format) {
+  const { t } = lab.text;
   const against = t(`claims.against.${kinds.at(-1)}`);
-  const head = [corner, ...kinds.map(networkName), against].map((each) =>
+  const head = [corner, ...kinds.map((kind) => networkName(lab, kind)), against].map((each) =>
     h("th", { scope: "col" }, each),
   );
   const body = rows.map(({ test, lead, means }) =>
@@ -70,13 +71,19 @@ export function leadTable(corner, kinds, rows, name, format) {
   return h("div", { class: "scrolls" }, table);
 }
 
-/** How the three single-digit networks were made. @param {any} all */
-export function fairness({ models, plan }) {
+/** How the three single-digit networks were made. @param {Lab} lab @param {any} all */
+export function fairness(lab, { models, plan }) {
   const [images, steps] = plan.singles.sizes.at(-1);
-  return rich("claims.fairness", {
-    parameters: listOf(KINDS.map((kind) => whole(models[kind].parameters))),
-    rates: listOf(KINDS.map((kind) => String(models[kind].rate))),
-    tried: listOf(plan.singles.rates.map(String)),
+  return lab.text.rich("claims.fairness", {
+    parameters: listOf(
+      lab,
+      KINDS.map((kind) => whole(models[kind].parameters)),
+    ),
+    rates: listOf(
+      lab,
+      KINDS.map((kind) => String(models[kind].rate)),
+    ),
+    tried: listOf(lab, plan.singles.rates.map(String)),
     factor: plan.w_factor,
     size: plan.singles.config.image_size,
     images: whole(images),
@@ -86,8 +93,9 @@ export function fairness({ models, plan }) {
   });
 }
 
-/** Published figures, and how our runs differ from theirs. @param {string} claim @param {any} all */
-export function sources(claim, { published }) {
+/** Published figures, and how our runs differ from theirs.
+ * @param {Lab} lab @param {string} claim @param {any} all */
+export function sources({ text: { rich } }, claim, { published }) {
   const figures = published.figures.filter((/** @type {any} */ each) =>
     each.claims.includes(claim),
   );

@@ -2,15 +2,14 @@
 // Ten lengths as upright bars.
 
 import { attr, h, range } from "../../shell/dom.js";
-import { fixed, t } from "../../shell/text.js";
+import { fixed } from "../../shell/format.js";
 
 const DIGITS = 10;
 
-/** @param {number[]} values */
-export const longest = (values) => values.indexOf(Math.max(...values));
-
-/** @param {string} testid */
-export function lengthBars(testid) {
+/** @param {import("../../shell/lab.js").Lab} lab
+ * @param {string} testid */
+export function lengthBars(lab, testid) {
+  const { t } = lab.text;
   const columns = range(DIGITS).map((digit) => {
     const [bar, before] = [h("i"), h("u", { hidden: true })];
     return { bar, before, element: h("div", {}, h("div", {}, bar, before), digit) };

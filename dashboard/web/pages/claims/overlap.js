@@ -1,23 +1,26 @@
 // @ts-check
 // Claim 4: two digits in one picture.
 
-import { inked, replace } from "../../draw/source.js";
+import { base64Of } from "../../backend/wire.js";
+import { inked, replace, source } from "../../draw/source.js";
 import { attr, fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { update, view, watch } from "../../shell/store.js";
-import { fixed, percent, rich, t, whole } from "../../shell/text.js";
+import { fixed, percent, whole } from "../../shell/format.js";
+import { noChoices } from "../../shell/view.js";
+import { longest } from "../../trace/vectors.js";
 import { button, dimWhen } from "../../widgets/controls.js";
 import { captioned, picture } from "../../widgets/image.js";
-import { openInRouting } from "./detour.js";
 import { KINDS, listOf } from "./evidence.js";
 import { lengthBars } from "./lengths.js";
 import { slide } from "./slide.js";
 import { supportMap, tinted } from "./two-colours.js";
+import { MODEL, readTwo } from "./two-digits.js";
 
-const FIRST_PARTNER = 3;
+const PARTNERS = [3, 0]; // the second is for when the user's own digit is a 3
 
 /** @type {import("./page.js").Claim} */
-export function overlap(evidence, _all, isOpen) {
+export function overlap(lab, evidence, _all, isOpen) {
+  const { rich } = lab.text;
   const { scores, leads, plan } = evidence;
   const { digit_error, pair_error, separated, both_long } = evidence.shipped;
   const rivals = Object.entries(leads).map(([rival, lead]) =>
@@ -33,12 +36,15 @@ export function overlap(evidence, _all, isOpen) {
       rich("claims.overlap.equal", { error: percent(scores.capsnet.digit_error, 1) }),
       ...rivals,
     ],
-    demonstration: demonstration(evidence.samples, isOpen),
+    demonstration: demonstration(lab, evidence.samples, isOpen),
     method: [
       rich("claims.overlap.method", {
         size: plan.config.image_size,
         reach: plan.config.margin,
-        parameters: listOf(KINDS.map((kind) => whole(scores[kind].parameters))),
+        parameters: listOf(
+          lab,
+          KINDS.map((kind) => whole(scores[kind].parameters)),
+        ),
         training: whole(evidence.trainingPairs),
         further: whole(evidence.furtherPairs),
         n: whole(evidence.testPairs),
@@ -53,45 +59,70 @@ export function overlap(evidence, _all, isOpen) {
   };
 }
 
-/** @param {string[]} samples @param {() => boolean} isOpen */
-function demonstration(samples, isOpen) {
-  const second = () => view.pinned ?? { pixels: samples[FIRST_PARTNER] };
-  const parts = tinted(t("claims.slide.drag"), "pair-parts");
+/** @param {import("../../shell/lab.js").Lab} lab
+ * @param {string[]} samples @param {() => boolean} isOpen */
+function demonstration(lab, samples, isOpen) {
+  const { t } = lab.text;
+  const { view, lend } = lab.store;
+  const read = async (/** @type {import("../../shell/view.js").Source} */ source) =>
+    longest((await lab.backend.transform({ source, model: "mnist" })).v[0]);
+  // Two of one class share a capsule, which is the next claim, so a sample stands in for a twin.
+  const pair = follow(
+    lab,
+    () => (isOpen() && inked(lab) ? { first: source(lab), pinned: view.pinned } : null),
+    async ({ first, pinned }) => {
+      const [digit, partner] = await Promise.all([read(first), pinned && read(pinned)]);
+      const sample = { pixels: samples[PARTNERS[Number(digit === PARTNERS[0])]] };
+      const twin = partner === digit ? digit : null;
+      return { sources: [first, pinned && twin === null ? pinned : sample], twin };
+    },
+  );
+  const second = () => pair()?.sources[1] ?? view.pinned ?? { pixels: samples[PARTNERS[0]] };
+  const parts = tinted(lab, t("claims.slide.drag"), "pair-parts");
   const input = captioned(t("claims.seen"), "pair-input");
-  const alone = [tinted("", "pair-first"), tinted("", "pair-second")];
-  const support = supportMap();
-  const bars = lengthBars("pair-lengths");
+  const alone = [tinted(lab, "", "pair-first"), tinted(lab, "", "pair-second")];
+  const support = supportMap(lab);
+  const bars = lengthBars(lab, "pair-lengths");
   const sentence = h("p", { class: "sentence", testid: "pair-sentence" });
-  const { sliders, offset } = slide("pair", parts.canvas, [5, 3]);
+  const { sliders, offset } = slide(lab, "pair", parts.canvas, [5, 3]);
 
-  /** @type {string | undefined} */
-  let image;
-  follow(
-    "claimOverlapped",
-    () => (isOpen() && inked() ? { source: inked(), second: second(), ...offset() } : null),
+  const latest = follow(
+    lab,
+    () => {
+      const sources = pair()?.sources;
+      return sources ? { sources, ...offset() } : null;
+    },
+    ({ sources, x, y }) => readTwo(lab, sources, x, y),
     (two) => {
-      image = two?.image;
       parts.show(two?.parts);
-      input.show(image);
+      input.show(two?.image);
       support.show(two);
       bars.show(two?.lengths, two?.answer);
       alone.forEach(({ show, rename }, k) => {
-        show(
-          two?.decoded.map((/** @type {string} */ each, /** @type {number} */ n) =>
-            n === k ? each : null,
-          ),
-        );
+        show(two?.decoded.map((each, n) => (n === k ? each : null)));
         rename(t("claims.decoded", { digit: two?.answer[k] ?? "…" }));
       });
-      fill(sentence, two ? reading(two) : t("claims.overlap.draw_other"));
+      fill(sentence, two ? reading(lab, two) : t("claims.overlap.draw_other"));
     },
   );
+  const hint = h("p", { class: "note", testid: "pair-hint" });
+  lab.store.watch(
+    () => pair()?.twin ?? null,
+    (digit) =>
+      fill(hint, digit === null ? t("claims.overlap.hint") : t("claims.overlap.twin", { digit })),
+  );
 
-  const open = () => image && openInRouting(image);
+  /** The session gives the user's own view back on leaving the routing page. */
+  function open() {
+    const two = latest();
+    if (!two) return;
+    lend({ ...noChoices(), model: MODEL, source: { pixels: base64Of(two.image) }, pinned: null });
+    lab.site?.go("routing");
+  }
   return h(
     "div",
     { class: "stack" },
-    partnerChoice(samples, second),
+    partnerChoice(lab, samples, second),
     h(
       "div",
       { class: "frames" },
@@ -101,7 +132,7 @@ function demonstration(samples, isOpen) {
       alone[1].element,
       support.element,
     ),
-    h("p", { class: "note" }, t("claims.overlap.hint")),
+    hint,
     h(
       "div",
       { class: "under-frames" },
@@ -111,14 +142,18 @@ function demonstration(samples, isOpen) {
         "div",
         { class: "stack" },
         sentence,
-        dimWhen(button(t("claims.overlap.open"), open, { testid: "open-routing" }), () => !inked()),
+        dimWhen(
+          lab,
+          button(t("claims.overlap.open"), open, { testid: "open-routing" }),
+          () => !inked(lab),
+        ),
       ),
     ),
   );
 }
 
-/** @param {{answer: number[], lengths: number[]}} two */
-function reading({ answer: [first, second], lengths }) {
+/** @param {import("../../shell/lab.js").Lab} lab @param {import("./two-digits.js").TwoDigits} two */
+function reading({ text: { rich } }, { answer: [first, second], lengths }) {
   // Rounded first, so that the sum shown is that of the numbers shown.
   const [a, b] = [first, second].map((digit) => Number(fixed(lengths[digit])));
   return rich("claims.overlap.reading", {
@@ -130,29 +165,35 @@ function reading({ answer: [first, second], lengths }) {
   });
 }
 
-/** @param {string[]} samples @param {() => import("../../shell/store.js").Source} second */
-function partnerChoice(samples, second) {
+/** @param {import("../../shell/lab.js").Lab} lab
+ * @param {string[]} samples @param {() => import("../../shell/view.js").Source} second */
+function partnerChoice(lab, samples, second) {
+  const { t } = lab.text;
   const thumbs = samples.map((pixels, digit) => {
     const title = t("draw.clear_sample", { name: digit });
     const attributes = { class: "thumb", title, "aria-label": title, testid: `partner-${digit}` };
-    const thumb = button(picture("", pixels), () => update({ pinned: { pixels } }), attributes);
-    watch(
+    const thumb = button(
+      picture("", pixels),
+      () => lab.store.commit({ pinned: { pixels } }),
+      attributes,
+    );
+    lab.store.watch(
       () => second().pixels === pixels,
       (chosen) => attr(thumb, { "aria-pressed": chosen }),
     );
     return thumb;
   });
-  const keep = () => {
-    if (!inked()) return;
-    update({ pinned: inked() });
-    replace({ strokes: [] });
-  };
+  const keep = () => inked(lab) && replace(lab, { strokes: [] }, { pinned: inked(lab) });
   const label = t("claims.overlap.second");
   return h(
     "div",
     { class: "row partners", role: "group", "aria-label": label },
     h("span", {}, label),
     h("div", {}, thumbs),
-    dimWhen(button(t("claims.overlap.keep"), keep, { testid: "keep-drawing" }), () => !inked()),
+    dimWhen(
+      lab,
+      button(t("claims.overlap.keep"), keep, { testid: "keep-drawing" }),
+      () => !inked(lab),
+    ),
   );
 }

@@ -2,16 +2,13 @@
 // Seven claims about capsules, each with a demonstration, a measurement and a verdict.
 
 import { pad } from "../../draw/pad.js";
-import { followSight } from "../../draw/sight.js";
+import { followDigit } from "../../draw/reading.js";
 import { attr, fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { watch } from "../../shell/store.js";
-import { rich, t } from "../../shell/text.js";
 import { button } from "../../widgets/controls.js";
 import { knob } from "../../widgets/knobs.js";
 import { crowding } from "./crowding.js";
 import { dataSize } from "./data-size.js";
-import { returnFromDetour } from "./detour.js";
 import { badge, charts, sources } from "./evidence.js";
 import { overlap } from "./overlap.js";
 import { routing } from "./routing.js";
@@ -21,12 +18,13 @@ import { transformations } from "./transformations.js";
 
 /**
  * @typedef {import("../../shell/dom.js").Child} Child
- * @typedef {object} Case  What one claim puts on the page.
+ * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {object} Content  What one claim puts on the page.
  * @property {Child[]} finding  The sentences after the verdict.
  * @property {Node} [demonstration]
  * @property {Node} [table]
  * @property {Child[]} method
- * @typedef {(evidence: any, all: any, isOpen: () => boolean) => Case} Claim
+ * @typedef {(lab: Lab, evidence: any, all: any, isOpen: () => boolean) => Content} Claim
  */
 
 /** @type {Record<string, Claim>} */
@@ -40,15 +38,18 @@ const CLAIMS = {
   routing,
 };
 
-export default function claims() {
-  if (returnFromDetour()) return h("div");
-  const drawing = pad({ small: true });
-  followSight(drawing);
+/** @param {Lab} lab */
+export default function claims(lab) {
+  const { t, rich } = lab.text;
+  const drawing = pad(lab, followDigit(lab), { small: true }).element;
+  const padCard = h("section", { class: "card subject" }, drawing);
+  const narrow = matchMedia("(max-width: 860px)"); // as in claims.css
+  narrow.addEventListener("change", lab.store.refresh, { signal: lab.signal });
 
   const names = Object.keys(CLAIMS);
-  const number = knob("claims.open", 1, 1, names.length);
-  const list = h("ol", { class: "docket", "aria-label": t("claims.list") });
-  const hearings = h("div", { class: "hearings" });
+  const number = knob(lab, "claims.open", 1, 1, names.length);
+  const list = h("ol", { class: "claim-list", "aria-label": t("claims.list") });
+  const panels = h("div", { class: "opened" });
 
   /** @param {any} all @param {string} name @param {number} index */
   function add(all, name, index) {
@@ -59,7 +60,7 @@ export default function claims() {
       {},
       h("b", {}, index + 1),
       h("span", {}, t(`claims.${name}.title`)),
-      badge(all.claims[name].verdict),
+      badge(lab, all.claims[name].verdict),
     );
     const choose = () => {
       number.set(index + 1);
@@ -68,17 +69,24 @@ export default function claims() {
     };
     const choice = button(label, choose, { testid: `choose-${name}` });
     list.append(h("li", {}, choice));
-    hearings.append(panel);
-    watch(isOpen, (open) => {
-      attr(choice, { "aria-current": open });
-      panel.hidden = !open;
-      if (open && !panel.hasChildNodes()) fill(panel, hearing(name, all, isOpen));
-    });
+    panels.append(panel);
+    lab.store.watch(
+      () => [isOpen(), narrow.matches],
+      ([open, isNarrow]) => {
+        attr(choice, { "aria-current": open });
+        panel.hidden = !open;
+        if (open && !panel.hasChildNodes()) fill(panel, article(lab, name, all, isOpen));
+        // In one column the canvas joins the demonstration, so that a stroke is seen with its effect.
+        const heading = isNarrow && panel.querySelector(".try > h3");
+        if (open) heading ? heading.after(drawing) : padCard.append(drawing);
+      },
+    );
   }
 
   follow(
-    "claims",
-    () => ({}),
+    lab,
+    () => ({ language: lab.setup.language, theme: lab.theme }),
+    (look) => lab.backend.results({ of: "claims", ...look }),
     (all) => {
       for (const [index, name] of all ? names.entries() : []) add(all, name, index);
     },
@@ -87,15 +95,16 @@ export default function claims() {
     "div",
     { class: "workbench claims" },
     h("nav", { class: "card" }, list, h("p", { class: "note" }, rich("claims.rules"))),
-    h("section", { class: "card subject" }, drawing.element),
-    hearings,
+    padCard,
+    panels,
   );
 }
 
-/** @param {string} name @param {any} all @param {() => boolean} isOpen */
-function hearing(name, all, isOpen) {
+/** @param {Lab} lab @param {string} name @param {any} all @param {() => boolean} isOpen */
+function article(lab, name, all, isOpen) {
+  const { t, rich } = lab.text;
   const evidence = all.claims[name];
-  const { finding, demonstration, table, method } = CLAIMS[name](evidence, all, isOpen);
+  const { finding, demonstration, table, method } = CLAIMS[name](lab, evidence, all, isOpen);
   const summary = h("b", {}, t(`claims.${name}.verdicts.${evidence.verdict}`));
   const sentences = [summary, ...finding]
     .filter(Boolean)
@@ -106,13 +115,13 @@ function hearing(name, all, isOpen) {
     h("h2", {}, t(`claims.${name}.claim`)),
     h(
       "div",
-      { class: "ruling", testid: `verdict-${name}`, "data-verdict": evidence.verdict },
-      badge(evidence.verdict),
+      { class: "finding", testid: `verdict-${name}`, "data-verdict": evidence.verdict },
+      badge(lab, evidence.verdict),
       h("p", {}, sentences),
     ),
-    demonstration && h("section", { class: "stack" }, heading("try"), demonstration),
+    demonstration && h("section", { class: "stack try" }, heading("try"), demonstration),
     evidence.figures.length > 0 &&
-      h("section", { class: "stack" }, heading("measured"), charts(evidence.figures), table),
+      h("section", { class: "stack" }, heading("measured"), charts(lab, evidence.figures), table),
     h(
       "div",
       { class: "halves small-print" },
@@ -123,7 +132,7 @@ function hearing(name, all, isOpen) {
         method.map((each) => h("p", {}, each)),
         h("p", {}, rich("claims.remake", { name })),
       ),
-      h("section", { class: "stack" }, heading("published"), sources(name, all)),
+      h("section", { class: "stack" }, heading("published"), sources(lab, name, all)),
     ),
   ];
 }

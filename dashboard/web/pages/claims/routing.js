@@ -2,27 +2,31 @@
 // Claim 7: what routing adds.
 
 import { inked } from "../../draw/source.js";
-import { fill, h, range } from "../../shell/dom.js";
+import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { fixed, percent, rich, t, whole } from "../../shell/text.js";
-import { divergingScale } from "../../widgets/colours.js";
+import { fixed, percent, whole } from "../../shell/format.js";
+import { heatmap } from "../../widgets/heatmap.js";
+import { classTicks } from "../../widgets/plot.js";
 import { fairness, leadSentences, leadTable } from "./evidence.js";
 
+const SHOWN_VOTERS = 12;
+
 /** @type {import("./page.js").Claim} */
-export function routing({ rows, widestGap, couplings, rates, testImages }, all, isOpen) {
+export function routing(lab, { rows, widestGap, couplings, rates, testImages }, all, isOpen) {
+  const { t, rich } = lab.text;
   const name = (/** @type {string} */ test) => t(`claims.routing.tests.${test}`);
   const [usual, ours, even] = Object.values(couplings).map((each) => fixed(each));
   const format = (/** @type {number} */ value) => percent(value, 2);
   return {
     finding: [
-      ...leadSentences("claims.routing.leads", rows, name),
+      ...leadSentences(lab, "claims.routing.leads", rows, name),
       rich("claims.routing.gap", { points: fixed(100 * widestGap, 1) }),
       rich("claims.routing.couplings", { usual, ours, even }),
     ],
-    demonstration: demonstration(Object.keys(couplings), isOpen),
-    table: leadTable(t("claims.axes.accuracy"), ["capsnet", "no_routing"], rows, name, format),
+    demonstration: demonstration(lab, Object.keys(couplings), isOpen),
+    table: leadTable(lab, t("claims.axes.accuracy"), ["capsnet", "no_routing"], rows, name, format),
     method: [
-      fairness(all),
+      fairness(lab, all),
       rich("claims.routing.method", {
         usual: rates.usual_rate,
         ours: rates.capsnet,
@@ -32,50 +36,51 @@ export function routing({ rows, widestGap, couplings, rates, testImages }, all, 
   };
 }
 
-/** @param {string[]} variants @param {() => boolean} isOpen */
-function demonstration(variants, isOpen) {
-  const toColour = divergingScale();
-  const maps = variants.map((variant) => {
-    const grid = h("div", { class: "coupling-grid", role: "img", testid: `couplings-${variant}` });
-    const words = h("p", { class: "note", id: `couplings-${variant}-words` });
-    grid.setAttribute("aria-labelledby", words.id);
-    const title = h(
-      "h4",
-      {},
-      h("span", { class: `network-name ${variant}` }, rich(`claims.variants.${variant}`)),
+/** @param {import("../../shell/lab.js").Lab} lab
+ * @param {string[]} variants @param {() => boolean} isOpen */
+function demonstration(lab, variants, isOpen) {
+  const { t, rich } = lab.text;
+  const traces = follow(
+    lab,
+    () => (isOpen() ? inked(lab) : null),
+    (source) =>
+      Promise.all(
+        variants.map((name) =>
+          lab.backend.trace({ source, model: `claims/${name}`, excerpt: true }),
+        ),
+      ),
+  );
+  const maps = variants.map((variant, n) => {
+    const words = h("p", { class: "note", testid: `couplings-${variant}-words` });
+    const map = heatmap(lab, `couplings-${variant}`, {
+      savable: false,
+      point(cell, { clientX, clientY }) {
+        const trace = traces()?.[n];
+        if (!cell || !trace) return lab.tooltip.hide();
+        const [i, j] = [trace.strongest[cell.column], cell.row];
+        const c = fixed(trace.c[trace.last][i][j], 3);
+        lab.tooltip.show(clientX, clientY, t("claims.routing.cell", { i, j, c }));
+      },
+    });
+    lab.store.watch(
+      () => traces()?.[n],
+      (trace) => {
+        if (!trace) return void [map.show(null), fill(words, t("claims.draw"))];
+        const [c, even] = [trace.c[trace.last], 1 / trace.names.length];
+        map.show({
+          name: "claims.variant",
+          values: { name: t(`claims.variants.${variant}`) },
+          columns: { count: SHOWN_VOTERS, title: "voters_strongest" },
+          rows: { count: trace.names.length, ticks: classTicks(trace.names) },
+          value: (rank, j) => c[trace.strongest[rank]][j],
+          scale: { centre: even, reach: 1 - even, low: 0, high: 1 }, // the same for all three
+        });
+        const largest = fixed(Math.max(...trace.voters.map((i) => Math.max(...c[i]))));
+        fill(words, rich("claims.routing.reading", { digit: trace.winner, c: largest }));
+      },
     );
-    return { variant, grid, words, element: h("div", { class: "seat" }, title, grid, words) };
+    return h("div", { class: "network" }, map.element, words);
   });
-
-  /** @param {{voters: number[], c: number[][]}} found */
-  function cells({ voters, c }) {
-    const even = 1 / c[0].length;
-    return range(c[0].length).flatMap((j) => [
-      h("span", {}, j),
-      ...voters.map((i, rank) => {
-        const colour = toColour((c[rank][j] - even) / (1 - even));
-        const title = t("claims.routing.cell", { i, j, c: fixed(c[rank][j], 3) });
-        return h("i", { title, style: `background:rgb(${colour})` });
-      }),
-    ]);
-  }
-
-  follow(
-    "claimCoupled",
-    () => (isOpen() && inked() ? { source: inked() } : null),
-    (reply) => {
-      for (const { variant, grid, words } of maps) {
-        const found = reply?.[variant];
-        fill(grid, found ? cells(found) : []);
-        const values = found && { digit: found.winner, c: fixed(found.largest) };
-        fill(words, values ? rich("claims.routing.reading", values) : t("claims.draw"));
-      }
-    },
-  );
-  return h(
-    "div",
-    { class: "panel" },
-    maps.map(({ element }) => element),
-    h("p", { class: "note" }, rich("claims.routing.hint")),
-  );
+  const hint = h("p", { class: "note" }, rich("claims.routing.hint"));
+  return h("div", { class: "panel couplings-by-network" }, maps, hint);
 }

@@ -1,46 +1,66 @@
 // @ts-check
 // Claim 2: the right parts in the wrong places.
 
+import { base64Of } from "../../backend/wire.js";
 import { inked } from "../../draw/source.js";
 import { h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { fixed, rich, t, whole } from "../../shell/text.js";
+import { fixed, whole } from "../../shell/format.js";
 import { button, segments } from "../../widgets/controls.js";
 import { captioned } from "../../widgets/image.js";
 import { knob } from "../../widgets/knobs.js";
 import { fairness, KINDS, leadSentences, leadTable } from "./evidence.js";
-import { panelOfNetworks } from "./panel.js";
+import { derangement, scramble } from "./images.js";
+import { askAll, panelOfNetworks } from "./panel.js";
 
 const SHUFFLES = 1000;
 
 const tiles = (/** @type {number} */ cuts) => `${cuts}×${cuts}`;
 
 /** @type {import("./page.js").Claim} */
-export function scrambling({ rows, testImages }, all, isOpen) {
+export function scrambling(lab, { rows, testImages }, all, isOpen) {
+  const { t, rich } = lab.text;
   const cuts = rows.map((/** @type {import("./evidence.js").Row} */ row) => row.test);
   return {
-    finding: leadSentences("claims.scrambling.leads", rows, tiles),
-    demonstration: demonstration(cuts, isOpen),
-    table: leadTable(t("claims.scrambling.corner"), KINDS, rows, tiles, (value) => fixed(value, 3)),
-    method: [fairness(all), rich("claims.scrambling.method", { n: whole(testImages) })],
+    finding: leadSentences(lab, "claims.scrambling.leads", rows, tiles),
+    demonstration: demonstration(lab, cuts, isOpen),
+    table: leadTable(lab, t("claims.scrambling.corner"), KINDS, rows, tiles, (value) =>
+      fixed(value, 3),
+    ),
+    method: [fairness(lab, all), rich("claims.scrambling.method", { n: whole(testImages) })],
   };
 }
 
-/** @param {number[]} choices @param {() => boolean} isOpen */
-function demonstration(choices, isOpen) {
-  const cuts = knob("claims.cuts", choices[0], choices[0], Math.max(...choices));
-  const shuffle = knob("claims.shuffle", 0, 0, SHUFFLES);
+/** @param {import("../../shell/lab.js").Lab} lab
+ * @param {number[]} choices @param {() => boolean} isOpen */
+function demonstration(lab, choices, isOpen) {
+  const { t } = lab.text;
+  const cuts = knob(lab, "claims.cuts", choices[0], choices[0], Math.max(...choices));
+  const shuffle = knob(lab, "claims.shuffle", 0, 0, SHUFFLES);
   const before = captioned(t("claims.scrambling.whole"), "whole");
   const after = captioned(t("claims.scrambling.scrambled"), "scrambled");
-  const panel = panelOfNetworks("scrambled", t("claims.scrambling.hint"));
-  const settings = () => ({ cuts: cuts.get(), shuffle: shuffle.get() });
+  const panel = panelOfNetworks(lab, "scrambled", t("claims.scrambling.hint"));
+  const intact = follow(
+    lab,
+    () => (isOpen() ? inked(lab) : null),
+    (source) => askAll(lab, source),
+  );
   follow(
-    "claimScrambled",
-    () => (isOpen() && inked() ? { source: inked(), ...settings() } : null),
+    lab,
+    () => {
+      const answers = intact();
+      return answers && { answers, cuts: cuts.get(), seed: shuffle.get() };
+    },
+    async ({ answers, cuts, seed }) => {
+      const [image] = answers[0].images;
+      const scrambled = scramble(image, derangement(cuts ** 2, seed));
+      const again = await askAll(lab, { pixels: base64Of(scrambled) });
+      return { image, scrambled, v: again.map(({ v }, n) => [answers[n].v[0], v[0]]) };
+    },
     (reply) => {
-      before.show(reply?.whole);
+      before.show(reply?.image);
       after.show(reply?.scrambled);
-      panel.show(reply?.lengths);
+      panel.show(reply?.v);
     },
   );
   const options = choices.map((each) => /** @type {[number, string]} */ ([each, tiles(each)]));
@@ -48,7 +68,7 @@ function demonstration(choices, isOpen) {
   const controls = h(
     "div",
     { class: "row" },
-    segments(t("claims.axes.tiles"), options, cuts.get, cuts.set, "cuts"),
+    segments(lab, t("claims.axes.tiles"), options, cuts.get, cuts.set, "cuts"),
     button(t("claims.scrambling.again"), again, { testid: "shuffle" }),
   );
   const pictures = h("div", { class: "decoded" }, before.element, after.element);

@@ -1,22 +1,24 @@
 // @ts-check
 // Sliding one digit over another: by two sliders, or by dragging the picture.
 
-import { signed, t } from "../../shell/text.js";
+import { signed } from "../../shell/format.js";
 import { slider } from "../../widgets/controls.js";
 import { knob } from "../../widgets/knobs.js";
 
 const REACH = 8; // pixels between the two digits
 
-/** @param {string} name @param {HTMLCanvasElement} canvas @param {number[]} initial */
-export function slide(name, canvas, initial) {
+/** @param {import("../../shell/lab.js").Lab} lab
+ * @param {string} name @param {HTMLCanvasElement} canvas @param {number[]} initial */
+export function slide(lab, name, canvas, initial) {
+  const { t } = lab.text;
   const axes = ["x", "y"].map((axis, k) => ({
     axis,
-    ...knob(`claims.${name}.${axis}`, initial[k], -REACH, REACH),
+    ...knob(lab, `claims.${name}.${axis}`, initial[k], -REACH, REACH),
   }));
   const sliders = axes.map(({ axis, ...control }) => {
     const format = (/** @type {number} */ value) => signed(value, 0);
     const label = t(`claims.slide.${axis}`);
-    return slider({ label, ...control, rest: 0, format, testid: `${name}-${axis}` }).element;
+    return slider(lab, { label, ...control, rest: 0, format, testid: `${name}-${axis}` }).element;
   });
 
   /** @type {{at: number[], from: number[]} | null} */
@@ -38,6 +40,6 @@ export function slide(name, canvas, initial) {
     grip = null;
   });
 
-  const offset = () => Object.fromEntries(axes.map(({ axis, get }) => [axis, get()]));
+  const offset = () => ({ x: axes[0].get(), y: axes[1].get() });
   return { sliders, offset };
 }

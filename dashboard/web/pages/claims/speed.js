@@ -1,10 +1,11 @@
 // @ts-check
 // Claim 6: the cost of routing.
 
-import { fixed, percent, rich } from "../../shell/text.js";
+import { fixed, percent } from "../../shell/format.js";
 
 /** @type {import("./page.js").Claim} */
-export function speed({ slowdown, shares, found, plan }) {
+export function speed(lab, { slowdown, shares, found, plan }) {
+  const { rich } = lab.text;
   return {
     finding: [
       rich("claims.speed.finding", {

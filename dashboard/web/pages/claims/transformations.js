@@ -1,15 +1,16 @@
 // @ts-check
 // Claim 1: turning, shifting, scaling and shearing a digit.
 
-import { inked } from "../../draw/source.js";
+import { inked, source } from "../../draw/source.js";
 import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { fixed, percent, rich, signed, t, whole } from "../../shell/text.js";
+import { fixed, percent, signed, whole } from "../../shell/format.js";
 import { button, slider } from "../../widgets/controls.js";
 import { captioned } from "../../widgets/image.js";
 import { knob } from "../../widgets/knobs.js";
 import { fairness, KINDS, leadSentences, leadTable } from "./evidence.js";
-import { panelOfNetworks } from "./panel.js";
+import { isCutOff } from "./images.js";
+import { askAll, panelOfNetworks } from "./panel.js";
 
 /** @type {Record<string, {step: number, format: (value: number) => string}>} */
 const CONTROLS = {
@@ -20,15 +21,16 @@ const CONTROLS = {
 };
 
 /** @type {import("./page.js").Claim} */
-export function transformations(evidence, all, isOpen) {
+export function transformations(lab, evidence, all, isOpen) {
+  const { t, rich } = lab.text;
   const name = (/** @type {string} */ change) => t(`claims.transformations.changes.${change}`);
   const corner = t("claims.transformations.corner");
   return {
-    finding: leadSentences("claims.transformations.leads", evidence.rows, name),
-    demonstration: demonstration(evidence.sliders, isOpen),
-    table: leadTable(corner, KINDS, evidence.rows, name, (value) => percent(value, 1)),
+    finding: leadSentences(lab, "claims.transformations.leads", evidence.rows, name),
+    demonstration: demonstration(lab, evidence.sliders, isOpen),
+    table: leadTable(lab, corner, KINDS, evidence.rows, name, (value) => percent(value, 1)),
     method: [
-      fairness(all),
+      fairness(lab, all),
       rich("claims.transformations.method", {
         n: whole(evidence.testImages),
         cut: whole(evidence.cutOff),
@@ -39,18 +41,20 @@ export function transformations(evidence, all, isOpen) {
 }
 
 /**
+ * @param {import("../../shell/lab.js").Lab} lab
  * @param {Record<string, {min: number, max: number, rest: number}>} ranges
  * @param {() => boolean} isOpen
  */
-function demonstration(ranges, isOpen) {
+function demonstration(lab, ranges, isOpen) {
+  const { t } = lab.text;
   const controls = Object.entries(ranges).map(([name, { min, max, rest }]) => ({
-    ...knob(`claims.${name}`, rest, min, max, CONTROLS[name].step),
+    ...knob(lab, `claims.${name}`, rest, min, max, CONTROLS[name].step),
     name,
     rest,
   }));
   const sliders = controls.map(({ name, ...control }) => {
     const label = t(`claims.transformations.sliders.${name}`);
-    return slider({ label, ...control, ...CONTROLS[name], testid: `claim-${name}` }).element;
+    return slider(lab, { label, ...control, ...CONTROLS[name], testid: `claim-${name}` }).element;
   });
   const reset = () => {
     for (const { set, rest } of controls) set(rest);
@@ -58,14 +62,21 @@ function demonstration(ranges, isOpen) {
 
   const input = captioned(t("claims.input"), "transformed");
   const warning = h("span", { class: "note grow", role: "status", testid: "cut-off" });
-  const panel = panelOfNetworks("transformed", t("claims.transformations.hint"));
+  const panel = panelOfNetworks(lab, "transformed", t("claims.transformations.hint"));
+  /** @returns {{shift?: number, rotation?: number, scale?: number, shear?: number}} */
   const amounts = () => Object.fromEntries(controls.map(({ name, get }) => [name, get()]));
   follow(
-    "claimTransformed",
-    () => (isOpen() && inked() ? { source: inked(), ...amounts() } : null),
+    lab,
+    () => (isOpen() && inked(lab) ? { source: source(lab), ...amounts() } : null),
+    async ({ source, shift, ...rest }) => {
+      const change = { x: shift, ...rest };
+      const answers = await askAll(lab, source, [{}, change]);
+      const [before, image] = answers[0].images;
+      return { image, v: answers.map(({ v }) => v), cutOff: isCutOff(before, change) };
+    },
     (reply) => {
       input.show(reply?.image);
-      panel.show(reply?.lengths);
+      panel.show(reply?.v);
       fill(warning, reply?.cutOff && t("claims.transformations.cut_off"));
     },
   );

@@ -2,38 +2,42 @@
 // A model's card, its training curves and its mistakes.
 
 import { replace } from "../../draw/source.js";
-import { context } from "../../shell/context.js";
 import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { go } from "../../shell/navigation.js";
-import { fixed, percent, rich, t, whole } from "../../shell/text.js";
+import { fixed, percent, whole } from "../../shell/format.js";
+import { noChoices } from "../../shell/view.js";
+import { sum } from "../../trace/vectors.js";
 import { chart } from "../../widgets/chart.js";
 import { button, select } from "../../widgets/controls.js";
 import { picture } from "../../widgets/image.js";
 
-/** @typedef {{pixels: string, label: number, read: number}} Mistake */
+/**
+ * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {import("../../backend/calls.js").Sample} Sample
+ */
 
 const MAX_SHOWN = 120;
 
-export default function model() {
+/** @param {Lab} lab */
+export default function model(lab) {
+  const { t, rich } = lab.text;
   const page = h("div", { class: "workbench model" });
   follow(
-    "card",
-    () => ({}),
+    lab,
+    () => ({ language: lab.setup.language, theme: lab.theme }),
+    (look) => lab.backend.results({ of: "card", ...look }),
     (card) => {
       if (!card) return;
-      const curves = card.curves.map((/** @type {any} */ figure) => {
-        const curve = chart(`curve-${figure.layout.meta.name}`);
-        curve.show(figure);
-        return curve.element;
-      });
+      const curves = card.curves.map((/** @type {any} */ figure) =>
+        chart(lab, `curve-${figure.layout.meta.name}`, figure),
+      );
       fill(
         page,
-        h("section", { class: "card facts", testid: "card" }, facts(card)),
+        h("section", { class: "card facts", testid: "card" }, facts(lab, card)),
         h(
           "section",
           { class: "card" },
-          card.survey ? mistakes(card.survey) : h("p", {}, rich("model.no_survey")),
+          card.survey ? mistakes(lab, card.survey) : h("p", {}, rich("model.no_survey")),
         ),
         h(
           "section",
@@ -46,15 +50,19 @@ export default function model() {
   return page;
 }
 
-/** @param {any} card */
-function facts({ hash, parameters, config, recipe, kept, survey, isDefault }) {
-  const { name, size, capsules, names, dimensions, iterations } = context.model;
+/** @param {Lab} lab @param {any} card */
+function facts({ model, text: { t, rich } }, { parameters, config, recipe, kept, survey }) {
+  const { name, hash, size, capsules, names, dimensions, iterations, windows } = model;
+  /** @type {number[][]} */
+  const counts = survey?.counts ?? [];
+  const count = sum(counts.flat());
+  const wrong = count - sum(counts.map((row, j) => row[j]));
   /** @type {Record<string, import("../../shell/text.js").Values | undefined>} */
   const entries = {
     error: survey && {
-      rate: percent(survey.errorRate, 2),
-      wrong: whole(survey.wrong),
-      count: whole(survey.count),
+      rate: percent(wrong / count, 2),
+      wrong: whole(wrong),
+      count: whole(count),
       split: t(`model.splits.${survey.split}`),
     },
     reconstruction: survey && { error: fixed(survey.reconstructionError, 1) },
@@ -67,11 +75,15 @@ function facts({ hash, parameters, config, recipe, kept, survey, isDefault }) {
       dimensions,
       iterations,
     },
+    parts: model.hasParts ? { capsules, window: windows.size } : undefined,
     parameters: { count: whole(parameters) },
     training: recipe &&
       kept && { ...recipe, steps: whole(recipe.steps + recipe.further_steps), kept: whole(kept) },
     further: recipe?.further_steps ? { steps: whole(recipe.further_steps) } : undefined,
-    data: isDefault ? {} : undefined,
+    votes: recipe?.decoded_votes ? { n: recipe.decoded_votes } : undefined,
+    dropout: recipe?.voter_dropout ? { share: percent(recipe.voter_dropout) } : undefined,
+    gradients: recipe && config.rule === "dynamic" ? {} : undefined,
+    data: ["mnist", "parts"].includes(name) ? {} : undefined,
     weights: { hash },
   };
   const rows = Object.entries(entries).flatMap(([key, values]) =>
@@ -85,9 +97,14 @@ function facts({ hash, parameters, config, recipe, kept, survey, isDefault }) {
   return [h("h2", {}, name), h("dl", {}, rows)];
 }
 
-/** @param {{confusion: any, counts: number[][], mistakes: Mistake[]}} survey */
-function mistakes({ confusion, counts, mistakes: all }) {
-  const { names } = context.model;
+/**
+ * @param {Lab} lab
+ * @param {{confusion: any, counts: number[][], mistakes: Sample[], mistakenFor: number[]}} survey
+ */
+function mistakes(lab, { confusion, counts, mistakes: samples, mistakenFor }) {
+  const { t } = lab.text;
+  const { names } = lab.model;
+  const all = samples.map((sample, n) => ({ ...sample, read: mistakenFor[n] }));
   const gallery = h("div", { class: "gallery", testid: "mistakes" });
   const note = h("p", { class: "note" });
 
@@ -110,16 +127,17 @@ function mistakes({ confusion, counts, mistakes: all }) {
       .slice(0, MAX_SHOWN);
     fill(gallery, shown.map(thumbnail));
     const inCell = cells.filter(({ truth, read }) => !cell || cell === `${truth},${read}`);
-    const values = { n: shown.length, all: inCell.reduce((sum, { n }) => sum + n, 0) };
+    const values = { n: shown.length, all: sum(inCell.map(({ n }) => n)) };
     fill(note, t(shown.length ? "model.open_hint" : "model.none_kept", values));
   }
 
-  /** @param {Mistake} mistake */
+  /** @param {Sample & {read: number}} mistake */
   function thumbnail({ pixels, label, read }) {
     const title = t("model.mistake", { truth: names[label], read: names[read] });
     const open = () => {
-      replace({ pixels });
-      go("routing");
+      // As it was made: no "what if" of the user's may change the answer.
+      replace(lab, { pixels }, { ...noChoices(), truth: [label] });
+      lab.site?.go("routing");
     };
     const caption = h("span", { class: "note" }, `${names[label]} → ${names[read]}`);
     return button(h("span", {}, picture("", pixels), caption), open, {
@@ -129,14 +147,8 @@ function mistakes({ confusion, counts, mistakes: all }) {
     });
   }
 
-  const matrix = chart("confusion", ([truth, read]) => show(`${truth},${read}`));
-  matrix.show(confusion);
+  const matrix = chart(lab, "confusion", confusion, ([truth, read]) => show(`${truth},${read}`));
   show("");
   const title = h("label", { class: "row" }, h("h3", {}, t("model.mistakes")), choice.element);
-  return h(
-    "div",
-    { class: "halves" },
-    matrix.element,
-    h("div", { class: "stack" }, title, note, gallery),
-  );
+  return h("div", { class: "halves" }, matrix, h("div", { class: "stack" }, title, note, gallery));
 }

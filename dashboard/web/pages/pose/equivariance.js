@@ -2,17 +2,24 @@
 // Moving the input, and watching the capsule follow it or fail to.
 
 import { inked } from "../../draw/source.js";
-import { context } from "../../shell/context.js";
-import { fill, h } from "../../shell/dom.js";
+import { fill, h, range } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { update, view } from "../../shell/store.js";
-import { fixed, rich, signed, t } from "../../shell/text.js";
-import { chart } from "../../widgets/chart.js";
+import { fixed, signed } from "../../shell/format.js";
+import { same } from "../../shell/store.js";
+import { CHANGE_RANGES, defaults } from "../../shell/view.js";
+import { cosine, highestFirst, longest, norm, plus } from "../../trace/vectors.js";
+import { decodeAs } from "../../widgets/capsule.js";
+import { scaleFor } from "../../widgets/colours.js";
 import { button, slider } from "../../widgets/controls.js";
+import { heatmap } from "../../widgets/heatmap.js";
 import { captioned } from "../../widgets/image.js";
+import { line } from "../../widgets/marks.js";
+import { classTicks, plot } from "../../widgets/plot.js";
 import { vectorBars } from "./vector.js";
 
-/** Each one's step and readout. @type {[keyof typeof view.change, number, (value: number) => string][]} */
+const POINTS = 17;
+
+/** Each one's step and readout. @type {[keyof typeof CHANGE_RANGES, number, (value: number) => string][]} */
 const CONTROLS = [
   ["rotation", 1, (value) => `${signed(value, 0)}°`],
   ["x", 0.25, signed],
@@ -21,63 +28,69 @@ const CONTROLS = [
   ["thickness", 0.05, signed],
 ];
 
-/** @param {import("./page.js").Capsule} capsule @param {() => boolean} isOpen */
-export function equivarianceView({ chosen }, isOpen) {
-  const { names } = context.model;
-  const unchanged = context.setup.defaults.change;
-  const subject = () =>
-    isOpen() && inked() && chosen() ? { source: inked(), output: chosen()?.output } : null;
+/** @type {import("./page.js").Tab} */
+export function equivarianceView(lab, { chosen }, isOpen) {
+  const { view, update } = lab.store;
+  const { t, rich } = lab.text;
+  const { names } = lab.model;
+  const unchanged = defaults().change;
+  /** @template T @param {T} more */
+  function subject(more) {
+    const [source, capsule] = [inked(lab), chosen()];
+    return isOpen() && source && capsule ? { source, output: capsule.output, ...more } : null;
+  }
 
   const input = captioned(t("pose.moved.input"), "moved-input");
   const decoded = captioned(t("pose.moved.decoded"), "moved-decoded");
   const sentence = h("p", { class: "sentence", testid: "moved-sentence" });
-  const bars = vectorBars(
-    "moved-vector",
-    rich("pose.moved.vector"),
-    rich("pose.moved.vector_hint"),
-  );
+  const bars = vectorBars(lab, "moved");
   follow(
-    "equivariance",
-    () => subject() && { ...subject(), change: view.change },
-    (reply) => {
-      const output = chosen()?.output;
-      input.show(reply?.image);
-      decoded.show(reply?.decoded);
-      bars.show(reply?.after, reply?.before);
-      if (!reply || output === undefined) return fill(sentence, t("home.empty"));
-      const [before, after] = reply.lengths.map((/** @type {number} */ length) => fixed(length));
-      const still = JSON.stringify(view.change) === JSON.stringify(unchanged);
-      const kind = still ? "still" : reply.winner === output ? "holds" : "lost";
-      const values = {
+    lab,
+    () => subject({ change: view.change }),
+    async ({ source, output, change }) => {
+      const { images, v } = await lab.backend.transform({ source, changes: [{}, change] });
+      if (!images[1].some(Boolean)) return null; // thinned or shifted to nothing
+      const [[before, after], winner] = [v.map((each) => each[output]), longest(v[1])];
+      const kind = same(change, unchanged) ? "still" : winner === output ? "holds" : "lost";
+      const words = rich(`pose.moved.${kind}`, {
         name: names[output],
-        other: names[reply.winner],
-        before,
-        after,
-        turn: fixed(reply.turn, 0),
-      };
-      fill(sentence, rich(`pose.moved.${kind}`, values));
+        other: names[winner],
+        before: fixed(norm(before)),
+        after: fixed(norm(after)),
+        turn: fixed((Math.acos(cosine(before, after)) * 180) / Math.PI, 0),
+      });
+      const [drawn] = await decodeAs(lab, output, [after]);
+      return { image: images[1], drawn, before, after, words };
+    },
+    (moved) => {
+      input.show(moved?.image);
+      decoded.show(moved?.drawn);
+      bars.show(moved?.after, moved?.before);
+      fill(sentence, moved?.words ?? t("home.empty"));
     },
   );
 
-  const [lengths, numbers] = [chart("moved-lengths"), chart("moved-pose")];
-  // The control on the charts' axis is left out of the request, so dragging it asks for nothing.
+  const charts = curves(lab);
+  // The control on the charts' axis is held at rest in the request, so dragging it asks for nothing.
   follow(
-    "equivarianceCurve",
-    () =>
-      subject() && {
-        ...subject(),
-        axis: view.axis,
-        change: { ...view.change, [view.axis]: undefined },
-      },
-    (reply) => Promise.all([lengths.show(reply?.lengths), numbers.show(reply?.pose)]),
+    lab,
+    () => subject({ axis: view.axis, others: { ...view.change, [view.axis]: 0 } }),
+    async ({ source, output, axis, others }) => {
+      const [low, high] = CHANGE_RANGES[axis];
+      const xs = range(POINTS).map((n) => low + ((high - low) * n) / (POINTS - 1));
+      const changes = [{}, ...xs.map((x) => ({ ...others, [axis]: x }))];
+      const [still, ...v] = (await lab.backend.transform({ source, changes })).v;
+      return { axis, xs, v, output, moves: v.map((each) => plus(each[output], still[output], -1)) };
+    },
+    charts.show,
     { settle: 100 },
   );
 
   const sliders = CONTROLS.map(([axis, step, format]) =>
-    slider({
+    slider(lab, {
       label: t(`figures.axes.${axis}`),
-      min: context.setup.limits.change[axis][0],
-      max: context.setup.limits.change[axis][1],
+      min: CHANGE_RANGES[axis][0],
+      max: CHANGE_RANGES[axis][1],
       step,
       rest: unchanged[axis],
       get: () => view.change[axis],
@@ -105,6 +118,88 @@ export function equivarianceView({ chosen }, isOpen) {
       h("div", { class: "decoded" }, input.element, decoded.element),
     ),
     bars.element,
-    h("div", { class: "halves charts" }, lengths.element, numbers.element),
+    h("div", { class: "halves charts" }, charts.elements),
   );
+}
+
+/**
+ * One control from end to end: the capsule's length, and how each of its numbers moves.
+ * @typedef {{axis: string, xs: number[], v: Float32Array[][], output: number, moves: number[][]}} Curve
+ * @param {import("../../shell/lab.js").Lab} lab
+ */
+function curves(lab) {
+  const { t, rich } = lab.text;
+  const { names, dimensions } = lab.model;
+  /** @type {Curve | null} */
+  let shown = null;
+  const lengths = plot(lab, "moved-lengths");
+  const numbers = heatmap(lab, "moved-pose", {
+    point(cell, { clientX, clientY }) {
+      if (!cell || !shown) return lab.tooltip.hide();
+      const [at, value] = [
+        fixed(shown.xs[cell.column]),
+        signed(shown.moves[cell.column][cell.row], 4),
+      ];
+      lab.tooltip.show(clientX, clientY, t("figures.hover.moved_pose", { at, d: cell.row, value }));
+    },
+  });
+
+  /** @param {Curve | null} curve */
+  function show(curve) {
+    shown = curve;
+    if (!curve) return Promise.all([lengths.show(null), numbers.show(null)]);
+    const { axis, xs, v, output, moves } = curve;
+    const others = range(names.length).filter((j) => j !== output);
+    /** @param {string} colour @param {number[]} classes  One for each point. */
+    function series(colour, classes) {
+      const ys = classes.map((j, n) => norm(v[n][j]));
+      const hover = (/** @type {number} */ n) =>
+        rich("figures.hover.length_at", {
+          at: fixed(xs[n]),
+          j: names[classes[n]],
+          value: fixed(ys[n], 4),
+        });
+      return { xs, ys, colour, hover };
+    }
+    const { accent, muted } = lab.colours;
+    const both = [
+      series(
+        accent,
+        v.map(() => output),
+      ),
+      series(
+        muted,
+        v.map((each) => highestFirst(others, (j) => norm(each[j]))[0]),
+      ),
+    ];
+    const digits = Number.isInteger(xs[4]) ? 0 : 2;
+    return Promise.all([
+      lengths.show({
+        name: "moved_lengths",
+        x: { title: axis, range: [xs[0], xs[POINTS - 1]] },
+        y: { title: "length", range: [0, 1] },
+        legend: [
+          [accent, t("figures.capsule", { j: names[output] })],
+          [muted, t("figures.longest_other")],
+        ],
+        draw: (frame) => both.map((each) => line(lab, frame, each, { dots: false })),
+      }),
+      numbers.show({
+        name: "moved_pose",
+        columns: {
+          count: POINTS,
+          title: axis,
+          ticks: [0, 4, 8, 12, 16].map((n) => [n, fixed(xs[n], digits)]),
+        },
+        rows: {
+          count: dimensions,
+          title: "dimension",
+          ticks: classTicks(range(dimensions).map(String)),
+        },
+        value: (n, d) => moves[n][d],
+        scale: scaleFor(moves),
+      }),
+    ]);
+  }
+  return { elements: [lengths.element, numbers.element], show };
 }

@@ -3,25 +3,31 @@
 
 import { pinButtons } from "../../draw/pin.js";
 import { inked } from "../../draw/source.js";
-import { context } from "../../shell/context.js";
-import { fill, h } from "../../shell/dom.js";
+import { morph } from "../../pose/moves.js";
+import { fill, h, range } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { update, view } from "../../shell/store.js";
-import { percent, rich, t } from "../../shell/text.js";
+import { percent } from "../../shell/format.js";
+import { same } from "../../shell/store.js";
+import { longest } from "../../trace/vectors.js";
+import { decodeAs } from "../../widgets/capsule.js";
 import { slider } from "../../widgets/controls.js";
 import { captioned, picture } from "../../widgets/image.js";
 import { vectorBars } from "./vector.js";
 
-/** @param {import("./page.js").Capsule} capsule @param {() => boolean} isOpen */
-export function morphView({ chosen }, isOpen) {
-  const { names, clear } = context.model;
+const FRAMES = 9;
+
+/** @type {import("./page.js").Tab} */
+export function morphView(lab, { chosen }, isOpen) {
+  const { view, update } = lab.store;
+  const { t } = lab.text;
+  const { names, clear } = lab.model;
 
   /** Until the user pins one, another sample of the same class stands in. */
   function start() {
     const other = clear.find(
-      ({ label, pixels }) => label === chosen()?.output && pixels !== inked()?.pixels,
+      ({ label, pixels }) => label === chosen()?.output && pixels !== inked(lab)?.pixels,
     );
-    return view.pinned ?? (other ? { pixels: other.pixels } : inked());
+    return view.pinned ?? (other ? { pixels: other.pixels } : inked(lab));
   }
 
   const [from, now, to] = ["from", "now", "to"].map((name) =>
@@ -29,37 +35,65 @@ export function morphView({ chosen }, isOpen) {
   );
   const sentence = h("p", { class: "sentence", testid: "morph-sentence" });
   const strip = h("div", { class: "decoded film" });
-  const bars = vectorBars(
-    "morph-vector",
-    rich("pose.morph.vector"),
-    rich("pose.morph.vector_hint"),
+  const bars = vectorBars(lab, "morph");
+  const other = follow(
+    lab,
+    () => (isOpen() ? start() : null),
+    (source) => lab.backend.transform({ source }),
   );
-  follow(
-    "morph",
-    () =>
-      isOpen() && chosen() && start() ? { ...chosen(), pinned: start(), blend: view.blend } : null,
-    (reply) => {
-      const capsule = chosen();
-      from.show(reply?.frames[0]);
-      now.show(reply?.now);
-      to.show(reply?.frames.at(-1));
+
+  /** The two ends, in the chosen capsule. */
+  function ends() {
+    const [capsule, v] = [chosen(), other()?.v[0]];
+    return capsule && v ? { ...capsule, first: v[capsule.output], winner: longest(v) } : null;
+  }
+  /** @param {() => number[]} amounts @param {(images: Uint8Array[] | null) => void} show */
+  const blends = (amounts, show) =>
+    follow(
+      lab,
+      () => {
+        const path = ends();
+        return path && { ...path, amounts: amounts() };
+      },
+      ({ first, vector, output, amounts }) =>
+        decodeAs(
+          lab,
+          output,
+          amounts.map((amount) => morph(first, vector, amount)),
+        ),
+      show,
+    );
+  blends(
+    () => [view.blend],
+    (images) => now.show(images?.[0]),
+  );
+  blends(
+    () => range(FRAMES).map((n) => n / (FRAMES - 1)),
+    (frames) => {
+      from.show(frames?.[0]);
+      to.show(frames?.at(-1));
       fill(
         strip,
-        reply?.frames.map((/** @type {string} */ frame) => picture("", frame)),
+        range(FRAMES).map((n) => picture("", frames?.[n])),
       );
-      bars.show(reply?.vector, capsule?.vector);
-      if (!reply || !capsule) return fill(sentence, t("home.empty"));
-      const unpinned = start() === view.source || !clear.length ? "alone" : "sample";
-      const pinned = reply.pinnedWinner === capsule.output ? "pinned" : "different";
-      const kind = view.pinned ? pinned : unpinned;
+    },
+  );
+  lab.store.watch(
+    () => ({ path: ends(), amount: view.blend, pinned: view.pinned }),
+    ({ path, amount, pinned }) => {
+      bars.show(path ? morph(path.first, path.vector, amount) : undefined, path?.vector);
+      if (!path) return void fill(sentence, t(pinned ? "pose.morph.waiting" : "home.empty"));
+      const unpinned = same(start(), inked(lab)) ? "alone" : "sample";
+      const another = path.winner === path.output ? "pinned" : "different";
+      const kind = !pinned ? unpinned : same(pinned, inked(lab)) ? "waiting" : another;
       fill(
         sentence,
-        t(`pose.morph.${kind}`, { name: names[capsule.output], other: names[reply.pinnedWinner] }),
+        t(`pose.morph.${kind}`, { name: names[path.output], other: names[path.winner] }),
       );
     },
   );
 
-  const blend = slider({
+  const blend = slider(lab, {
     label: t("pose.morph.blend"),
     min: 0,
     max: 1,
@@ -71,7 +105,7 @@ export function morphView({ chosen }, isOpen) {
   return h(
     "div",
     { class: "stack morph" },
-    h("div", { class: "row" }, h("div", { class: "grow" }, sentence), pinButtons()),
+    h("div", { class: "row" }, h("div", { class: "grow" }, sentence), pinButtons(lab)),
     h("div", { class: "decoded trio" }, from.element, now.element, to.element),
     blend.element,
     strip,

@@ -1,59 +1,82 @@
 // @ts-check
 // The pose lab.
 
+import { base64Of } from "../../backend/wire.js";
 import { pad } from "../../draw/pad.js";
-import { followSight } from "../../draw/sight.js";
+import { followDigit } from "../../draw/reading.js";
 import { replace } from "../../draw/source.js";
 import { attr, clamp, fill, h } from "../../shell/dom.js";
-import { update, view, watch } from "../../shell/store.js";
-import { signed, t } from "../../shell/text.js";
+import { follow } from "../../shell/follow.js";
+import { signed } from "../../shell/format.js";
+import { plus } from "../../trace/vectors.js";
 import { capsuleControls } from "../../widgets/capsule.js";
-import { divergingScale } from "../../widgets/colours.js";
+import { diverging } from "../../widgets/colours.js";
 import { button, checkbox, dimWhen, slider, tabs } from "../../widgets/controls.js";
 import { captioned } from "../../widgets/image.js";
 import { equivarianceView } from "./equivariance.js";
 import { morphView } from "./morph.js";
 import { sweepView } from "./sweep.js";
 
-/** @typedef {ReturnType<typeof capsuleControls>} Capsule */
+/**
+ * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {ReturnType<typeof capsuleControls> &
+ *   {real: () => import("../../backend/calls.js").RealPoses | null | undefined}} Capsule
+ *   `real` is null where the model has no real examples of the class, and undefined until known.
+ * @typedef {(lab: Lab, capsule: Capsule, isOpen: () => boolean) => Node} Tab
+ */
 
-export default function pose() {
-  const drawing = pad({ small: true });
-  const capsule = capsuleControls(followSight(drawing));
-  const { latest } = capsule;
+/** @param {Lab} lab */
+export default function pose(lab) {
+  const { view, update, watch } = lab.store;
+  const { t } = lab.text;
+  const latest = followDigit(lab);
+  const controls = capsuleControls(lab, latest);
+  const { chosen, decoded } = controls;
+  const classes = follow(
+    lab,
+    () => true,
+    () => lab.backend.results({ of: "poses" }),
+  );
+  const capsule = { ...controls, real: () => classes()?.poses[chosen()?.output ?? -1] };
 
   const difference = captioned(t("pose.difference"), "difference");
   const invitation = h("p", { class: "note over" }, t("pose.no_difference"));
   difference.element.prepend(invitation);
-  const toColour = divergingScale();
-  watch(
-    () => latest.decoded?.difference,
-    (pixels) => difference.show(pixels, (byte) => toColour(byte / 127.5 - 1)),
+  const toColour = diverging(lab.colours);
+  watch(decoded, (images) =>
+    difference.show(
+      images?.changed.map((byte, at) => (byte - images.original[at] + 256) / 2),
+      (byte) => toColour((byte - 128) / 128),
+    ),
   );
   watch(
     () => view.offsets.some(Boolean),
     (moved) => attr(invitation, { hidden: moved }),
   );
 
-  const feedBack = () => latest.decoded && replace({ pixels: latest.decoded.changed });
+  function feedBack() {
+    const images = decoded();
+    if (images) replace(lab, { pixels: base64Of(images.changed) });
+  }
   const options = h(
     "div",
     { class: "row" },
     checkbox(
+      lab,
       t("pose.hold"),
       () => view.holdLength,
       (holdLength) => update({ holdLength }),
       { testid: "hold-length" },
     ),
     h("span", { class: "grow" }),
-    dimWhen(button(t("pose.feed_back"), feedBack, { testid: "feed-back" }), () => !latest.decoded),
+    dimWhen(lab, button(t("pose.feed_back"), feedBack, { testid: "feed-back" }), () => !decoded()),
   );
 
   const views = { sweep: sweepView, morph: morphView, equivariance: equivarianceView };
   return h(
     "div",
     { class: "workbench pose" },
-    h("section", { class: "card subject" }, drawing.element),
+    h("section", { class: "card subject" }, pad(lab, latest, { small: true }).element),
     h(
       "section",
       { class: "card controls" },
@@ -61,17 +84,18 @@ export default function pose() {
         "div",
         { class: "results" },
         h("div", { class: "decoded" }, capsule.original, capsule.changed, difference.element),
-        namedControls(capsule),
+        namedControls(lab, capsule),
       ),
       capsule.bar,
       capsule.sliders,
       options,
     ),
     tabs(
+      lab,
       Object.entries(views).map(([name, build]) => ({
         name,
         title: t(`pose.tabs.${name}`),
-        build: (isOpen) => build(capsule, isOpen),
+        build: (isOpen) => build(lab, capsule, isOpen),
       })),
       () => view.poseTab,
       (poseTab) => update({ poseTab }),
@@ -79,10 +103,13 @@ export default function pose() {
   );
 }
 
-/** Each moves all the sliders at once, along a direction that the server fitted. @param {Capsule} capsule */
-function namedControls({ latest, offsets }) {
+/** Each moves all the sliders at once, along a direction fitted to real examples.
+ * @param {Lab} lab @param {Capsule} capsule */
+function namedControls(lab, { real, offsets }) {
+  const { view, update, watch } = lab.store;
+  const { t } = lab.text;
   const sliders = ["thicker", "slanted", "wider"].map((name, index, all) =>
-    slider({
+    slider(lab, {
       label: t(`pose.named.${name}`),
       min: -3,
       max: 3,
@@ -90,10 +117,10 @@ function namedControls({ latest, offsets }) {
       rest: 0,
       get: () => view.named[index] ?? 0,
       set(amount) {
-        const direction = latest.real?.directions[index];
+        const direction = real()?.directions[index];
         if (!direction) return;
         const named = all.map((_, each) => view.named[each] ?? 0);
-        const moved = offsets().map((offset, d) => offset + (amount - named[index]) * direction[d]);
+        const moved = plus(offsets(), direction, amount - named[index]);
         const tidy = moved.map((offset) => clamp(Number(offset.toFixed(6)), -10, 10));
         update({ named: named.with(index, amount), offsets: tidy });
       },
@@ -102,13 +129,11 @@ function namedControls({ latest, offsets }) {
     }),
   );
   const note = h("p", { class: "note" });
-  watch(
-    () => [latest.real?.count, latest.meanings.length],
-    ([n, known]) => {
-      for (const { input } of sliders) input.disabled = !n;
-      fill(note, n ? t("pose.named.fitted", { n }) : Boolean(known) && t("pose.named.no_data"));
-    },
-  );
+  watch(real, (poses) => {
+    for (const { input } of sliders) input.disabled = !poses;
+    const lacking = poses === null && t("pose.named.no_data");
+    fill(note, poses ? t("pose.named.fitted", { n: poses.count }) : lacking);
+  });
   return h(
     "div",
     { class: "named" },

@@ -1,37 +1,32 @@
 // @ts-check
 // Every dimension moved in turn, beside what that does to the ink.
 
-import { ask } from "../../shell/channel.js";
-import { context } from "../../shell/context.js";
+import { STEPS, sweepOffsets, sweepVectors } from "../../pose/moves.js";
+import { PROPERTIES } from "../../pose/shape.js";
 import { attr, fill, h, range } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { report } from "../../shell/notices.js";
-import { update, view, watch } from "../../shell/store.js";
-import { fixed, signed, t } from "../../shell/text.js";
+import { fixed, signed } from "../../shell/format.js";
+import { decodeAs, nameOf } from "../../widgets/capsule.js";
 import { tint } from "../../widgets/colours.js";
 import { button, checkbox, dimWhen, slider } from "../../widgets/controls.js";
-import { save } from "../../widgets/downloads.js";
 import { paint, picture } from "../../widgets/image.js";
+import { saveAnimation, saveSheet } from "./sweep-files.js";
 
-const STEPS = 11;
-const PROPERTIES = ["thickness", "slant", "width", "height", "x", "y"];
+const SPREADS = 3; // a sweep scaled to real digits runs this many standard deviations each way
 
-/** @param {import("./page.js").Capsule} capsule @param {() => boolean} isOpen */
-export function sweepView({ chosen, latest }, isOpen) {
-  const { dimensions } = context.model;
-  const request = () => {
-    const { sweepRange, bySpread, holdLength } = view;
-    return chosen() && { ...chosen(), sweepRange, bySpread, holdLength };
-  };
-  /** @type {number[][] | undefined} */
-  let offsets;
+/** @type {import("./page.js").Tab} */
+export function sweepView(lab, { chosen, meanings, real }, isOpen) {
+  const { view, update, watch } = lab.store;
+  const { t } = lab.text;
+  const { dimensions } = lab.model;
 
   const rows = range(dimensions).map((d) => {
     const cells = range(STEPS).map((step) => {
       const canvas = picture("");
-      const load = () =>
-        offsets &&
-        update({ offsets: Array(dimensions).fill(0).with(d, offsets[d][step]), named: [] });
+      function load() {
+        const offset = sweep()?.offsets[d][step] ?? 0;
+        update({ offsets: Array(dimensions).fill(0).with(d, offset), named: [] });
+      }
       // The sliders reach every one of these by keyboard, so Tab need not visit them all.
       const control = button(canvas, load, {
         class: "thumb",
@@ -55,38 +50,42 @@ export function sweepView({ chosen, latest }, isOpen) {
     return { element, cells, meaning, effects };
   });
 
-  follow(
-    "sweep",
-    () => (isOpen() ? request() : null),
+  const sweep = follow(
+    lab,
+    () => {
+      const [capsule, spread] = [chosen(), view.bySpread ? real()?.spread : null];
+      const ranges = range(dimensions).map((d) => (spread ? SPREADS * spread[d] : view.sweepRange));
+      return isOpen() && capsule ? { ...capsule, ranges, holdLength: view.holdLength } : null;
+    },
+    async ({ vector, output, ranges, holdLength }) => {
+      const offsets = ranges.map(sweepOffsets);
+      const images = await decodeAs(lab, output, sweepVectors(vector, offsets, holdLength));
+      return { offsets, images: offsets.map((_, d) => images.slice(d * STEPS, (d + 1) * STEPS)) };
+    },
     (reply) => {
-      offsets = reply?.offsets;
       rows.forEach(({ cells }, d) => {
         cells.forEach(({ canvas, control }, step) => {
           paint(canvas, reply?.images[d][step]);
-          const title = t("pose.sweep.cell", { d, offset: signed(offsets?.[d][step] ?? 0, 3) });
+          const title = t("pose.sweep.cell", {
+            d,
+            offset: signed(reply?.offsets[d][step] ?? 0, 3),
+          });
           attr(control, { title, "aria-label": title });
         });
       });
     },
   );
-  watch(
-    () => latest.meanings,
-    (meanings) => {
-      const reach = Math.max(1e-6, ...meanings.flatMap(({ effects }) => effects.map(Math.abs)));
-      rows.forEach(({ meaning, effects }, d) => {
-        const found = meanings[d];
-        fill(meaning, found && t(`pose.meanings.${found.label}`));
-        effects.forEach((cell, n) => {
-          fill(
-            attr(cell, { style: found && tint(found.effects[n] / reach) }),
-            found && signed(found.effects[n], 1),
-          );
-        });
+  watch(meanings, (found) => {
+    rows.forEach(({ meaning, effects }, d) => {
+      fill(meaning, found && nameOf(lab, found[d]));
+      effects.forEach((cell, n) => {
+        const effect = found?.[d].effects[n] ?? 0;
+        fill(attr(cell, { style: tint(effect) }), found && `${signed(100 * effect, 0)}%`);
       });
-    },
-  );
+    });
+  });
 
-  const span = slider({
+  const span = slider(lab, {
     label: t("pose.sweep.range"),
     min: 0.05,
     max: 0.5,
@@ -97,26 +96,28 @@ export function sweepView({ chosen, latest }, isOpen) {
     testid: "sweep-range",
   });
   const bySpread = checkbox(
+    lab,
     t("pose.sweep.by_spread"),
     () => view.bySpread,
     (on) => update({ bySpread: on }),
     { testid: "by-spread" },
   );
   watch(
-    () => !latest.real && latest.meanings.length > 0,
+    () => real() === null,
     (lacking) => attr(bySpread, { hidden: lacking }),
   );
-  const savers = ["png", "gif"].map((file) => {
-    const download = () => request() && ask("sweep", { ...request(), file }).then(save, report);
-    return dimWhen(
-      button(file.toUpperCase(), download, { testid: `sweep-${file}` }),
-      () => !chosen(),
-    );
+  const savers = Object.entries({ png: saveSheet, gif: saveAnimation }).map(([file, save]) => {
+    function download() {
+      const shown = sweep();
+      if (shown) save(shown);
+    }
+    const control = button(file.toUpperCase(), download, { testid: `sweep-${file}` });
+    return dimWhen(lab, control, () => !sweep());
   });
 
   const ends = h("div", { class: "ends" });
   watch(
-    () => (view.bySpread && latest.real ? "3 σ" : fixed(view.sweepRange)),
+    () => (view.bySpread && real() ? `${SPREADS} σ` : fixed(view.sweepRange)),
     (end) =>
       fill(
         ends,

@@ -1,16 +1,15 @@
 // @ts-check
 // A capsule's numbers as bars, each with a mark for comparison.
 
-import { context } from "../../shell/context.js";
 import { attr, clamp, h, range } from "../../shell/dom.js";
-import { fixed, signed } from "../../shell/text.js";
+import { fixed, signed } from "../../shell/format.js";
 
 const REACH = 0.7; // a longer bar is cut off; its number is in its tooltip
 
-/** @param {string} testid @param {Node} title @param {Node} hint */
-export function vectorBars(testid, title, hint) {
+/** @param {import("../../shell/lab.js").Lab} lab @param {"morph" | "moved"} name */
+export function vectorBars({ model, text }, name) {
   const height = (/** @type {number} */ value) => 50 * clamp(value / REACH, -1, 1);
-  const columns = range(context.model.dimensions).map((d) => {
+  const columns = range(model.dimensions).map((d) => {
     const [bar, mark] = [h("i"), h("u")];
     return { bar, mark, element: h("div", {}, bar, mark, h("span", {}, d)) };
   });
@@ -22,17 +21,17 @@ export function vectorBars(testid, title, hint) {
   const element = h(
     "figure",
     { class: "vector" },
-    h("h3", {}, title),
+    h("h3", {}, text.rich(`pose.${name}.vector`)),
     h(
       "div",
-      { class: "columns note", testid },
+      { class: "columns note", testid: `${name}-vector` },
       scale,
       columns.map((column) => column.element),
     ),
-    h("figcaption", { class: "note" }, hint),
+    h("figcaption", { class: "note" }, text.rich(`pose.${name}.vector_hint`)),
   );
 
-  /** @param {number[] | undefined} values @param {number[] | undefined} marks */
+  /** @param {ArrayLike<number> | undefined} values @param {ArrayLike<number> | undefined} marks */
   function show(values, marks) {
     columns.forEach(({ element, bar, mark }, d) => {
       const y = height(values?.[d] ?? 0);

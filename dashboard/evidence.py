@@ -2,7 +2,9 @@
 
 import base64
 from collections.abc import Callable, Mapping
+from functools import cache
 from statistics import fmean
+from typing import Any
 
 from capsule_core.config import DIGITS
 from capsule_core.experiments import shipped, verdicts
@@ -19,7 +21,10 @@ from capsule_core.experiments.speed import Speed
 from capsule_core.experiments.transformations import AMOUNTS, UNCHANGED, Transformations
 from dashboard.figures import claims as figures
 from dashboard.figures.style import Style
-from dashboard.live.request import Reply, Request
+from dashboard.palette import Theme
+from dashboard.text import Language
+
+Reply = dict[str, Any]
 
 
 def _read(name: str, findings: type[Findings]) -> Result[Findings]:
@@ -145,18 +150,17 @@ _CLAIMS = {
 }
 
 
-class Claims(Request):
-    kind = "claims"
-
-    def answer(self) -> Reply:
-        style = Style(self.language, self.theme, DIGITS, section="claims")
-        models = _read("models", Models)
-        return {
-            "claims": {name: evidence(style) for name, evidence in _CLAIMS.items()},
-            "models": {
-                kind: {"parameters": each.parameters, "rate": each.rate}
-                for kind, each in models.findings.models.items()
-            },
-            "plan": models.plan,
-            "published": shipped.published(),
-        }
+@cache
+def claims_evidence(language: Language, theme: Theme) -> Reply:
+    """The same for everyone, so a whole class reads the result files once."""
+    style = Style(language, theme, DIGITS, section="claims")
+    models = _read("models", Models)
+    return {
+        "claims": {name: evidence(style) for name, evidence in _CLAIMS.items()},
+        "models": {
+            kind: {"parameters": each.parameters, "rate": each.rate}
+            for kind, each in models.findings.models.items()
+        },
+        "plan": models.plan,
+        "published": shipped.published(),
+    }

@@ -1,0 +1,53 @@
+"""What was measured beforehand. No answer here depends on a drawing."""
+
+from typing import Literal
+
+from capsule_core.checkpoint import read_notes
+from capsule_core.network import parameter_count
+from capsule_core.training.notes import Notes
+from dashboard.calls.about import samples
+from dashboard.calls.call import Call, Reply
+from dashboard.evidence import claims_evidence
+from dashboard.figures import training
+from dashboard.figures.style import Style
+from dashboard.library import Model
+from dashboard.palette import Theme
+from dashboard.text import Language
+
+_CURVES = ("loss", "error_rate", "reconstruction_error", "largest_coupling")
+
+
+class Results(Call):
+    of: Literal["claims", "card", "poses"]
+    language: Language = "en"
+    theme: Theme = "light"
+
+    def answer(self, model: Model) -> Reply:
+        if self.of == "claims":
+            return claims_evidence(self.language, self.theme)
+        if self.of == "poses":
+            return {"poses": model.real_poses}
+        return _card(model, Style(self.language, self.theme, model.network.config.class_names))
+
+
+def _card(model: Model, style: Style) -> Reply:
+    """What a model is, how it was trained, and what it gets wrong."""
+    survey, notes = model.survey, read_notes(model.path) if model.path else Notes()
+    best = notes.best
+    return {
+        "parameters": parameter_count(model.network),
+        "config": model.network.config,
+        "recipe": notes.recipe,
+        "kept": best and best.step,
+        "curves": [training.curve(style, n, notes.history, best.step) for n in _CURVES if best],
+        "survey": survey
+        and {
+            "split": survey.split,
+            "reconstructionError": survey.reconstruction_error,
+            "largestCoupling": survey.largest_coupling,
+            "counts": survey.confusion,
+            "confusion": training.confusion(style, survey.confusion),
+            "mistakes": samples(survey.mistakes),
+            "mistakenFor": survey.mistaken_for,
+        },
+    }
