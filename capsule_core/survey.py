@@ -50,6 +50,10 @@ class Survey:
     # As in VoteScores. None in a file of version 1.
     half_support_voters: int | None = None
     routing_changes_winner: float | None = None
+    # Where images hold two digits: the other one's class, for each of those samples.
+    clear_partners: Tensor | None = None
+    hard_partners: Tensor | None = None
+    mistakes_partners: Tensor | None = None
 
 
 def make_survey(model: CapsNet, validation: Labelled, test: Labelled | None = None) -> Survey:
@@ -159,6 +163,10 @@ def _survey(arrays: dict[str, NDArray[Any]]) -> Survey:
         pixels = tensor(f"{name}_pixels", np.uint8, count, 1, *size, *size)
         return Labelled(pixels, labels(f"{name}_labels", count))
 
+    def partners(name: str) -> Tensor | None:
+        key = f"{name}_partners"
+        return labels(key, len(arrays[f"{name}_labels"])) if key in arrays else None
+
     def figure(name: str, dtype: type, lowest: float, highest: float) -> Any:  # noqa: ANN401
         value = tensor(name, dtype).item() if name in arrays else None
         if value is not None and not lowest <= value <= highest:
@@ -183,4 +191,7 @@ def _survey(arrays: dict[str, NDArray[Any]]) -> Survey:
         pose_labels=labels("pose_labels", count),
         half_support_voters=figure("half_support_voters", np.int64, 1, np.inf),
         routing_changes_winner=figure("routing_changes_winner", np.float64, 0, 1),
+        clear_partners=partners("clear"),
+        hard_partners=partners("hard"),
+        mistakes_partners=partners("mistakes"),
     )

@@ -37,10 +37,12 @@ def make_pair_survey(network: CapsNet, validation: Examples, tests: Iterable[Exa
     classes, read = network.config.classes, read_as(lengths, labels)
     cells = labels * classes + read
 
-    # A sample carries one label: that of its first digit, or of the digit that was missed.
+    # A sample's label is that of its first digit, or of the digit that was missed.
     samples = Labelled(pixels, labels[:, 0])
-    right = samples[found(lengths, labels).all(dim=1)]
+    right = found(lengths, labels).all(dim=1).nonzero()[:, 0]
+    clear = right[turns(labels[right, 0]) < CLEAR_PER_CLASS]
     _, second, third = lengths.topk(3).values.T
+    hard = (second - third).argsort(stable=True)[:HARD]
     image, digit = (read != labels).nonzero().T
     kept = turns(cells[image, digit]) < _MISTAKES_PER_CELL
     image, digit = image[kept], digit[kept]
@@ -55,12 +57,15 @@ def make_pair_survey(network: CapsNet, validation: Examples, tests: Iterable[Exa
         confusion=cells.flatten().bincount(minlength=classes**2).view(classes, classes),
         reconstruction_error=mean(errors),
         largest_coupling=float(largest_couplings(network, samples[:256].images).median()),
-        clear=right[turns(right.labels) < CLEAR_PER_CLASS],
-        hard=samples[(second - third).argsort(stable=True)[:HARD]],
+        clear=samples[clear],
+        hard=samples[hard],
         mistakes=Labelled(pixels[image], labels[image, digit]),
         mistaken_for=read[image, digit],
         poses=outputs(network, validation.images)[posed, pose_labels[posed]],
         pose_labels=pose_labels[posed],
         half_support_voters=votes.scores.half_support_voters,
         routing_changes_winner=votes.scores.routing_changes_winner,
+        clear_partners=labels[clear, 1],
+        hard_partners=labels[hard, 1],
+        mistakes_partners=labels[image, 1 - digit],
     )

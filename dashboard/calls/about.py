@@ -1,5 +1,8 @@
 """What a page must know about a model before it can lay itself out, and the model's W."""
 
+import torch
+from torch import Tensor
+
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments import shipped
 from dashboard.calls.call import Call, Reply
@@ -7,9 +10,10 @@ from dashboard.library import Model, offered
 from dashboard.wire import Binary, as_source
 
 
-def samples(data: Labelled) -> list[Reply]:
-    pairs = zip(data.images, data.labels.tolist(), strict=True)
-    return [{"pixels": as_source(image), "label": label} for image, label in pairs]
+def samples(data: Labelled, partners: Tensor | None) -> list[Reply]:
+    labels = data.labels[:, None] if partners is None else torch.stack([data.labels, partners], 1)
+    pairs = zip(data.images, labels.tolist(), strict=True)
+    return [{"pixels": as_source(image), "label": own[0], "labels": own} for image, own in pairs]
 
 
 class About(Call):
@@ -28,8 +32,8 @@ class About(Call):
             "iterations": config.iterations,
             "hasParts": config.has_parts,
             "digits": model.digits,
-            "clear": samples(survey.clear) if survey else [],
-            "hard": samples(survey.hard) if survey else [],
+            "clear": samples(survey.clear, survey.clear_partners) if survey else [],
+            "hard": samples(survey.hard, survey.hard_partners) if survey else [],
             "measured": survey
             and {
                 "largestCoupling": survey.largest_coupling,

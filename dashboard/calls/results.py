@@ -47,7 +47,7 @@ def _card(model: Model, style: Style) -> Reply:
             "largestCoupling": survey.largest_coupling,
             "counts": survey.confusion,
             "confusion": training.confusion(style, survey.confusion),
-            "mistakes": samples(survey.mistakes),
+            "mistakes": samples(survey.mistakes, survey.mistakes_partners),
             "mistakenFor": survey.mistaken_for,
         },
     }

@@ -1,11 +1,14 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from capsule_core.experiments import shipped
 from scripts.chromium import SEVEN, at_rest, draw
+from tests.browser.actions import click, go_to, stored_view, text
 
+THREE = ((0.3, 0.22), (0.6, 0.18), (0.66, 0.34), (0.46, 0.48), (0.7, 0.62), (0.6, 0.8), (0.3, 0.8))
 CLAIMS = ("transformations", "scrambling", "data-size", "overlap", "crowding", "speed", "routing")
 ZERO = ((0.5, 0.2), (0.36, 0.3), (0.3, 0.5), (0.36, 0.7), (0.5, 0.8), (0.64, 0.7), (0.7, 0.5))
 
@@ -92,3 +95,52 @@ def test_twins_share_one_capsule(visit):
     choose(page, "crowding")
     draw(page, SEVEN)
     expect(page.get_by_test_id("twin-sentence")).to_contain_text("The longest capsule is 7")
+
+
+def test_a_drawn_three_gets_a_partner_of_another_class(visit):
+    page = visit("claims")
+    choose(page, "overlap")
+    expect(page.get_by_test_id("partner-3")).to_have_attribute("aria-pressed", "true")
+    draw(page, THREE)
+    expect(page.get_by_test_id("pair-sentence")).to_contain_text("It reads 3 and 0")
+    click(page, "partner-3")
+    assert "Both of your digits read as 3" in text(page, "pair-hint")
+    assert "It reads 3 and 0" in text(page, "pair-sentence")
+
+
+def test_the_users_digits_and_model_return_whatever_happens_in_the_routing_page(visit):
+    page = visit("claims", has_touch=True)
+    choose(page, "overlap")
+    draw(page, SEVEN)
+    click(page, "partner-2")
+    own, button = stored_view(page), page.get_by_test_id("open-routing")
+    for leave, meanwhile, back in (
+        (button.dblclick, lambda: None, "Claims"),
+        (button.tap, lambda: click(page, "clear"), "Claims"),
+        (button.click, lambda: page.get_by_test_id("model").select_option("parts"), "Pose"),
+    ):
+        leave()
+        routing = page.locator('.lab[data-page="routing"]')
+        expect(routing.get_by_test_id("model")).to_have_value("overlap")
+        expect(routing.get_by_test_id("prediction")).to_have_text(re.compile("7 2|2 7"))
+        meanwhile()
+        go_to(page, back)
+        assert stored_view(page) == own
+
+
+def test_couplings_move_only_where_there_is_routing(visit):
+    page = visit("claims")
+    choose(page, "routing")
+    draw(page, SEVEN)
+    at_rest(page)
+    words = (text(page, f"couplings-{kind}-words") for kind in ("no_routing", "capsnet"))
+    even, routed = (float(each.split()[-1]) for each in words)
+    assert even == 0.1
+    assert routed > 0.15
+
+
+def test_on_a_phone_the_canvas_is_in_view_with_the_three_answers(visit):
+    page = visit("claims", width=390, height=800, has_touch=True)
+    page.get_by_test_id("draw-canvas").evaluate("canvas => canvas.scrollIntoView()")
+    for part in ("draw-canvas", "claim-rotation", "transformed-cnn"):
+        expect(page.get_by_test_id(part)).to_be_in_viewport(ratio=1)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 from PIL import Image
@@ -7,6 +8,7 @@ from torch.testing import assert_close
 from capsule_core import render_strokes
 from capsule_core.analysis import pose
 from capsule_core.analysis.shape import measure
+from dashboard.library import open_model
 from scripts.chromium import at_rest, draw
 from tests.browser.actions import (
     click,
@@ -14,11 +16,11 @@ from tests.browser.actions import (
     drag,
     draw_seven,
     pixels,
-    plotted,
     slide,
     stored_view,
     text,
 )
+from tests.web.test_pose_maths import names_of_dimensions
 
 
 def assert_shows(page, testid, image):
@@ -28,7 +30,7 @@ def assert_shows(page, testid, image):
 def test_a_cell_of_the_sweep_loads_into_the_sliders(visit, shipped):
     page = visit("pose")
     vector = shipped(draw_seven(page))[0, 7]
-    labels = [each.label for each in pose.meanings(shipped, vector, 7)]
+    labels = [" + ".join(names) for names in names_of_dimensions(shipped, vector, 7)]
     assert [text(page, f"meaning-{d}") for d in range(16)] == labels
 
     click(page, "sweep-5-1")
@@ -44,7 +46,26 @@ def test_a_cell_of_the_sweep_loads_into_the_sliders(visit, shipped):
     slide(page, "sweep-range", 0.5)
     click(page, "sweep-2-10")
     assert page.get_by_test_id("pose-slider-2").input_value() == "0.5"
-    assert Image.open(downloaded(page, "sweep-gif")).is_animated
+
+
+def test_the_sweep_is_saved_as_a_sheet_and_a_loop_and_can_follow_the_real_spread(visit):
+    page = visit("pose")
+    assert text(page, "meaning-0") == "thickness"
+    read = "c => [...c.getContext('2d').getImageData(0, 0, 28, 28).data]"
+    cell = page.get_by_test_id("sweep-2-4").locator("canvas").evaluate(read)[::4]
+    sheet = np.asarray(Image.open(downloaded(page, "sweep-png")).convert("L"))
+    assert sheet[2 * 84 : 3 * 84 : 3, 90 + 4 * 84 : 90 + 5 * 84 : 3].ravel().tolist() == cell
+    loop = Image.open(downloaded(page, "sweep-gif"))
+    assert (loop.is_animated, loop.n_frames) == (True, 20)
+    loop.seek(4)
+    tile = np.asarray(loop.convert("L"))[:84:3, 2 * 84 : 3 * 84 : 3]
+    assert tile[8:].ravel().tolist() == cell[8 * 28 :]  # below the dimension's number
+
+    click(page, "by-spread")
+    spread = open_model("mnist").real_poses[int(text(page, "prediction"))].spread
+    for d in (0, 9):
+        click(page, f"sweep-{d}-10")
+        assert stored_view(page)["offsets"][d] == pytest.approx(3 * float(spread[d]), abs=1e-5)
 
 
 def test_a_named_control_moves_the_sliders_and_can_be_fed_back(visit, shipped):
@@ -82,7 +103,56 @@ def test_the_input_moves_without_recentring_and_the_length_holds_or_fails(visit,
     length = float(shipped(shifted)[0, 7].norm())
     assert_shows(page, "moved-input", shifted)
     assert f"to {length:.2f}. It is the longest" in text(page, "moved-sentence")
-    assert plotted(page, "moved-lengths", "y")[10] == pytest.approx(length, abs=1e-3)
+    curve = page.get_by_test_id("moved-lengths").locator(".series").first.get_attribute("data-y")
+    assert float(curve.split()[10]) == pytest.approx(length, abs=1e-3)
 
     slide(page, "move-rotation", -90)
     expect(page.get_by_test_id("moved-sentence")).to_contain_text("The longest is")
+
+
+def test_the_first_stroke_after_a_pin_starts_another_digit_as_the_text_says(visit):
+    page = visit("pose")
+    draw_seven(page)
+    click(page, "tab-morph", "pin")
+    assert "your first stroke starts a new one" in text(page, "morph-sentence")
+    pinned = stored_view(page)["source"]
+    draw(page, ((0.3, 0.2), (0.6, 0.2), (0.55, 0.85)))
+    at_rest(page)
+    view = stored_view(page)
+    assert (view["pinned"], len(view["source"]["strokes"])) == (pinned, 1)
+    assert "morphs your pinned 7" in text(page, "morph-sentence")
+
+
+@pytest.mark.parametrize("path", ["", "pose"])
+def test_one_line_explains_a_short_capsule_and_nothing_moves_for_it(visit, path):
+    page = visit(path, width=1280, height=720)
+    layout = lambda: [  # noqa: E731
+        page.get_by_test_id(name).bounding_box() for name in ("reconstruction", "pose-slider-15")
+    ]
+    before = layout()
+    assert text(page, "meaning-0") == "thickness"
+    expect(page.get_by_test_id("short-capsule")).to_be_hidden()
+    page.get_by_test_id("capsule").select_option("4")
+    expect(page.get_by_test_id("short-capsule")).to_be_visible()
+    assert layout() == before
+
+
+@pytest.mark.parametrize("model", ["parts", "runs/odd"])
+def test_every_view_works_with_other_models(visit, model):
+    page = visit("pose")
+    page.get_by_test_id("model").select_option(model)
+    expect(page.get_by_test_id("model")).to_have_value(model)
+    at_rest(page)
+    click(page, "sweep-4-0", "tab-morph", "tab-equivariance")
+    slide(page, "move-rotation", 20)
+    assert "turned by" in text(page, "moved-sentence")
+    assert page.get_by_test_id("named-thicker").is_enabled() == (model == "parts")
+    assert text(page, "meaning-4")
+    assert not text(page, "notice")
+
+
+def test_on_a_phone_the_decoded_digit_stays_in_view_of_the_last_slider(visit):
+    page = visit("pose", width=390, height=740, has_touch=True)
+    for control in ("pose-slider-15", "sweep-15-3"):
+        page.get_by_test_id(control).tap()
+        expect(page.get_by_test_id("reconstruction")).to_be_in_viewport(ratio=1)

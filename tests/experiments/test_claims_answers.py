@@ -1,5 +1,4 @@
 import json
-import math
 import re
 import shutil
 
@@ -9,22 +8,26 @@ import torch
 
 from capsule_core import InputError
 from capsule_core.experiments import shipped
-from dashboard.answers.claims import Claims
-from dashboard.answers.claims_live import Coupled, Overlapped, Scrambled, Transformed
-from dashboard.live.wire import to_json
+from capsule_core.experiments.contenders import KINDS
+from dashboard import library
+from dashboard.calls.results import Results
+from dashboard.calls.trace import TraceCall
+from dashboard.calls.transform import TransformCall
+from dashboard.evidence import claims_evidence
+from dashboard.library import offered, open_model
 from dashboard.text import catalogue
+from dashboard.wire import pack
 
 SEVEN = {"strokes": [[(20, 20), (80, 20), (45, 90)]]}
-ZERO = {
-    "strokes": [
-        [(35 * math.sin(k * math.pi / 8), 50 * math.cos(k * math.pi / 8)) for k in range(17)]
-    ]
-}
+
+
+def results(model=None, **request):
+    return json.loads(pack(Results(**request).answer(open_model(model)))[0])
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_chart_is_valid_and_has_its_words(language):
-    claims = json.loads(to_json(Claims(language=language).answer()))["claims"]
+    claims = results(of="claims", language=language)["claims"]
     words = catalogue(language)
     assert [name for name, claim in claims.items() if not claim["figures"]] == ["crowding"]
     for name, claim in claims.items():
@@ -41,7 +44,7 @@ def test_the_verdict_follows_the_result_file(tmp_path, monkeypatch):
     for auroc, verdict in ((1.0, "holds"), (0.5, "fails")):
         result["findings"]["auroc"]["capsnet"] = [[auroc] * 3] * 3
         (folder / "scrambling.json").write_text(json.dumps(result))
-        claim = Claims().answer()["claims"]["scrambling"]
+        claim = claims_evidence.__wrapped__("en", "light")["claims"]["scrambling"]
         assert (claim["verdict"], claim["rows"][0]["means"][0]) == (verdict, auroc)
 
 
@@ -60,39 +63,52 @@ def test_every_published_figure_has_a_source_and_words_for_all_its_numbers():
         assert figure.source in published.sources
 
 
-def test_all_three_networks_read_a_drawn_seven_until_it_is_moved():
-    reply = Transformed(source=SEVEN, rotation=60).answer()
-    for before, after in reply["lengths"].values():
-        assert before.argmax() == 7
-        assert after[7] < before[7]
+def test_the_evidence_is_worked_out_once_for_a_language_and_a_theme():
+    first, again, dark = (
+        Results(of="claims", theme=theme).answer(open_model(None))
+        for theme in ("light", "light", "dark")
+    )
+    assert first is again
+    assert pack(first) != pack(dark)
 
 
-def test_ink_that_leaves_the_canvas_is_reported():
-    assert not Transformed(source=SEVEN, shift=6).answer()["cutOff"]
-    assert Transformed(source=SEVEN, shift=15).answer()["cutOff"]
+@pytest.mark.parametrize(("model", "language"), [("mnist", "en"), ("parts", "zh")])
+def test_every_chart_of_a_card_is_valid_and_has_its_words(model, language):
+    card = results(model, of="card", language=language)
+    assert len(card["curves"]) == 4
+    for figure in (*card["curves"], card["survey"]["confusion"]):
+        go.Figure(figure)
+        for part in ("title", "hint"):
+            assert f"figures.{figure['layout']['meta']['name']}.{part}" in catalogue(language)
 
 
-def test_a_shuffle_is_the_same_for_everyone_who_opens_its_link():
-    first, again, other = (Scrambled(source=SEVEN, cuts=3, shuffle=n).answer() for n in (1, 1, 2))
-    assert first["scrambled"] == again["scrambled"] != other["scrambled"]
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "answer"), [(SEVEN, ZERO, [7, 0]), (ZERO, SEVEN, [0, 7])]
-)
-def test_each_of_two_drawn_digits_keeps_its_own_colour(first, second, answer):
-    reply = Overlapped(source=first, second=second, x=6, y=3).answer()
-    assert reply["answer"].tolist() == answer
-    assert reply["lengths"][answer].sum() > 1
-
-
-def test_couplings_move_only_where_there_is_routing():
-    reply = Coupled(source=SEVEN).answer()
-    assert torch.allclose(reply["no_routing"]["c"], torch.tensor(0.1))
-    assert reply["capsnet"]["largest"] > 0.15
+@pytest.mark.parametrize("kind", KINDS)
+def test_all_three_networks_read_a_drawn_seven_until_it_is_moved(kind):
+    call = TransformCall(source=SEVEN, changes=[{}, {"rotation": 60}])
+    v = call.answer(open_model(f"claims/{kind}"))["v"]
+    before, after = torch.frombuffer(bytearray(v.bytes), dtype=torch.float32).view(v.shape).norm(dim=-1)
+    assert before.argmax() == 7
+    assert after[7] < before[7]
 
 
 def test_a_blank_drawing_gets_no_answer():
     with pytest.raises(InputError) as refusal:
-        Transformed(source={"strokes": []}).answer()
+        TransformCall(source={"strokes": []}).answer(open_model("claims/cnn"))
     assert refusal.value.code == "no_ink"
+
+
+def test_the_claims_networks_are_not_offered_and_the_cnn_has_no_trace():
+    assert not [name for name in offered() if name.startswith("claims/")]
+    with pytest.raises(InputError, match="has no capsules"):
+        TraceCall(source=SEVEN).answer(open_model("claims/cnn"))
+
+
+def test_five_models_of_the_papers_size_and_the_claims_networks_stay_loaded(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(library, "_known", {})
+    for n in range(5):
+        (tmp_path / f"runs/{n}").mkdir(parents=True)
+        (tmp_path / f"runs/{n}/model.safetensors").symlink_to(offered()["mnist"])
+    names = [*(f"runs/{n}" for n in range(5)), *(f"claims/{kind}" for kind in KINDS), "overlap"]
+    loaded = [open_model(name) for name in names]
+    assert all(open_model(name) is model for name, model in zip(names, loaded, strict=True))

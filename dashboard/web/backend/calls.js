@@ -7,7 +7,7 @@ import { Trace } from "../trace/trace.js";
  * @typedef {import("../shell/view.js").Source} Source
  * @typedef {import("../shell/view.js").WhatIf} WhatIf
  * @typedef {{code: string, message?: string, details?: Record<string, string | number>}} Fault
- * @typedef {{pixels: string, label: number}} Sample
+ * @typedef {{pixels: string, label: number, labels: number[]}} Sample  A pair has two `labels`.
  *
  * @typedef {object} Transport  How one host carries calls.
  * @property {(call: string, request: object, file?: ArrayBuffer) => Promise<any>} send

@@ -19,8 +19,8 @@ export function sampleRows(lab, perRow, chosen) {
   const rows = { clear: order.map(({ sample }) => sample), hard };
   return Object.entries(rows).flatMap(([kind, samples]) => {
     if (!samples.length) return [];
-    const buttons = samples.slice(0, perRow).map(({ pixels, label }, index) => {
-      const title = t(`draw.${kind}_sample`, { name: names[label] });
+    const buttons = samples.slice(0, perRow).map(({ pixels, labels }, index) => {
+      const title = t(`draw.${kind}_sample`, { name: labels.map((j) => names[j]).join(" + ") });
       const choose = () => {
         replace(lab, { pixels });
         chosen?.();
