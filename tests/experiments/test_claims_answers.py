@@ -86,7 +86,9 @@ def test_every_chart_of_a_card_is_valid_and_has_its_words(model, language):
 def test_all_three_networks_read_a_drawn_seven_until_it_is_moved(kind):
     call = TransformCall(source=SEVEN, changes=[{}, {"rotation": 60}])
     v = call.answer(open_model(f"claims/{kind}"))["v"]
-    before, after = torch.frombuffer(bytearray(v.bytes), dtype=torch.float32).view(v.shape).norm(dim=-1)
+    before, after = (
+        torch.frombuffer(bytearray(v.bytes), dtype=torch.float32).view(v.shape).norm(dim=-1)
+    )
     assert before.argmax() == 7
     assert after[7] < before[7]
 

@@ -40,7 +40,11 @@ def test_ink_that_leaves_the_canvas_is_reported_as_in_the_experiment():
     changes = [
         {"shift": 6},
         {"shift": 15},
-        *({"shift": 6, "scale": 1.4, "shear": s, "rotation": r} for s in (-0.6, 0.6) for r in (-60, 0, 60)),
+        *(
+            {"shift": 6, "scale": 1.4, "shear": s, "rotation": r}
+            for s in (-0.6, 0.6)
+            for r in (-60, 0, 60)
+        ),
     ]
     expected = [bool(warp_and_check(SEVEN[None], **each)[1]) for each in changes]
     body = "return changes.map((each) => isCutOff(image, { ...each, x: each.shift }))"

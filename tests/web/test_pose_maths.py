@@ -56,7 +56,9 @@ def test_meanings_come_from_what_the_decoder_draws_and_not_from_its_brightness()
     def decode(v):  # dimension 0 moves a bar right, 1 makes it taller, 2 fades it into a haze
         steps = (4 * v).round().long().tolist()
         bars = [box(8 - 2 * tall, 12 + x, 12 + 4 * tall, 3) for x, tall, _ in steps]
-        return torch.where(v[:, 2, None, None, None] < 0, 0.05 + 0.3 * torch.stack(bars), torch.stack(bars))
+        return torch.where(
+            v[:, 2, None, None, None] < 0, 0.05 + 0.3 * torch.stack(bars), torch.stack(bars)
+        )
 
     found = meanings(decode, torch.zeros(3))
     assert [each["names"] for each in found] == [["position"], ["height"], ["mixed"]]

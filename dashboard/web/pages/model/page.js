@@ -135,13 +135,20 @@ function mistakes(lab, { confusion, counts, mistakes: samples, mistakenFor }) {
   function thumbnail({ pixels, label, labels, read }) {
     const missed = { truth: names[label], read: names[read] };
     const title =
-      labels.length > 1 ? t("model.mistake_in_pair", { ...missed, other: names[labels[1]] }) : t("model.mistake", missed);
+      labels.length > 1
+        ? t("model.mistake_in_pair", { ...missed, other: names[labels[1]] })
+        : t("model.mistake", missed);
     const open = () => {
       // As it was made: no "what if" of the user's may change the answer.
       replace(lab, { pixels }, { ...noChoices(), truth: labels });
       lab.site?.go("routing");
     };
-    const caption = h("span", { class: "note" }, `${missed.truth} → ${missed.read}`, labels.slice(1).map((j) => h("div", {}, `+ ${names[j]}`)));
+    const caption = h(
+      "span",
+      { class: "note" },
+      `${missed.truth} → ${missed.read}`,
+      labels.slice(1).map((j) => h("div", {}, `+ ${names[j]}`)),
+    );
     return button(h("span", {}, picture("", pixels), caption), open, {
       class: "thumb",
       title,
