@@ -40,7 +40,7 @@ def report(name: str, sets: dict[str, list[Tensor]]) -> None:
     print(f"Model {weights_hash(model)}, {limits}")
     for kind, images in sets.items():
         doubted = 0
-        for batch in with_margin(torch.stack(images), model.config).split(100):
+        for batch in torch.split(with_margin(torch.stack(images), model.config), 100):
             v = model(batch)
             lengths = v.norm(dim=-1)
             decoded = torch.stack([model.decode(v, j) for j in lengths.topk(named).indices.T], 1)

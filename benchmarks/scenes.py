@@ -26,7 +26,7 @@ def in_a_cell(digit: Image.Image, random: Random) -> Image.Image:
     for side in np.roll(sides, random.integers(4), axis=0)[: random.choice([1, 2, 2, 2, 3, 4])]:
         ImageDraw.Draw(border).line(side.tolist(), depth, width)
     border = border.rotate(random.normal(0, 1.5), Image.Resampling.BILINEAR)
-    ink = np.maximum(np.asarray(cell) * random.uniform(0.6, 1), border)
+    ink = np.maximum(np.asarray(cell) * random.uniform(0.6, 1), np.asarray(border))
     size = int(random.choice([28, 28, 40, 64, 120, 240]))
     page = Image.fromarray(255 - ink.astype(np.uint8)).resize((size, size))
     return _photographed(page, random) if random.random() < 0.5 else page
@@ -75,6 +75,6 @@ def _scaled(digit: Image.Image, side: int) -> Image.Image:
 def _photographed(page: Image.Image, random: Random) -> Image.Image:
     """Dimmer, unevenly lit, and grainy or denoised."""
     levels = np.atleast_3d(np.asarray(page, np.float32))
-    light = np.linspace(*random.uniform(0.65, 0.95, 2), page.width)[:, None]
+    light = np.linspace(random.uniform(0.65, 0.95), random.uniform(0.65, 0.95), page.width)[:, None]
     grain = random.normal(0, random.choice([0, 1.5, 3]), (page.height, page.width, 1))
     return Image.fromarray((20 + levels * light + grain).clip(0, 255).astype(np.uint8).squeeze())
