@@ -94,7 +94,7 @@ def _procedure(u_hat: Tensor, given: Mapping[str, Tensor], rule: Rule) -> list[I
 
 def _starting_logits(c: Tensor) -> Tensor:
     """Zero, as on line 2, unless the first couplings show that b started somewhere else."""
-    if not ((c >= 0).all() and ((c.sum(dim=-1) - 1).abs() < 0.05).all()):
-        return torch.zeros_like(c)
+    are_shares = (c >= 0).all() & ((c.sum(dim=-1) - 1).abs() < 0.05).all()
     logits = c.clamp(min=torch.finfo(c.dtype).tiny).log()
-    return logits - logits.amax(dim=-1, keepdim=True)  # a softmax ignores what a row has in common
+    logits = logits - logits.amax(dim=-1, keepdim=True)  # a softmax ignores what a row shares
+    return torch.where(are_shares, logits, torch.zeros_like(c))  # an `if` could not be exported

@@ -126,7 +126,7 @@ class CapsNet(nn.Module):
             v = DRAWN_LENGTH * functional.normalize(v, dim=-1)
         masked = (v * mask[..., None]).flatten(1)  # (B, 160)  section 4.1
         pixels: Tensor = self.decoder(masked)  # (B, 784)  Figure 2
-        return pixels.view(len(v), 1, size, size)
+        return pixels.view(-1, 1, size, size)
 
     def _checked(self, images: Tensor) -> Tensor:
         size = self.config.image_size

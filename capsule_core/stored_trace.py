@@ -18,6 +18,14 @@ from capsule_core.windows import Windows
 MAX_NAME = 40  # characters, where a name is shown
 MAX_OUTPUTS = 100  # on a page. An axis that is longer is taken for the inputs, if the other is not
 
+# For a rule whose numbers a file holds, and whose code we do not have.
+FOREIGN_LINES = (
+    Line(1, "$b$ ← the rule's logits", assigns="b"),
+    Line(2, "$c$ ← the rule's couplings", assigns="c"),
+    Line(3, "$s$ ← the rule's sums", assigns="s"),
+    Line(4, "$v$ ← the rule's outputs", assigns="v"),
+)
+
 
 @dataclass(frozen=True)
 class StoredTrace:
@@ -119,13 +127,7 @@ def _rule(archive: Archive) -> Rule:
             name=shown,
         )
 
-    lines = (
-        Line(1, "$b$ ← the rule's logits", assigns="b"),
-        Line(2, "$c$ ← the rule's couplings", assigns="c"),
-        Line(3, "$s$ ← the rule's sums", assigns="s"),
-        Line(4, "$v$ ← the rule's outputs", assigns="v"),
-    )
-    return Rule(name, iterate, lines)
+    return Rule(name, iterate, FOREIGN_LINES)
 
 
 def _text(label: object) -> str:

@@ -126,6 +126,10 @@ def build_parser() -> argparse.ArgumentParser:
     check = command("check", "hold a saved routing against the paper's Procedure 1")
     check.add_argument("file", type=Path, metavar="FILE.npz", help="with u_hat, b, c, s and v")
 
+    site = command("site", "write the app as a static site, which needs no Python to serve")
+    site.add_argument("out", type=Path, metavar="OUT", help="a new folder, or an earlier site")
+    _add_model(site)
+
     train = command("train", "train a network")
     _add_data(train)
     add = train.add_argument

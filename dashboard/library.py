@@ -67,7 +67,12 @@ def _found() -> dict[str, Path]:
 
 @cache
 def _served() -> tuple[str, Path]:
-    served = find_model(os.environ.get(MODEL_VARIABLE, DEFAULT_MODEL)).absolute()
+    return named(os.environ.get(MODEL_VARIABLE, DEFAULT_MODEL))
+
+
+def named(model: str) -> tuple[str, Path]:
+    """What ``--model`` gave: the name that pages show for it, and its file."""
+    served = find_model(model).absolute()
     names = (name for name, path in _found().items() if path.samefile(served))
     # Only the last parts of its path, since everyone who opens the app sees this name.
     return next(names, f"{served.parent.name}/{served.name}"), served
@@ -79,7 +84,7 @@ def offered() -> dict[str, Path]:
     return served | _found() | served
 
 
-def _of_the_claims() -> dict[str, Path]:
+def of_the_claims() -> dict[str, Path]:
     """The Claims page asks for these by name. They are not offered."""
     return {f"claims/{p.stem}": p for p in networks_folder().glob("claims/*.safetensors")}
 
@@ -88,13 +93,15 @@ def open_model(name: str | None) -> Model:
     """Requests choose among these models by name, and never by path."""
     name = _served()[0] if name is None else name
     if name not in _known:
-        _known.update(_of_the_claims() | offered())
+        _known.update(of_the_claims() | offered())
     try:
-        path = _known[name]
-        changed = path.stat().st_mtime_ns
+        return open_file(name, _known[name])
     except (KeyError, FileNotFoundError) as error:
         raise InputError("no_model", f"There is no model named {name}.", name=name) from error
-    return _load(name, path, changed)
+
+
+def open_file(name: str, path: Path) -> Model:
+    return _load(name, path, path.stat().st_mtime_ns)
 
 
 def _size(model: Model) -> int:

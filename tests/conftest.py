@@ -1,13 +1,16 @@
 import pytest
 import torch
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from capsule_core import CapsNet, CapsNetConfig, load_model
 from capsule_core.checkpoint import save_model
+from scripts.chromium import chromium
 from scripts.server import Server
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=15_000)
 
 # Names that would do harm if a page, a chart or a spreadsheet took them for anything but text.
 ODD_NAMES = ("<img src=x onerror=alert(1)>", "=1+1", "猫 & <b>狗</b>")
@@ -43,4 +46,10 @@ def workplace(tmp_path_factory):
 @pytest.fixture(scope="session")
 def server(workplace):
     with Server(folder=workplace) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
         yield running

@@ -23,7 +23,7 @@ class RealPoses:
 def draw(model: CapsNet, vectors: Tensor, output: int | Tensor) -> Tensor:
     """Decode vectors, (B, D), as the given output's capsule: -> (B, 1, H, W)."""
     v = vectors[:, None].expand(-1, model.config.classes, -1)  # `decode` keeps one of the copies
-    return model.decode(v, torch.as_tensor(output).expand(len(vectors)))
+    return model.decode(v, torch.as_tensor(output).expand(vectors.shape[0]))
 
 
 def real_poses(model: CapsNet, survey: Survey, output: int) -> RealPoses | None:

@@ -1,17 +1,8 @@
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect
 
-from scripts.chromium import at_rest, chromium
-
-expect.set_options(timeout=15_000)
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with chromium() as running:
-        yield running
+from scripts.chromium import at_rest
 
 
 @pytest.fixture

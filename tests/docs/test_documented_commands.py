@@ -39,6 +39,8 @@ SETTING_UP = {
     "python3 -m scripts.install": "python3 -m scripts.install",
     ". .venv/bin/activate": None,
     "python -m scripts.chromium": "python -m scripts.chromium",
+    "pip install onnx": None,
+    "python -m http.server --bind 127.0.0.1 -d public": None,  # as tests/site serves it
     "sudo apt-get install dataset-fashion-mnist": None,
 }
 
@@ -54,6 +56,7 @@ PROGRAMS = {
         "1 of 1",
     ),
     "benchmarks.scaling": ({"PICTURES": 1, "IDX_IMAGES": 1}, "evaluate      10 images"),
+    "benchmarks.site": ({"VISITS": 1}, "Agreement: pen"),
     "scripts.readme_pictures": (
         {"FOLDER": Path("readme"), "STROKE": SEVEN, "OFFSETS": (0,)},
         "home.gif",

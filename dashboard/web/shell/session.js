@@ -110,5 +110,5 @@ export function createSession(connect, site) {
     lab.notify(fault ? lab.text.explain(fault) : undefined);
   }
 
-  return { store, open, close: () => life.abort() };
+  return { store, notices, open, close: () => life.abort() };
 }

@@ -90,6 +90,8 @@ export class Trace {
     this.given = numbers.given ?? [];
     /** @type {Finding[]} */
     this.findings = numbers.findings ?? [];
+    /** Only a back end with Python can look for faults. */
+    this.isChecked = numbers.findings !== null;
     /** The paper's routing of the same votes. @type {Trace | null} */
     this.paper =
       numbers.paper &&

@@ -66,13 +66,10 @@ export function openedFile(lab, subject) {
       range(file?.examples ?? 1).map((n) => [n, n]),
       view.example,
     );
-    const origin = given.length
-      ? rule.name === "dynamic"
-        ? "sound"
-        : "other_rule"
-      : "routed_here";
-    const words =
-      !(isRecording && !given.length) && t(`routing.file.${origin}`, { given: given.join(", ") });
+    const checked = rule.name === "dynamic" ? "sound" : "other_rule";
+    const origin = given.length ? (trace.isChecked ? checked : "unchecked") : "routed_here";
+    const values = { given: given.join(", "), name: view.file?.name ?? "" };
+    const words = !(isRecording && !given.length) && t(`routing.file.${origin}`, values);
     fill(verdict, findings.length ? findings.map(explained) : h("p", { class: "note" }, words));
   });
 

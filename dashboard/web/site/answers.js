@@ -1,0 +1,119 @@
+// @ts-check
+// The calls that take computing, answered as dashboard/calls/ answers them.
+
+import { Refusal } from "../backend/calls.js";
+import { range } from "../shell/dom.js";
+import { highestFirst } from "../trace/vectors.js";
+import { Block } from "./array.js";
+import { doubt } from "./doubt.js";
+import { openNetwork } from "./network.js";
+import {
+  changed,
+  lengthsOf,
+  numbers,
+  rerouted,
+  route,
+  UNCHANGED,
+  votersThatMatter,
+} from "./routing.js";
+
+/**
+ * @typedef {import("./routing.js").Site} Site
+ * @typedef {import("./routing.js").Example} Example
+ * @typedef {{model?: string, format?: "numbers" | "npz" | "html"}} Common
+ */
+
+/** @param {Site} site @param {Common & import("../backend/calls.js").TraceRequest} request */
+async function traceCall(site, request) {
+  const { source, change, wrongParts, whatIf, iterations, excerpt, layers } = request;
+  const network = openNetwork(site, request.model, whatIf?.untrained);
+  const [image] = await Promise.all([network.input(source, change), network.load("decoder")]);
+  const trace = await changed(site, await network.trace(image, wrongParts), request);
+  if (isForFile(request)) return saved(trace, request);
+
+  const lengths = lengthsOf(trace);
+  const { digits, limits } = network.model;
+  const answers = highestFirst(range(lengths.length), (j) => lengths[j]).slice(0, digits);
+  const decoded = await network.decode(trace.v.at(-1).pick(answers), answers);
+  const isSet = (/** @type {any} */ choice) => choice === true || choice.length > 0;
+  const isOwn = !iterations && !Object.values(whatIf ?? {}).some(isSet); // the limits hold for that
+  return {
+    ...numbers(trace, excerpt ? votersThatMatter(trace) : null),
+    decoded: decoded.pictures(digits),
+    doubt: isOwn ? doubt(lengths, image, decoded, limits) : null,
+    layers: layers && trace.u ? await network.layers(image, trace.u) : null,
+  };
+}
+
+/** @param {Site} site @param {Common & import("../backend/calls.js").RouteRequest} request */
+async function routeCall(site, request) {
+  const { trace: own, file } = request.file
+    ? await (await import("./opened-file.js")).openFile(site, request.file, request)
+    : { trace: await ofVotes(site, request), file: undefined };
+  const trace = await changed(
+    site,
+    request.paper ? await rerouted(site, own, "dynamic") : own,
+    request,
+  );
+  if (isForFile(request)) return saved(trace, request);
+
+  const canCompare = trace.given.length && trace.v.length <= Math.max(...site.contents.iterations);
+  const { rule, b, c, s, v } = canCompare ? await rerouted(site, trace, "dynamic") : trace;
+  return {
+    ...numbers(trace),
+    given: trace.given,
+    findings: null, // only Python can check them
+    paper: canCompare ? { rule, b, c, s, v } : null,
+    file,
+  };
+}
+
+/** @param {Site} site @param {import("../backend/calls.js").RouteRequest} request
+ * @returns {Promise<Example>} */
+async function ofVotes(site, { votes = [], iterations }) {
+  const shape = [votes.length, votes[0].length, votes[0][0].length];
+  const uHat = new Block(Float32Array.from(votes.flat(2)), shape);
+  return {
+    ...(await route(site, uHat, "dynamic", iterations ?? 3)),
+    ...{ names: range(shape[1]).map(String), model: "", changes: UNCHANGED, windows: null },
+  };
+}
+
+const isForFile = (/** @type {Common} */ { format = "numbers" }) => format !== "numbers";
+
+/** @param {Example} trace @param {Common} request */
+async function saved(trace, { format }) {
+  if (format === "html") throw new Refusal({ code: "no_html_here" });
+  const content = await (await import("./saved-file.js")).traceBytes(trace);
+  return { content: new Block(content, [content.length]) };
+}
+
+/** @param {Site} site @param {Common & {vectors: number[][], outputs: number[]}} request */
+async function decodeCall(site, { model, vectors, outputs }) {
+  const block = new Block(Float32Array.from(vectors.flat()), [vectors.length, vectors[0].length]);
+  const images = await openNetwork(site, model).decode(block, outputs);
+  return { images: images.pictures(vectors.length) };
+}
+
+/** @param {Site} site @param {Common & {source: import("../shell/view.js").Source,
+ *   changes?: import("../backend/calls.js").Change[]}} request */
+async function transformCall(site, { model, source, changes = [{}] }) {
+  const network = openNetwork(site, model);
+  await network.load();
+  const [images, v] = /** @type {Block[][]} */ ([[], []]);
+  for (const change of changes) {
+    images.push(await network.input(source, change));
+    v.push(await network.outputs(images[v.length]));
+    // A long series lets other calls in between its images, so that a slider never waits for it.
+    if (changes.length > 2) await new Promise((resolve) => setTimeout(resolve));
+  }
+  return { images: Block.stack(images).pictures(changes.length), v: Block.stack(v) };
+}
+
+/** @type {Record<string, (site: Site, request: any) => Promise<object>>} */
+export const ANSWERS = {
+  trace: traceCall,
+  route: routeCall,
+  decode: decodeCall,
+  transform: transformCall,
+};

@@ -1,0 +1,72 @@
+// @ts-check
+// Numbers with a shape, as the graphs take and give them.
+
+/** @param {number[]} sizes */
+export const product = (sizes) => sizes.reduce((all, size) => all * size, 1);
+
+export class Block {
+  /** @param {Float32Array | Int32Array | Uint8Array} data  The last axis varies fastest.
+   * @param {readonly number[]} shape */
+  constructor(data, shape) {
+    this.data = data;
+    this.shape = [...shape];
+  }
+
+  /** @param {number[]} shape */
+  static zeros = (shape) => new Block(new Float32Array(product(shape)), shape);
+
+  /** Blocks of one shape, along a new first axis. @param {Block[]} blocks */
+  static stack(blocks) {
+    const all = Block.zeros([blocks.length, ...blocks[0].shape]);
+    for (const [n, { data }] of blocks.entries()) all.data.set(data, n * data.length);
+    return all;
+  }
+
+  get length() {
+    return this.shape[0];
+  }
+
+  /** One entry of the first axis, which shares its numbers with this. @param {number} n */
+  at(n) {
+    const [, ...inner] = this.shape;
+    const [size, index] = [product(inner), n < 0 ? n + this.length : n];
+    return new Block(this.data.subarray(index * size, (index + 1) * size), inner);
+  }
+
+  entries() {
+    return Array.from({ length: this.length }, (_, n) => this.at(n));
+  }
+
+  /** A copy of some entries. @param {number[]} indices */
+  pick(indices) {
+    return Block.stack(indices.map((n) => this.at(n)));
+  }
+
+  /** With axes of length 1 in front. */
+  lifted(axes = 1) {
+    return new Block(this.data, [...Array(axes).fill(1), ...this.shape]);
+  }
+
+  copy() {
+    return new Block(this.data.slice(), this.shape);
+  }
+
+  /** Images in [0, 1], (…, H, W), as rows of bytes. @param {number[]} leading  The axes to keep. */
+  pictures(...leading) {
+    const levels = new Uint8ClampedArray(this.data.length); // which rounds as PyTorch does
+    for (let at = 0; at < levels.length; at++) levels[at] = Math.fround(this.data[at] * 255);
+    return new Block(new Uint8Array(levels.buffer), [...leading, levels.length / product(leading)]);
+  }
+}
+
+/** A message as `unpack` in backend/wire.js reads it. Its buffers are copies. @param {unknown} message */
+export function pack(message) {
+  /** @type {ArrayBufferLike[]} */
+  const buffers = [];
+  const text = JSON.stringify(message, (_, value) => {
+    if (!(value instanceof Block)) return value;
+    const type = value.data instanceof Uint8Array ? "uint8" : "float32";
+    return { $buffer: buffers.push(value.data.slice().buffer) - 1, type, shape: value.shape };
+  });
+  return { text, buffers };
+}

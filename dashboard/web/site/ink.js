@@ -1,0 +1,128 @@
+// @ts-check
+// A digit as a network's input. This repeats ink/strokes.py, framing.py and padding.py, which are
+// built on Pillow and SciPy and cannot be exported. A test holds the two to the same pixels.
+
+import { Refusal } from "../backend/calls.js";
+import { bytesOf } from "../backend/wire.js";
+import { clamp, range } from "../shell/dom.js";
+import { sum } from "../trace/vectors.js";
+import { Block } from "./array.js";
+
+const [SIZE, BOX, SCALE] = [28, 20, 6];
+const RADIUS = (2.5 * SCALE) / 2; // of the pen
+const MIDDLE = SIZE / 2 + 0.5;
+
+/** Python rounds a half to the even side. @param {number} x */
+const round = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
+
+/**
+ * @param {import("../shell/view.js").Source} source @param {number} size @param {number} margin
+ * @returns {Block}  (size, size)
+ */
+export function inputImage({ strokes = [], pixels }, size, margin) {
+  const image = pixels ? fromBytes(bytesOf(pixels)) : renderStrokes(strokes);
+  if (!image.data.some(Boolean)) throw new Refusal({ code: "no_ink" });
+  if (image.length === size) return image;
+  const [inner, padded] = [resized(image, size - 2 * margin), Block.zeros([size, size])];
+  for (const [y, row] of inner.entries().entries())
+    padded.at(margin + y).data.set(row.data, margin);
+  return padded;
+}
+
+/** @param {Uint8Array} bytes */
+function fromBytes(bytes) {
+  const side = Math.sqrt(bytes.length);
+  return new Block(
+    Float32Array.from(bytes, (level) => level / 255),
+    [side, side],
+  );
+}
+
+/** @param {number[][][]} strokes */
+function renderStrokes(strokes) {
+  const points = strokes.flat();
+  if (!points.length) throw new Refusal({ code: "no_ink" });
+  const along = [0, 1].map((axis) => points.map((point) => point[axis]));
+  const low = along.map((values) => Math.min(...values));
+  const extent = along.map((values, axis) => Math.max(...values) - low[axis]);
+  const room = BOX * SCALE - 2 * RADIUS; // the pen's own width is part of the box
+  const longest = Math.max(...extent) || 1; // a lone dot has no size
+  const [columns, rows] = extent.map((length) => round((length / longest) * room + 2 * RADIUS) + 1);
+
+  /** @type {Set<number>} */
+  const path = new Set();
+  for (const stroke of strokes) {
+    const corners = stroke.map((point) =>
+      point.map((value, axis) => round(((value - low[axis]) / longest) * room + RADIUS)),
+    );
+    for (const [n, end] of corners.entries())
+      for (const [x, y] of line(corners[n - 1] ?? end, end)) path.add(y * columns + x);
+  }
+
+  // Ink is whatever lies within the pen's radius of the path.
+  const [ink, reach] = [new Float32Array(rows * columns), Math.ceil(RADIUS)];
+  for (const at of path) {
+    const [x, y] = [at % columns, Math.floor(at / columns)];
+    for (let row = Math.max(y - reach, 0); row <= Math.min(y + reach, rows - 1); row++)
+      for (let col = Math.max(x - reach, 0); col <= Math.min(x + reach, columns - 1); col++) {
+        const level = Math.min(RADIUS + 0.5 - Math.sqrt((col - x) ** 2 + (row - y) ** 2), 1);
+        if (level > ink[row * columns + col]) ink[row * columns + col] = level;
+      }
+  }
+  return framed(ink, rows, columns);
+}
+
+/** The pixels of Bresenham's line, with both ends. @param {number[]} start @param {number[]} end */
+function line(start, end) {
+  const moves = end.map((value, axis) => value - start[axis]);
+  const steps = Math.max(...moves.map(Math.abs));
+  return range(steps + 1).map((n) =>
+    moves.map(
+      (move, axis) =>
+        start[axis] + Math.sign(move) * Math.round((n * Math.abs(move)) / (steps || 1)),
+    ),
+  );
+}
+
+/** Put the centre of mass in the middle, and average down.
+ * @param {Float32Array} ink @param {number} rows @param {number} columns */
+function framed(ink, rows, columns) {
+  const [across, down] = [Array(columns).fill(0), Array(rows).fill(0)];
+  for (let at = 0; at < ink.length; at++) {
+    across[at % columns] += ink[at];
+    down[Math.floor(at / columns)] += ink[at];
+  }
+  const [left, top] = [across, down].map((profile) => {
+    const centre = sum(profile.map((weight, at) => weight * (at + 0.5))) / sum(profile);
+    return clamp(round(MIDDLE * SCALE - centre), 0, SIZE * SCALE - profile.length);
+  });
+  const totals = new Float64Array(SIZE * SIZE);
+  for (let at = 0; at < ink.length; at++) {
+    const [x, y] = [left + (at % columns), top + Math.floor(at / columns)];
+    totals[Math.floor(y / SCALE) * SIZE + Math.floor(x / SCALE)] += ink[at];
+  }
+  return new Block(
+    Float32Array.from(totals, (total) => total / SCALE ** 2),
+    [SIZE, SIZE],
+  );
+}
+
+/** Bilinear, with the filter widened when shrinking. @param {Block} image @param {number} side */
+function resized(image, side) {
+  const { data, length } = image;
+  if (length === side) return image;
+  const scale = length / side;
+  const taps = range(side).map((n) => {
+    const all = range(length).map((at) => [
+      at,
+      1 - Math.abs(at + 0.5 - (n + 0.5) * scale) / Math.max(scale, 1),
+    ]);
+    const near = all.filter(([, weight]) => weight > 0);
+    const total = sum(near.map(([, weight]) => weight));
+    return near.map(([at, weight]) => [at, weight / total]);
+  });
+  const pixels = taps.flatMap((ys) =>
+    taps.map((xs) => sum(ys.flatMap(([y, p]) => xs.map(([x, q]) => p * q * data[y * length + x])))),
+  );
+  return new Block(Float32Array.from(pixels), [side, side]);
+}

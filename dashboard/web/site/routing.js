@@ -1,0 +1,121 @@
+// @ts-check
+// Routing votes by the exported rules, and the record that this leaves. Compare what_if.py.
+
+import { Refusal } from "../backend/calls.js";
+import { range } from "../shell/dom.js";
+import { SHOWN_VOTERS } from "../trace/trace.js";
+import { dot, highestFirst, norm } from "../trace/vectors.js";
+import { Block } from "./array.js";
+
+/**
+ * @typedef {{contents: import("./contents.js").Contents, graphs: import("./graphs.js").Graphs}} Site
+ * @typedef {Record<"b" | "c" | "s" | "v" | "agreement", Block>} Steps  By iteration.
+ *
+ * @typedef {object} Origin
+ * @property {Block} uHat  (I, J, D)
+ * @property {import("./contents.js").Rule} rule
+ * @property {string[]} names
+ * @property {string} model
+ * @property {{untrained: boolean, silenced: number[], misled: number[]}} changes
+ * @property {string[]} given
+ * @property {import("../trace/trace.js").Windows | null} windows
+ * @property {Block} [u]  (I, K)
+ * @property {Block} [image]  (H, W)
+ * @property {Block} [wrongParts]  (n, size, size)
+ *
+ * @typedef {Origin & Steps} Example  One example of trace.py's Trace.
+ */
+
+export const QUANTITIES = /** @type {const} */ (["b", "c", "s", "v"]);
+export const STEPS = /** @type {const} */ ([...QUANTITIES, "agreement"]);
+export const UNCHANGED = { untrained: false, silenced: [], misled: [] };
+const MOVED = 0.01; // as in trace_numbers.py
+
+/** @param {(name: keyof Steps) => Block} make */
+export const stepsOf = (make) =>
+  /** @type {Steps} */ (Object.fromEntries(STEPS.map((name) => [name, make(name)])));
+
+/** @param {Site} site @param {string} rule @param {number} iterations */
+export function ruleGraph({ contents }, rule, iterations) {
+  if (!Object.hasOwn(contents.rules, rule))
+    throw new Refusal({ code: "unknown_rule", details: { name: rule.slice(0, 40) } });
+  const count = contents.iterations.find((each) => each >= iterations);
+  const limit = Math.max(...contents.iterations);
+  if (!count) throw new Refusal({ code: "too_many_iterations_here", details: { limit } });
+  return `rules/${rule}-${count}`;
+}
+
+/** @param {Site} site @param {Block} uHat @param {string} rule @param {number} iterations */
+export async function route(site, uHat, rule, iterations) {
+  const all = await site.graphs.run(ruleGraph(site, rule, iterations), { u_hat: uHat.lifted() });
+  const steps = stepsOf((name) => all[name].at(0).pick(range(iterations)));
+  return { ...steps, uHat, rule: site.contents.rules[rule], given: /** @type {string[]} */ ([]) };
+}
+
+/** The same votes, routed afresh. @param {Site} site @param {Example} trace @returns {Promise<Example>} */
+export const rerouted = async (site, trace, rule = trace.rule.name, count = trace.v.length) => ({
+  ...trace,
+  ...(await route(site, trace.uHat, rule, count)),
+});
+
+/**
+ * The trace itself, unless the request asks for its votes to be routed again.
+ * @param {Site} site @param {Example} trace @param {import("../backend/calls.js").Rerouting} request
+ */
+export function changed(site, trace, { iterations, whatIf }) {
+  const { routingOff, voters = [], types = [], cells = [] } = whatIf ?? {};
+  const perType = (trace.windows?.grid ?? Number.NaN) ** 2;
+  const [chosen, count] = [new Set(voters), iterations ?? trace.v.length];
+  const silent = range(trace.uHat.length).filter(
+    (i) => chosen.has(i) || types.includes(Math.floor(i / perType)) || cells.includes(i % perType),
+  );
+  if (!routingOff && !silent.length && count === trace.v.length) return trace;
+
+  const silenced = [...new Set([...trace.changes.silenced, ...silent])].sort((a, b) => a - b);
+  const uHat = trace.uHat.copy();
+  for (const i of silenced) uHat.at(i).data.fill(0);
+  const quieter = { ...trace, uHat, changes: { ...trace.changes, silenced } };
+  return rerouted(site, quieter, routingOff ? "none" : trace.rule.name, count);
+}
+
+/** How present each output is, in the end. @param {Steps} steps */
+export const lengthsOf = ({ v }) =>
+  v
+    .at(-1)
+    .entries()
+    .map(({ data }) => norm(data));
+
+/** As trace_numbers.py chooses them. @param {Example} trace */
+export function votersThatMatter(trace) {
+  const [inputs, outputs, dimensions] = trace.uHat.shape;
+  const [votes, c, lengths] = [trace.uHat.data, trace.c.at(-1).data, lengthsOf(trace)];
+  const influence = new Float64Array(inputs);
+  for (const [j, { data: s }] of trace.s.at(-1).entries().entries()) {
+    const weight = lengths[j] / norm(s) || 0;
+    for (let pair = j, i = 0; i < inputs; pair += outputs, i++) {
+      const vote = votes.subarray(pair * dimensions, (pair + 1) * dimensions);
+      influence[i] += weight * Math.abs(c[pair] * dot(vote, s));
+    }
+  }
+  const kept = new Set(highestFirst(range(inputs), (i) => influence[i]).slice(0, SHOWN_VOTERS));
+  trace.c.data.forEach((share, at) => {
+    if (Math.abs(share - 1 / outputs) > MOVED) kept.add(Math.floor(at / outputs) % inputs);
+  });
+  return [...kept].sort((a, b) => a - b);
+}
+
+/** What trace/trace.js reads. With `voters`, an excerpt.
+ * @param {Example} trace @param {number[] | null} voters */
+export function numbers(trace, voters = null) {
+  const { rule, names, uHat, u, image, windows, model, changes, wrongParts, s, v } = trace;
+  const rows = (/** @type {Block} */ block) => (voters ? block.pick(voters) : block);
+  const [b, c] = [trace.b, trace.c].map((steps) => Block.stack(steps.entries().map(rows)));
+  return {
+    ...{ rule, b, c, s, v, names, voters, windows, model, changes },
+    inputs: uHat.length,
+    uHat: rows(uHat),
+    u: u ? rows(u) : null,
+    image: image?.pictures() ?? null,
+    wrongParts: wrongParts?.pictures(wrongParts.length) ?? null,
+  };
+}
