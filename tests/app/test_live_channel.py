@@ -17,7 +17,7 @@ SEVEN = [[[280, 260], [720, 240], [440, 800]]]
 
 @pytest.fixture
 def socket(server):
-    with connect(server.live_url, proxy=None) as opened:
+    with connect(server.live_url, proxy=None, max_size=None) as opened:
         yield opened
 
 
