@@ -9,8 +9,10 @@ from threading import Thread
 
 import streamlit as st
 import torch
+from starlette.middleware import Middleware
 
 from capsule_core.training.devices import usable_cores
+from dashboard.host_config import without_error_dialogs
 from dashboard.library import open_model
 from dashboard.routes import base_path, routes
 
@@ -33,4 +35,9 @@ def _address() -> str:
     return f"http://{host}:{st.get_option('server.port')}{base_path()}"
 
 
-app = st.App(Path(__file__).with_name("shell.py"), lifespan=lifespan, routes=routes())
+app = st.App(
+    Path(__file__).with_name("shell.py"),
+    lifespan=lifespan,
+    routes=routes(),
+    middleware=[Middleware(without_error_dialogs)],
+)

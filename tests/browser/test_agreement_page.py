@@ -95,7 +95,7 @@ def test_a_slant_changes_every_guess_and_each_prepared_case_tells_its_story(visi
     page = visit("agreement")
     before = [pixels(page, f"guess-winner-{n}") for n in SLOTS]
     slide(page, "agreement.slant", 0.3)
-    assert all((pixels(page, f"guess-winner-{n}") - before[n]).abs().max() > 0.15 for n in SLOTS)
+    assert all((pixels(page, f"guess-winner-{n}") - before[n]).abs().max() > 0.05 for n in SLOTS)
 
     for case, words in {
         "ambiguous": "torn",

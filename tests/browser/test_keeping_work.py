@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from scripts.chromium import SEVEN, at_rest, draw
+from scripts.server import Server
 from tests.browser.actions import click, draw_seven, slide, stored_view, text
 from tests.browser.test_own_files_and_links import ONE, choose
 
@@ -87,3 +88,17 @@ def test_an_error_notice_goes_with_the_next_thing_that_works(visit):
         expect(page.get_by_test_id("notice")).to_be_visible()
         succeed()
         expect(page.get_by_test_id("notice")).to_be_hidden()
+
+
+def test_drawing_goes_on_after_streamlit_has_given_up_on_its_server(visit):
+    with Server() as server:
+        page = visit(server.url)
+        # What it would say in its "Connection error" dialog, it also logs.
+        with page.expect_console_message(
+            lambda said: "Is Streamlit still running" in said.text, timeout=90_000
+        ):
+            server.stop()
+        draw(page, STEM)
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        expect(page.get_by_test_id("connection")).to_contain_text("Reconnecting")
+        assert stored_view(page)["source"]["strokes"]

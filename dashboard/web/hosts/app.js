@@ -3,6 +3,8 @@
 
 import { socketTransport } from "../backend/socket.js";
 import { createSession } from "../shell/session.js";
+import { createText } from "../shell/text.js";
+import { closeMenuOnChoice, shareThemeAmongPages } from "./streamlit-frame.js";
 
 /**
  * @typedef {object} Component
@@ -18,14 +20,22 @@ const ROUTES = new URL("../../", import.meta.url);
 /** Changing page erases a component's state, so ours hangs on the window. @returns {App} */
 function app() {
   const tab = /** @type {{capsuleLab?: App}} */ (window);
-  tab.capsuleLab ??= {
+  if (tab.capsuleLab) return tab.capsuleLab;
+  const addressOf = (/** @type {string} */ page) =>
+    new URL(`../${page === "home" ? "" : page}`, ROUTES).href;
+  tab.capsuleLab = {
     session: createSession((tell) => socketTransport(ROUTES, tell), {
       routes: ROUTES,
-      addressOf: (page) => new URL(`../${page === "home" ? "" : page}`, ROUTES).href,
+      addressOf,
       go: (page) => app().component?.setTriggerValue("page", page),
       setLanguage: (language) => app().component?.setTriggerValue("language", language),
     }),
   };
+  closeMenuOnChoice();
+  shareThemeAmongPages(() => {
+    const setup = app().component?.data.setup;
+    return setup ? createText(setup).keysUnder("shell.pages").map(addressOf) : [];
+  });
   return tab.capsuleLab;
 }
 

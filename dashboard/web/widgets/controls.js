@@ -8,6 +8,8 @@ import { fixed } from "../shell/format.js";
 /** @typedef {import("../shell/dom.js").Child} Child */
 /** @typedef {import("../shell/dom.js").Attributes} Attributes */
 
+const SIDEWAYS = 4; // pixels
+
 /** @param {Child} label @param {() => unknown} onclick @param {Attributes} [attributes] */
 export const button = (label, onclick, attributes = {}) =>
   h("button", { type: "button", onclick: () => onclick(), ...attributes }, label);
@@ -87,7 +89,7 @@ export function slider(
   { label, min, max, step = 0.01, rest = min, get, set, format = fixed, testid },
 ) {
   const input = h("input", { type: "range", min, max, step, testid });
-  input.addEventListener("input", () => set(input.valueAsNumber));
+  onSlide(input, get, set);
   const readout = h("span", { class: "readout", "aria-hidden": true });
   store.watch(get, (value) => {
     input.valueAsNumber = value;
@@ -98,6 +100,36 @@ export function slider(
   });
   const element = h("label", { class: "slider" }, h("span", {}, label), readout, input);
   return { element, input, readout };
+}
+
+/**
+ * A browser moves a slider as soon as a finger lands on it, even one that goes on to scroll. So a
+ * touch counts only once it has moved sideways, or has lifted as a tap.
+ * @param {HTMLInputElement} input @param {() => number} get @param {(value: number) => void} set
+ */
+function onSlide(input, get, set) {
+  /** @type {{x: number, y: number, value: number | null} | null} */
+  let landed = null;
+  function accept() {
+    const value = landed?.value ?? null;
+    landed = null;
+    if (value !== null) set(value);
+  }
+  input.addEventListener("input", () => {
+    if (!landed) return set(input.valueAsNumber);
+    landed.value = input.valueAsNumber;
+    input.valueAsNumber = get();
+  });
+  input.addEventListener("pointerdown", ({ pointerType, x, y }) => {
+    landed = pointerType === "touch" ? { x, y, value: null } : null;
+  });
+  input.addEventListener("pointermove", ({ x, y }) => {
+    if (landed && Math.abs(x - landed.x) > SIDEWAYS + Math.abs(y - landed.y)) accept();
+  });
+  input.addEventListener("pointerup", accept); // a swipe that scrolls ends in "pointercancel"
+  input.addEventListener("touchend", () => {
+    landed = null;
+  });
 }
 
 /**

@@ -79,14 +79,18 @@ function transport(lab, subject) {
   });
   return h(
     "div",
-    { class: "row transport" },
+    { class: "row" },
     name,
-    stepButton("previous-iteration", "«", -1, "iteration"),
-    stepButton("routing-previous", "‹", -1, "line"),
-    label,
-    stepButton("routing-next", "›", 1, "line"),
-    stepButton("next-iteration", "»", 1, "iteration"),
-    play.element,
+    h(
+      "div",
+      { class: "row transport" },
+      stepButton("previous-iteration", "«", -1, "iteration"),
+      stepButton("routing-previous", "‹", -1, "line"),
+      label,
+      stepButton("routing-next", "›", 1, "line"),
+      stepButton("next-iteration", "»", 1, "iteration"),
+      play.element,
+    ),
   );
 }
 
