@@ -32,12 +32,12 @@ def _whole_number(lowest: int, highest: int = 2**31) -> Callable[[str], int]:
     return integer
 
 
-def _add_model(parser: argparse.ArgumentParser) -> None:
+def _add_model(parser: argparse.ArgumentParser, more: str = "") -> None:
     parser.add_argument(
         "--model",
         default="mnist",
         metavar="M",
-        help="a shipped name, a model file or a run's folder (default: mnist)",
+        help=f"a shipped name, a model file or a run's folder{more} (default: mnist)",
     )
 
 
@@ -109,7 +109,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--port", type=_whole_number(1, 65535), metavar="N", help="default: 8501, or the next free")
     add("--host", default="127.0.0.1", metavar="H", help="default: 127.0.0.1, this machine only")
     add("--no-browser", action="store_true", help="do not open a browser")
-    _add_model(serve)
+    _add_model(serve, "; or your own network, as package.module:factory")
 
     predict = command("predict", "read the digit in each picture")
     predict.add_argument("files", nargs="+", type=Path, metavar="FILE", help="pictures or folders")

@@ -6,7 +6,6 @@ import streamlit as st
 
 from dashboard import sitemap
 from dashboard.page_setup import WEB, page_setup, style_sheet
-from dashboard.routes import base_path
 from dashboard.text import Language, choose_language, say
 
 
@@ -24,7 +23,7 @@ def _show(name: str, language: Language) -> None:
     lab = st.components.v2.component("capsule_lab", js=js, css=style_sheet(), isolate_styles=False)
     asked = lab(
         key=f"lab-{name}",
-        data={"page": name, "base": base_path(), "setup": page_setup(language)},
+        data={"page": name, "setup": page_setup(language)},
         on_page_change=lambda: None,
         on_language_change=lambda: None,
     )

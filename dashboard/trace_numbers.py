@@ -1,5 +1,7 @@
 """One example of a trace, as the numbers that a browser is given. web/trace/trace.js reads them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -7,11 +9,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from capsule_core import Routing, Trace, route
-from capsule_core.trace_file import check
+from capsule_core.trace_file import Finding, check
 from dashboard.wire import Binary, pictures
 
 Numbers = dict[str, Any]
 
+_OF_A_BATCH = ("start_depends_on_example", "softmax_over_batch", "b_shared_across_batch")
 _STRONGEST = 40  # as many as a page shows at once
 _MOVED = 0.01  # half of the smallest change in a coupling that a page remarks on
 
@@ -36,9 +39,16 @@ def numbers(trace: Trace, voters: Tensor | None = None) -> Numbers:
     }
 
 
-def checked_numbers(trace: Trace) -> Numbers:
+def batch_findings(batch: Trace) -> list[Finding]:
+    """The mistakes that no example shows by itself."""
+    found = (each for each in check(batch) if each.code in _OF_A_BATCH)
+    return [replace(each, details=each.details | {"inBatch": True}) for each in found]
+
+
+def checked_numbers(trace: Trace, of_batch: Sequence[Finding] = ()) -> Numbers:
     """For a trace made elsewhere: with its faults, and what the paper's procedure would give."""
-    findings = check(trace)
+    explained = {each.line for each in of_batch}
+    findings = [*of_batch, *(each for each in check(trace) if each.line not in explained)]
     given = trace.given if findings or trace.W is None else ()  # a W comes with our own networks
     paper = _steps(route(trace.u_hat.float(), trace.iterations)) if given else None
     return numbers(trace) | {"given": given, "findings": findings, "paper": paper}

@@ -7,6 +7,7 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.experiments import shipped
 from dashboard.calls.call import Call, Reply
 from dashboard.library import Model, offered
+from dashboard.own_model import own_model
 from dashboard.wire import Binary, as_source
 
 
@@ -16,6 +17,11 @@ def samples(data: Labelled, partners: Tensor | None) -> list[Reply]:
     return [{"pixels": as_source(image), "label": own[0], "labels": own} for image, own in pairs]
 
 
+def model_names() -> list[str]:
+    own = own_model(None)
+    return [own.name, *offered()] if own else [*offered()]
+
+
 class About(Call):
     def answer(self, model: Model) -> Reply:
         config, survey = model.network.config, model.survey
@@ -23,7 +29,7 @@ class About(Call):
         return {
             "name": model.name,
             "hash": model.hash,
-            "models": list(offered()),
+            "models": model_names(),
             "names": config.class_names,
             "dimensions": config.class_dim,
             "size": config.image_size,

@@ -58,6 +58,7 @@ class WrongPart(Message):
 class _GivesTrace(Call):
     iterations: Annotated[int, Field(ge=1, le=MAX_ITERATIONS)] | None = None  # none: its own
     what_if: WhatIf = WhatIf()
+    paper: bool = False  # someone else's votes are routed by Procedure 1, whatever came with them
     format: Literal["numbers", "npz", "html"] = "numbers"
 
     def changed(self, trace: Trace) -> Trace:
@@ -136,13 +137,15 @@ class RouteCall(_GivesTrace):
     file: bytes | None = None
     example: Index = 0
     swap_axes: bool = False
-    paper: bool = False  # routed by Procedure 1, whatever the file holds
 
     @property
     def lane(self) -> LaneName:
         return "slider" if self.file is None else "uploads"
 
     def answer(self, model: Model) -> Reply:
+        return self.routed()
+
+    def routed(self) -> Reply:
         trace, about_file = self._opened()
         trace = self.changed(what_if.rerouted(trace, rule="dynamic") if self.paper else trace)
         return (

@@ -6,14 +6,23 @@ from pathlib import Path
 
 from streamlit.web import cli
 
+from capsule_core.capturing.network import names_a_factory
 from dashboard.library import MODEL_VARIABLE, open_model
+from dashboard.own_model import FACTORY_VARIABLE, own_model
 
 
 def run(arguments: Namespace) -> int:
-    os.environ[MODEL_VARIABLE] = arguments.model
-    open_model(None)  # a bad model is reported here, in one line, before a server starts
+    variable = FACTORY_VARIABLE if names_a_factory(arguments.model) else MODEL_VARIABLE
+    os.environ[variable] = arguments.model
+    # A bad model is reported here, in one line, before a server starts.
+    own_model(None)
+    open_model(None)
     # As flags, because these must hold whatever the user's own Streamlit settings say.
-    flags = [f"--server.address={arguments.host}", "--browser.gatherUsageStats=false"]
+    flags = [
+        f"--server.address={arguments.host}",
+        "--browser.gatherUsageStats=false",
+        "--logger.hideWelcomeMessage=true",
+    ]
     if arguments.port:
         flags.append(f"--server.port={arguments.port}")
     if arguments.no_browser:

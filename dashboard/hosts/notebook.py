@@ -9,14 +9,18 @@ import torch
 import traitlets
 
 from capsule_core import CapsNet, InputError, Routing
+from capsule_core.capturing.network import CapturedNetwork
 from capsule_core.checkpoint import digits_named, shipped_models, weights_hash
 from capsule_core.survey import load_survey
 from dashboard.calls import CALLS
 from dashboard.calls.about import About
+from dashboard.calls.call import Call, Reply
 from dashboard.calls.outcome import refusal
+from dashboard.calls.own import answer_own
 from dashboard.hosts.linking import page_parts, script
 from dashboard.hosts.recording import recording
 from dashboard.library import Model
+from dashboard.own_model import OwnModel
 from dashboard.text import LANGUAGES
 from dashboard.wire import to_frame
 
@@ -52,22 +56,28 @@ class TraceWidget(Widget):
 class LiveWidget(Widget):
     """The kernel answers the app's calls, one at a time and between cells."""
 
-    def __init__(self, network: CapsNet, language: str | None) -> None:
+    def __init__(self, network: CapsNet | CapturedNetwork, language: str | None) -> None:
         self._model = _model_of(network)
-        super().__init__(language, model=About().answer(self._model))
-        self.on_msg(self._answer)
+        super().__init__(language, model=self._answer(About()))
+        self.on_msg(self._receive)
+
+    def _answer(self, call: Call) -> Reply:
+        model = self._model
+        return answer_own(call, model) if isinstance(model, OwnModel) else call.answer(model)
 
     @torch.no_grad()
-    def _answer(self, _: object, message: dict[str, Any], files: Sequence[memoryview]) -> None:
+    def _receive(self, _: object, message: dict[str, Any], files: Sequence[memoryview]) -> None:
         try:
             request = message["request"] | ({"file": bytes(files[0])} if files else {})
-            outcome = {"reply": CALLS[message["call"]].model_validate(request).answer(self._model)}
+            outcome = {"reply": self._answer(CALLS[message["call"]].model_validate(request))}
         except Exception as error:
             outcome = refusal(error)
         self.send(message["id"], [to_frame(outcome)])
 
 
-def _model_of(network: CapsNet) -> Model:
+def _model_of(network: CapsNet | CapturedNetwork) -> Model | OwnModel:
+    if isinstance(network, CapturedNetwork):
+        return OwnModel(type(network.module).__name__, network)
     # A copy, so that the votes, W and the decoder stay of one piece while the original trains on.
     network = copy.deepcopy(network).to("cpu", torch.float32).eval().requires_grad_(False)
     digest = weights_hash(network)

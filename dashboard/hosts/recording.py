@@ -3,7 +3,8 @@
 import torch
 
 from capsule_core import InputError, Routing, Trace
-from dashboard.trace_numbers import Numbers, checked_numbers, influence
+from capsule_core.checking import Finding
+from dashboard.trace_numbers import Numbers, batch_findings, checked_numbers, influence
 from dashboard.wire import Binary
 
 MAX_MEGABYTES = 32  # of numbers: 30 examples of the paper's network
@@ -27,12 +28,13 @@ def recording(routing: Routing, room: int) -> Numbers:
             f"The trace holds {size / 10**6:.0f} MB of numbers, and a page takes "
             f"{MAX_MEGABYTES} MB. {advice or 'Keep it with save_trace.'}",
         )
-    examples = [_example(each) | {"file": {"examples": len(trace)}} for each in trace]
+    of_batch = batch_findings(trace)
+    examples = [_example(each, of_batch) | {"file": {"examples": len(trace)}} for each in trace]
     return {"examples": examples, "W": _weights(trace, room - size)}
 
 
-def _example(trace: Trace) -> Numbers:
-    numbers = checked_numbers(trace)
+def _example(trace: Trace, of_batch: list[Finding]) -> Numbers:
+    numbers = checked_numbers(trace, of_batch)
     # Where nothing is wrong, the paper's routing would only repeat the numbers.
     return numbers if numbers["findings"] else numbers | {"paper": None}
 

@@ -16,7 +16,9 @@ import torch
 
 from capsule_core.errors import InputError
 from dashboard.calls.call import Call, LaneName, Reply
+from dashboard.calls.own import answer_own
 from dashboard.library import open_model
+from dashboard.own_model import own_model
 
 Work = Call | Callable[[], Reply]
 
@@ -74,9 +76,11 @@ def _finish(jobs: Sequence[_Job]) -> None:
 
 def _answer(works: Sequence[Work]) -> list[Reply]:
     first, calls = works[0], [work for work in works if isinstance(work, Call)]
-    return (
-        first.answer_all(calls, open_model(first.model)) if isinstance(first, Call) else [first()]
-    )
+    if not isinstance(first, Call):
+        return [first()]
+    if own := own_model(first.model):
+        return [answer_own(call, own) for call in calls]
+    return first.answer_all(calls, open_model(first.model))
 
 
 LANES: dict[LaneName, Lane] = {

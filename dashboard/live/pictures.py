@@ -19,6 +19,7 @@ from dashboard.calls.outcome import refusal
 from dashboard.library import open_model
 from dashboard.live.lanes import LANES
 from dashboard.live.origin import origin_is_allowed
+from dashboard.own_model import own_model
 
 
 async def picture(request: Request) -> Response:
@@ -45,7 +46,8 @@ async def _receive(request: Request) -> Reply:
 
 
 def _read(file: IO[bytes], model: str | None) -> Reply:
-    config = open_model(model).network.config
+    # Someone's own network is given a picture as the shipped one would be.
+    config = open_model(None if own_model(model) else model).network.config
     size, ink = picture_settings(file, config)
     steps = picture_steps(file, size=size, ink=ink)
     return {

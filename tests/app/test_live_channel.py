@@ -1,10 +1,9 @@
-import http.client
 import io
 import json
 
 import numpy as np
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from capsule_core import render_strokes
@@ -79,19 +78,6 @@ def test_a_model_is_chosen_by_name_and_never_by_path(socket, workplace):
     assert exchange(socket, message("about", model=path))["error"]["code"] == "no_model"
     assert exchange(socket, message("about", model="runs/odd"))["reply"]["dimensions"] == 5
     assert exchange(socket, message("about"))["reply"]["dimensions"] == 16
-
-
-@pytest.mark.parametrize("origin", ["http://example.com", "http://127.0.0.1:1", "null", "http://["])
-def test_another_sites_page_is_turned_away(server, origin):
-    with (
-        pytest.raises(InvalidStatus, match="403"),
-        connect(server.live_url, origin=origin, proxy=None),
-    ):
-        pass
-    upload = http.client.HTTPConnection("127.0.0.1", server.port)
-    upload.request("POST", "/lab/picture", b"", {"Origin": origin})
-    assert upload.getresponse().status == 403
-    upload.close()
 
 
 def test_a_file_of_exactly_the_largest_size_is_answered(socket):

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from scripts.chromium import draw
 from scripts.jupyter import jupyterlab
 from tests.browser.actions import pixels
-from tests.docs.manual import ROOT
+from tests.docs.manual import ROOT, blocks
+from tests.own_network.test_manual_and_exercise import SOLUTION, exercise_code
 
 ONE = ((0.5, 0.2), (0.5, 0.8))
 
@@ -78,6 +79,8 @@ def test_a_tooltip_lies_beside_the_pointer(notebook):
     page, _ = notebook
     recorded = page.locator(".lab").first
     figure = recorded.locator(".maps .plot-frame").first
+    figure.scroll_into_view_if_needed()  # first, since a scroll hides tooltips
+    figure.hover(position={"x": 60, "y": 20})
     figure.hover()
     cells, tooltip = figure.bounding_box(), recorded.get_by_test_id("tooltip").bounding_box()
     assert tooltip["y"] - (cells["y"] + cells["height"] / 2) == pytest.approx(14, abs=2)
@@ -86,11 +89,52 @@ def test_a_tooltip_lies_beside_the_pointer(notebook):
 def test_styles_stay_on_their_own_side_and_the_theme_is_followed(notebook):
     page, _ = notebook
     recorded = page.locator(".lab").first
-    page.add_style_tag(content="button, div { letter-spacing: 9px !important }")
+    spaced = page.add_style_tag(content="button, div { letter-spacing: 9px !important }")
     expect(recorded.get_by_test_id("routing-next")).to_have_css("letter-spacing", "normal")
     expect(recorded).to_have_css("letter-spacing", "normal")
+    spaced.evaluate("style => style.remove()")
     sheets = "[...document.querySelectorAll('style')].map(sheet => sheet.textContent).join()"
     assert ".workbench" not in page.evaluate(sheets)
     expect(recorded).to_have_attribute("data-theme", "light")
     command(page, "apputils:change-theme", theme="JupyterLab Dark")
     expect(recorded).to_have_attribute("data-theme", "dark")
+
+
+def shown_by(page, code):
+    """The widget of a new cell."""
+    count = page.locator(".lab").count()
+    page.evaluate(
+        """source => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.model.sharedModel.addCell({cell_type: "code", source});
+            notebook.deselectAll();
+            notebook.activeCellIndex = notebook.widgets.length - 1;
+        }""",
+        code,
+    )
+    command(page, "notebook:run-cell")
+    expect(page.locator(".lab")).to_have_count(count + 1, timeout=60_000)
+    return page.locator(".lab").last
+
+
+def test_ones_own_module_is_drawn_on_with_its_mistake_in_view(notebook):
+    page, _ = notebook
+    widget = shown_by(page, blocks(ROOT / "docs/own-network.md", "python")[0] + "lab.show(net)")
+    expect(widget.locator('[data-code="softmax_over_inputs"]')).to_be_visible()
+    widget.get_by_test_id("clear").click()
+    expect(widget.get_by_test_id("prediction")).to_be_empty()
+    widget.get_by_test_id("draw-canvas").click()
+    widget.get_by_test_id("routing-next").click()
+    expect(widget.get_by_test_id("variable-c").locator("td")).to_have_text(["0.040"] * 10)
+    expect(widget.get_by_test_id("pose-slider-0")).to_have_count(0)
+
+
+def test_the_exercise_shows_the_students_routing_unsolved_and_solved(notebook):
+    page, _ = notebook
+    code = exercise_code()
+    expect(shown_by(page, code).locator(".finding").first).to_contain_text("Line 4")
+    for wrong, right in SOLUTION.items():
+        code = code.replace(wrong, right)
+    solved = shown_by(page, code)
+    expect(solved.get_by_test_id("findings")).to_contain_text("they follow Procedure 1")
+    expect(solved.get_by_test_id("prediction")).to_have_text("7")

@@ -23,11 +23,15 @@ def test_the_manual_lists_every_code():
     assert [code for code in CAUSES if f"`{code}`" not in PAGE.read_text(encoding="utf-8")] == []
 
 
-def test_the_exercise_gives_a_hint_for_each_line_until_it_is_solved(monkeypatch):
+def exercise_code():
     notebook = json.loads((ROOT / "examples/exercise.ipynb").read_text(encoding="utf-8"))
-    code = "\n".join("".join(x["source"]) for x in notebook["cells"] if x["cell_type"] == "code")
+    return "\n".join("".join(x["source"]) for x in notebook["cells"] if x["cell_type"] == "code")
+
+
+def test_the_exercise_gives_a_hint_for_each_line_until_it_is_solved(monkeypatch):
+    code = exercise_code()
     shown, lines = [], []
-    monkeypatch.setattr(lab, "show", shown.append, raising=False)
+    monkeypatch.setattr(lab, "show", shown.append)
     for wrong, right in SOLUTION.items():
         exec(code, names := {})
         lines.append(names["findings"][0].line)

@@ -17,6 +17,7 @@ import { Trace } from "../trace/trace.js";
  *
  * @typedef {object} Model
  * @property {string} name
+ * @property {boolean} [isOwn]  Someone's live module, with no decoder, W or windows.
  * @property {string} hash
  * @property {string[]} models  All that are offered.
  * @property {string[]} names  Of its classes.

@@ -33,6 +33,7 @@ export function recordedModel({ examples: [first] }, name) {
     clear: [],
     hard: [],
     measured: null,
+    agreement: null,
     warning: null,
   };
 }

@@ -8,7 +8,7 @@ import { closeMenuOnChoice, shareThemeAmongPages } from "./streamlit-frame.js";
 
 /**
  * @typedef {object} Component
- * @property {{page: string, base: string, setup: import("../shell/lab.js").Setup}} data
+ * @property {{page: string, setup: import("../shell/lab.js").Setup}} data
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: string) => void} setTriggerValue
  *

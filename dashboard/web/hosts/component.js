@@ -3,7 +3,10 @@
 
 /** @param {import("./app.js").Component} host */
 export default function (host) {
-  const app = import(`${location.origin}${host.data.base}lab/web/hosts/app.js`);
+  // Only the browser knows a prefix that a proxy strips. Streamlit's scripts were found relative to
+  // the address that the document came from, so ours are too. `location` has changed since then.
+  const [arrival] = performance.getEntriesByType("navigation");
+  const app = import(new URL("lab/web/hosts/app.js", arrival.name).href);
   app.then(({ mount }) => mount(host));
   return () => app.then(({ unmount }) => unmount(host.parentElement));
 }

@@ -45,7 +45,7 @@ function notebookTheme(el) {
 
 /** @param {import("../shell/lab.js").Lab} lab @param {import("../pages/routing/subject.js").Subject} subject */
 function pose(lab, subject) {
-  if (lab.store.view.file) return null; // only the model's own capsules can be decoded
+  if (lab.store.view.file || lab.model.isOwn) return null; // these have no decoder
   const capsule = capsuleControls(lab, subject.trace);
   return h(
     "div",

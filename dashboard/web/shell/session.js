@@ -2,6 +2,7 @@
 // One user's visit to a host with many pages: what outlasts a page, and how the next one opens.
 
 import { backendOn, Refusal } from "../backend/calls.js";
+import { h } from "./dom.js";
 import { header } from "./header.js";
 import { createLab, present } from "./lab.js";
 import { decodeLink, MARK } from "./links.js";
@@ -79,10 +80,10 @@ export function createSession(connect, site) {
       if (!(error instanceof Refusal)) throw error;
       fault = error;
     }
-    /** @type {Promise<Page>} */
-    const loading = import(
-      `../pages/${setup.lessons.includes(page) ? "lessons/" : ""}${page}/page.js`
-    );
+    /** @param {string} name @returns {Promise<Page>} */
+    const load = (name) =>
+      import(`../pages/${setup.lessons.includes(name) ? "lessons/" : ""}${name}/page.js`);
+    const loading = load(page);
     const link = token;
     token = undefined;
     const weights = link === undefined ? link : await openLink(link).catch(remember);
@@ -92,12 +93,17 @@ export function createSession(connect, site) {
       store.update({ model: null });
       return about(null);
     });
-    const module = await loading;
-    const needed = module.modelFor?.(chosen) ?? chosen.name;
-    const model = needed === chosen.name ? chosen : await about(needed);
+    // Of someone's own network only the routing is known. That page stands in for the home page,
+    // and the others show the next model.
+    const shown = chosen.isOwn && page === "home" ? "routing" : page;
+    const usable = chosen.isOwn && shown !== "routing" ? await about(chosen.models[1]) : chosen;
+    const module = await (shown === page ? loading : load(shown));
+    const needed = module.modelFor?.(usable) ?? usable.name;
+    const model = needed === usable.name ? usable : await about(needed);
     if (signal.aborted) return;
 
-    const lab = createLab({ page, setup, theme, store, transport, model, notices, signal, site });
+    const host = { setup, theme, store, transport, model, notices, signal, site };
+    const lab = createLab({ page: shown, ...host });
     // A page lays itself out for one model or one file. This comes before its own watchers, so that
     // it closes before it can ask about another model's numbers.
     lab.store.watchChanges(
@@ -105,7 +111,11 @@ export function createSession(connect, site) {
       () => open(next),
     );
     parent.append(lab.root);
-    present(lab, header(lab, !module.modelFor), module.default(lab));
+    const names = { own: chosen.name, name: model.name };
+    const remark =
+      usable !== chosen &&
+      h("p", { class: "note stand-in", testid: "stand-in" }, lab.text.t("hosts.stand_in", names));
+    present(lab, header(lab, !module.modelFor), remark, module.default(lab));
     fault ??= weights && weights !== model.hash ? { code: "other_weights" } : model.warning;
     lab.notify(fault ? lab.text.explain(fault) : undefined);
   }

@@ -216,7 +216,9 @@ function iterationCount({ store, text: { t }, model, backend }, subject) {
     },
   );
   const trained =
-    !store.view.file && h("span", { class: "note" }, t("routing.trained", { r: model.iterations }));
+    !store.view.file &&
+    !model.isOwn &&
+    h("span", { class: "note" }, t("routing.trained", { r: model.iterations }));
   return h("label", { class: "row" }, t("routing.iterations"), choice.element, trained);
 }
 

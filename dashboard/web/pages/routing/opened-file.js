@@ -5,12 +5,13 @@ import { acceptDroppedFiles, fileButton } from "../../draw/files.js";
 import { reading } from "../../draw/reading.js";
 import { attr, fill, h, range } from "../../shell/dom.js";
 import { defaultsOf } from "../../shell/view.js";
-import { button, segments, select } from "../../widgets/controls.js";
+import { button, select } from "../../widgets/controls.js";
+import { findings } from "./findings.js";
 
 /** @param {import("../../shell/lab.js").Lab} lab @param {import("./subject.js").Subject} subject */
 export function openedFile(lab, subject) {
   const { view, update, watch, giveBack } = lab.store;
-  const { t, has } = lab.text;
+  const { t } = lab.text;
   const { isRecording } = lab.backend.transport;
   if (!isRecording) acceptDroppedFiles(lab);
 
@@ -24,33 +25,13 @@ export function openedFile(lab, subject) {
     testid: "example",
   });
   const choice = h("label", { class: "row" }, t("routing.file.example"), examples.element);
-  const whose = segments(
-    lab,
-    t("routing.file.whose"),
-    [
-      [false, t("routing.file.own")],
-      [true, t("routing.file.papers")],
-    ],
-    () => view.paper,
-    (paper) => update({ paper }),
-    "paper",
-  );
-  const verdict = h("div", { class: "stack", testid: "findings" });
-
-  /** @param {import("../../trace/trace.js").Finding} finding */
-  function explained({ code, message, details, iteration, line }) {
-    const where = t("routing.file.fault", { line, k: iteration + 1 });
-    const show = button(where, () => update({ iteration, line, paper: false }), { class: "link" });
-    const words = has(`findings.${code}`) ? lab.text.rich(`findings.${code}`, details) : message;
-    return h("p", { class: "finding", "data-code": code }, show, " ", words);
-  }
+  const [verdict, whose] = findings(lab, subject);
 
   watch(subject.answer, (trace) => {
     attr(swap, { hidden: !trace?.file?.canSwap });
     attr(choice, { hidden: (trace?.file?.examples ?? 1) < 2 });
-    attr(whose, { hidden: !trace?.paper });
     if (!trace) return;
-    const { inputs, names, v, file, findings, given, rule } = trace;
+    const { inputs, names, v, file } = trace;
     const sizes = t("routing.file.shape", {
       inputs,
       outputs: names.length,
@@ -66,11 +47,6 @@ export function openedFile(lab, subject) {
       range(file?.examples ?? 1).map((n) => [n, n]),
       view.example,
     );
-    const checked = rule.name === "dynamic" ? "sound" : "other_rule";
-    const origin = given.length ? (trace.isChecked ? checked : "unchecked") : "routed_here";
-    const values = { given: given.join(", "), name: view.file?.name ?? "" };
-    const words = !(isRecording && !given.length) && t(`routing.file.${origin}`, values);
-    fill(verdict, findings.length ? findings.map(explained) : h("p", { class: "note" }, words));
   });
 
   const close = button(t("routing.file.close"), giveBack, { testid: "close-votes" });

@@ -8,6 +8,7 @@ import { tabs } from "../../widgets/controls.js";
 import { convergenceTab } from "./convergence.js";
 import { debuggerPanel } from "./debugger.js";
 import { exportTab } from "./export.js";
+import { findings } from "./findings.js";
 import { heatmaps } from "./heatmaps.js";
 import { openedFile } from "./opened-file.js";
 import { followWeights, pairTab } from "./pair.js";
@@ -43,6 +44,7 @@ export default function routing(lab, more) {
       "section",
       { class: "card subject" },
       view.file ? openedFile(lab, subject) : digit(lab, subject),
+      !view.file && lab.model.isOwn && h("div", { class: "stack" }, findings(lab, subject)),
       whatIfBanner(lab, subject),
       more?.(lab, subject),
     ),

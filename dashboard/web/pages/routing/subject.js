@@ -90,9 +90,7 @@ export function captionOf(lab, { trace, step }) {
   const { t } = lab.text;
   const { file, paper } = lab.store.view;
   const values = { k: step.iteration + 1, r: trace.iterations, line: step.line.number };
-  const origin = file
-    ? [file.name, ...(paper ? [t("routing.file.papers")] : [])]
-    : [lab.model.name];
+  const origin = [file?.name ?? lab.model.name, ...(paper ? [t("routing.file.papers")] : [])];
   const when = step.position ? t("routing.after_line", values) : t("routing.start");
   return [...origin, when, ...changesOf(lab, trace)].join(" · ");
 }

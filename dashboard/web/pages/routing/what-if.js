@@ -157,15 +157,16 @@ export function whatIfTab(lab, subject, isOpen) {
       (on) => suppose(lab, { [name]: on }),
       { testid: name },
     );
+  const isOurs = !view.file && !lab.model.isOwn;
   const controls = h(
     "div",
     { class: "stack" },
-    h("div", { class: "options" }, option("routingOff"), !view.file && option("untrained")),
+    h("div", { class: "options" }, option("routingOff"), isOurs && option("untrained")),
     h("h3", {}, t("routing.what_if.voters")),
     h("div", { class: "row" }, one, many),
     restorers,
     !view.file && [
-      silencers(lab, subject),
+      isOurs && silencers(lab, subject),
       h("h3", {}, t("routing.what_if.compare")),
       pinButtons(lab),
     ],

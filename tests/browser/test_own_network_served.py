@@ -1,0 +1,59 @@
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+import capsule_lab as lab
+from scripts.chromium import at_rest
+from scripts.server import SERVE, Server
+from tests.browser.actions import click, downloaded, draw_seven, go_to, numbers, text
+from tests.docs.manual import ROOT, blocks
+
+FACTORY = "mine:Net"
+# Runs the rest of its command line, and keeps what that prints.
+KEEPING = "import os, sys; os.dup2(os.open('printed', os.O_WRONLY | os.O_CREAT), 1); "
+KEEPING += "os.execv(sys.argv[1], sys.argv[1:])"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("own")
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    """Serves the manual's network, whose softmax runs over the wrong axis."""
+    source = blocks(ROOT / "docs/own-network.md", "python")[0].split("net, images =")[0]
+    (folder / "mine.py").write_text(source, encoding="utf-8")
+    command = (sys.executable, "-c", KEEPING, *SERVE)
+    with Server("--model", FACTORY, command=command, folder=folder) as running:
+        yield running
+
+
+def test_the_server_prints_its_address_and_nothing_else(server, folder):
+    assert (folder / "printed").read_text() == f"Capsule Lab is at {server.url}\n"
+
+
+def test_a_served_network_shows_its_own_numbers_and_its_mistake(visit):
+    page = visit()
+    image = draw_seven(page)
+    expect(page.locator('[data-code="softmax_over_inputs"]')).to_be_visible()
+    click(page, "routing-next")
+    couplings = page.get_by_test_id("variable-c").locator("td")
+    assert numbers(couplings) == [0.04] * 10
+    click(page, "tab-pair", "tab-support", "tab-convergence", "tab-whatIf")
+    click(page, "tab-export")
+    saved = lab.load_trace(downloaded(page, "export-trace"))
+    assert saved.images.equal(image)
+    assert [each.code for each in lab.check(saved)] == ["softmax_over_inputs"]
+    click(page, "paper-true")
+    assert numbers(couplings) == [0.1] * 10
+    assert lab.check(lab.load_trace(downloaded(page, "export-trace"))) == []
+
+    go_to(page, "Agreement")
+    assert FACTORY in text(page, "stand-in")
+    go_to(page, "Routing")
+    page.get_by_test_id("model").select_option("mnist")
+    expect(page.get_by_test_id("findings")).to_have_count(0)
+    at_rest(page)
+    assert text(page, "prediction") == "7"
