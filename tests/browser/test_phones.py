@@ -60,7 +60,7 @@ def test_the_menu_closes_after_a_choice(phone):
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_test_id("stSidebarNavLink").filter(has_text="Pose").first.tap()
     page.wait_for_selector('.lab[data-page="pose"]')
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_a_chosen_theme_outlasts_a_reload_on_another_page(visit):
