@@ -95,7 +95,7 @@ def test_drawing_goes_on_after_streamlit_has_given_up_on_its_server(visit):
         page = visit(server.url)
         # What it would say in its "Connection error" dialog, it also logs.
         with page.expect_console_message(
-            lambda said: "Is Streamlit still running" in said.text, timeout=90_000
+            lambda said: "server is not responding" in said.text, timeout=90_000
         ):
             server.stop()
         draw(page, STEM)

@@ -66,7 +66,7 @@ def test_the_menu_closes_after_a_choice(phone):
 def test_a_chosen_theme_outlasts_a_reload_on_another_page(visit):
     page = visit()
     page.get_by_role("button", name="Main menu").click()
-    page.get_by_text("Dark", exact=True).click()
+    page.get_by_role("menuitemradio", name="Dark").click()
     page.keyboard.press("Escape")
     go_to(page, "Routing")
     page.reload()

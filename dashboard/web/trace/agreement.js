@@ -8,7 +8,7 @@ import { cosine, highestFirst, plus } from "./vectors.js";
 
 const PRESENT = 0.5; // a length; halfway between the margin loss's "absent" and "present"
 export const CONTENDS = 0.3;
-export const AGREES = 0.5; // the cosine of 60°
+const AGREES = 0.5; // the cosine of 60°
 const LEANS = 0.25; // of about 75°. Unrelated votes stand at about 90°
 
 /** The cosine between a vote and the weighted sum of all the others. With its own vote left in the

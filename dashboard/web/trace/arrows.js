@@ -2,13 +2,14 @@
 // Votes have many dimensions and a page has two. These layouts keep every length true, where a
 // projection would shorten the votes that disagree and so hide them.
 
-import { AGREES } from "./agreement.js";
 import { cosine, norm, plus, scaled } from "./vectors.js";
 
 /** @typedef {import("./vectors.js").Vector} Vector */
 
-/** An angle may open to either side, and no length depends on which. Arrows take turns. @param {number} n */
-const side = (n) => (n % 2 ? -1 : 1);
+/** An angle may open to either side, and no length depends on which. The Thue–Morse sequence is
+ * balanced but never periodic: with a regular zigzag, disagreement would pass for a march.
+ * @param {number} n */
+const side = (n) => (n.toString(2).replaceAll("0", "").length % 2 ? -1 : 1);
 
 /** @param {number} length @param {number} angle */
 const polar = (length, angle) => [length * Math.cos(angle), length * Math.sin(angle)];
@@ -28,11 +29,9 @@ export function fan(vectors) {
 export function chain(vectors) {
   const corners = [[0, 0]];
   let total = scaled(vectors[0], 0);
-  let agreed = 0;
   for (const [n, each] of vectors.entries()) {
-    const [[x, y], alike] = [corners[n], cosine(each, total)];
-    // Were those that disagree to take turns as well, their zigzag would pass for a march.
-    const angle = Math.atan2(y, x) + (alike >= AGREES ? side(agreed++) : 1) * Math.acos(alike);
+    const [x, y] = corners[n];
+    const angle = Math.atan2(y, x) + side(n) * Math.acos(cosine(each, total));
     corners.push(plus(corners[n], polar(norm(each), angle)));
     total = plus(total, each);
   }
