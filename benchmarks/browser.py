@@ -71,10 +71,11 @@ def open_page(page: Page, name: str) -> float:
     return 1000 * seconds
 
 
-def home(page: Page) -> None:
-    def circle(n: int) -> tuple[float, float]:
-        return 0.5 + 0.25 * math.cos(n / 5), 0.5 + 0.33 * math.sin(n / 5)
+def circle(n: int) -> tuple[float, float]:
+    return 0.5 + 0.25 * math.cos(n / 5), 0.5 + 0.33 * math.sin(n / 5)
 
+
+def home(page: Page) -> None:
     report("Home: pen", time_drag(page, "draw-canvas", "pointermove", circle), 50)
     report(
         "Home: slider", time_drag(page, "pose-slider-3", "input", lambda n: (0.1 + n / 40, 0.5)), 25
@@ -88,30 +89,42 @@ def home(page: Page) -> None:
 
 def routing(page: Page) -> None:
     open_page(page, "Routing")
-    report("Routing: one line", time_clicks(page, *["previous-line"] * 4, *["next-line"] * 4), 100)
+    for _ in range(3):
+        page.get_by_test_id("next-iteration").click()
+    report(
+        "Routing: one line", time_clicks(page, *["routing-previous"] * 4, *["routing-next"] * 4), 25
+    )
     for tab in ("pair", "votes", "support", "convergence", "whatIf"):
         page.get_by_test_id(f"tab-{tab}").click()
         at_rest(page)
         report(
             f"Routing: one iteration, {tab}",
             time_clicks(page, "previous-iteration", "next-iteration"),
-            100,
+            25,
         )
     page.get_by_test_id("tab-pair").click()
     plot = page.get_by_test_id("heatmap-c")
 
     def choose(n: int) -> None:
-        plot.click(position={"x": 40 + 12 * n, "y": 30})
+        plot.click(position={"x": 5 + 12 * n, "y": 30})
 
-    report("Routing: choosing a pair", time_input(page, "click", choose), 100)
+    report("Routing: choosing a pair", time_input(page, "click", choose), 25)
     page.get_by_test_id("arrangement-type").click()
     at_rest(page)
     report(
         "Routing: one iteration, all 1152",
         time_clicks(page, "previous-iteration", "next-iteration"),
-        100,
+        25,
     )
     page.get_by_test_id("arrangement-strongest").click()
+
+
+def agreement(page: Page) -> None:
+    open_page(page, "Agreement")
+    page.get_by_test_id("clear").click()
+    report("Agreement: pen", time_drag(page, "draw-canvas", "pointermove", circle), 50)
+    steps = time_clicks(page, "routing-previous", "routing-next", pause=_PAUSE)
+    report("Agreement: routing step", steps, 30)
 
 
 def pose(page: Page) -> None:
@@ -133,7 +146,7 @@ def main() -> None:
             page.wait_for_selector('[data-testid="prediction"]:not(:empty)')
             report("From serve to a prediction", [1000 * (time.perf_counter() - start)], 6000)
             at_rest(page)
-            for measure in (home, routing, pose):
+            for measure in (home, agreement, routing, pose):
                 measure(page)
             report(
                 "Changing page",

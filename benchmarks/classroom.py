@@ -1,6 +1,6 @@
 """A room of users against one server, which this starts on loopback. Linux only, for the memory.
 
-Each user behaves as the page does: one request of a kind in flight, at most one for each frame.
+Each user behaves as a page does: one call of a kind in flight, at most one for each frame.
 """
 
 import asyncio
@@ -11,83 +11,107 @@ import re
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
+from dashboard.wire import parts_of
 from scripts.server import Server
 
 FRAME = 1 / 60
 SECONDS = 15
-ROUNDS = ((30, 0), (30, 5), (0, 30), (300, 0), (30, 0))  # users drawing, and dragging sliders
+ROUNDS = (
+    {"draw": 30},
+    {"draw": 30, "slide": 5},
+    {"slide": 30},
+    {"inspect": 30},
+    {"claims": 30},
+    {"draw": 300},
+    {"draw": 30},
+)
 _BUSY_PAUSE = 0.6  # as in the page
+_CONTENDERS = ("claims/capsnet", "claims/no_routing", "claims/cnn")
+
+
+def circle(now: float, phase: float) -> dict[str, object]:
+    """A stroke that grows for two seconds, and starts again."""
+    angles = (phase + n / 19 for n in range(2 + int((now + phase) % 2 / FRAME)))
+    points = [[round(500 + 250 * math.cos(a)), round(500 + 330 * math.sin(a))] for a in angles]
+    return {"strokes": [points]}
 
 
 class Room:
+    """``draw``, ``slide``, ``inspect`` and ``claims`` are what each kind of user does in a frame."""
+
     def __init__(self, url: str) -> None:
-        self.url = url
-        self.deadline = time.monotonic() + SECONDS
+        self._url = url
+        self._deadline = time.monotonic() + SECONDS
         self.times: dict[str, list[float]] = defaultdict(list)
         self.refusals: Counter[str] = Counter()
 
-    async def ask(self, socket: ClientConnection, kind: str, **request: object) -> dict[str, Any]:
+    async def _time(
+        self, socket: ClientConnection, name: str, call: str, *requests: object
+    ) -> None:
+        """From sending these calls until the last of them is answered."""
         start = time.monotonic()
-        await socket.send(json.dumps({"id": 1, "kind": kind, "request": request}))
-        message = json.loads(await socket.recv())
-        if "error" in message:
-            self.refusals[message["error"]["code"]] += 1
+        for request in requests:
+            await socket.send(json.dumps({"id": 1, "call": call, "request": request}))
+        frames = [await socket.recv(decode=False) for _ in requests]
+        answers = [json.loads(parts_of(frame, 1)[0]) for frame in frames]
+        if codes := [answer["error"]["code"] for answer in answers if "error" in answer]:
+            self.refusals.update(codes)
             await asyncio.sleep(_BUSY_PAUSE)
-            return {}
-        self.times[kind].append(1000 * (time.monotonic() - start))
-        return dict(message["reply"])
+        else:
+            self.times[name].append(1000 * (time.monotonic() - start))
 
-    async def draw(self) -> None:
-        """Circles, without ever lifting the pen for long. A moved slider makes it decode too."""
+    async def draw(self, socket: ClientConnection, source: object) -> None:
+        """On the home page. A moved slider makes the pen decode too."""
+        await self._time(socket, "pen", "trace", {"source": source, "excerpt": True})
+        await self.slide(socket, source)
+
+    async def slide(self, socket: ClientConnection, _: object) -> None:
+        vectors = [[0.2] * 16, [random.uniform(-0.25, 0.25)] + [0.2] * 15]
+        await self._time(socket, "slider", "decode", {"vectors": vectors, "outputs": [7, 7]})
+
+    async def inspect(self, socket: ClientConnection, source: object) -> None:
+        """On the routing page, with the pen lifted after every point: always the whole trace."""
+        await self._time(socket, "new digit", "trace", {"source": source})
+
+    async def claims(self, socket: ClientConnection, source: object) -> None:
+        """Turning a digit before the three networks of claim 1."""
+        changes = [{}, {"rotation": random.uniform(-60, 60)}]
+        asked = ({"model": name, "source": source, "changes": changes} for name in _CONTENDERS)
+        await self._time(socket, "claim 1", "transform", *asked)
+
+    async def _user(self, kind: str) -> None:
         phase = random.uniform(0, 2)
-        async with connect(self.url, proxy=None, open_timeout=60) as socket:
-            while (now := time.monotonic()) < self.deadline:
-                count = 2 + int((now + phase) % 2 / FRAME)
-                angles = (phase + n / 19 for n in range(count))
-                stroke = [
-                    [round(500 + 250 * math.cos(a)), round(500 + 330 * math.sin(a))] for a in angles
-                ]
-                if sight := await self.ask(socket, "see", source={"strokes": [stroke]}):
-                    winner = sight["winner"]
-                    await self.ask(socket, "decode", vector=sight["v"][winner], output=winner)
+        opening = connect(self._url, proxy=None, open_timeout=60, max_size=None)
+        async with opening as socket:
+            while (now := time.monotonic()) < self._deadline:
+                await getattr(self, kind)(socket, circle(now, phase))
                 await asyncio.sleep(now + FRAME - time.monotonic())
 
-    async def slide(self) -> None:
-        async with connect(self.url, proxy=None, open_timeout=60) as socket:
-            while (now := time.monotonic()) < self.deadline:
-                await self.ask(
-                    socket, "decode", vector=[0.2] * 16, output=7, offsets=[math.sin(now) / 4]
-                )
-                await asyncio.sleep(now + FRAME - time.monotonic())
+    async def fill(self, users: dict[str, int]) -> None:
+        await asyncio.gather(*(self._user(kind) for kind, n in users.items() for _ in range(n)))
 
 
-async def measure(server: Server, drawing: int, sliding: int) -> None:
+def measure(server: Server, users: dict[str, int]) -> None:
     room = Room(server.live_url)
-    await asyncio.gather(
-        *(room.draw() for _ in range(drawing)), *(room.slide() for _ in range(sliding))
-    )
+    asyncio.run(room.fill(users))
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     peak = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e6
-    print(f"{drawing} drawing, {sliding} dragging sliders. Peak memory so far {peak:.0f} MB")
-    for kind, name in (("see", "pen"), ("decode", "slider")):
-        if times := room.times[kind]:
-            median, high = np.percentile(times, [50, 95])
-            print(
-                f"  {name:7}{len(times):6} updates   median {median:5.0f} ms   95% {high:5.0f} ms"
-            )
+    print(f"{users}. Peak memory so far {peak:.0f} MB")
+    for name, times in room.times.items():
+        median, high = np.percentile(times, [50, 95])
+        print(f"  {name:10}{len(times):6} updates   median {median:5.0f} ms   95% {high:5.0f} ms")
     if room.refusals:
         print(f"  refused: {dict(room.refusals)}")
 
 
 def main() -> None:
     with Server() as server:
-        for drawing, sliding in ROUNDS:
-            asyncio.run(measure(server, drawing, sliding))
+        for users in ROUNDS:
+            measure(server, users)
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ def main() -> None:
                 expect(page.get_by_test_id("prediction")).to_have_text("1")
         for page in pages:
             page.get_by_test_id("stTopNavLink").filter(has_text="Routing").first.click()
-            page.wait_for_selector('[data-testid="pair-history"] svg')
+            page.wait_for_selector('[data-testid="votes-winner"] .series')
             expect(page.get_by_test_id("prediction")).to_have_text("1")
         print("All of them then took their drawings to the routing page.")
 

@@ -10,9 +10,7 @@ from capsule_core.capturing.network import CapturedNetwork, load_network
 from capsule_core.checking import Finding
 from dashboard.trace_numbers import batch_findings
 
-FACTORY_VARIABLE = (
-    "CAPSULE_LAB_FACTORY"  # how `serve --model module:factory` reaches the app
-)
+FACTORY_VARIABLE = "CAPSULE_LAB_FACTORY"  # how `serve --model module:factory` reaches the app
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ STROKE = (
     (0.27, 0.27), (0.39, 0.25), (0.51, 0.25), (0.63, 0.24), (0.73, 0.23),
     (0.66, 0.35), (0.59, 0.46), (0.53, 0.57), (0.48, 0.68), (0.44, 0.8),
 )  # fmt: skip
-OFFSETS = (0.08, 0.16, 0.24, 0.16, 0.08, -0.08, -0.16, -0.24, -0.16, -0.08, 0)
+SLANTS = (0.1, 0.2, 0.3, 0.2, 0.1, 0, -0.1, -0.2, -0.3, -0.2, -0.1, 0)
 
 
 class Film:
@@ -38,9 +38,9 @@ class Film:
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
 
 
-def film_home(page: Page) -> None:
+def film_agreement(page: Page) -> None:
     film = Film(page)
-    film.shoot(1200)
+    film.shoot(2000)
     page.get_by_test_id("clear").click()
     for count in range(2, len(STROKE) + 1):
         draw(page, STROKE[:count])
@@ -52,23 +52,24 @@ def film_home(page: Page) -> None:
     for key in ("ArrowLeft", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
         film.shoot(1300)
-    for name in ("slant", "width"):
-        slider = page.locator(".sliders .slider").filter(has_text=name).first.locator("input")
-        for offset in OFFSETS:
-            slider.fill(str(offset))
-            film.shoot(130)
-    film.save(FOLDER / "home.gif")
+    for slant in SLANTS:
+        page.get_by_test_id("agreement.slant").fill(str(slant))
+        film.shoot(130)
+    for button in ("mislead", "agreement-reset"):
+        page.get_by_test_id(button).click()
+        film.shoot(2500)
+    film.save(FOLDER / "agreement.gif")
 
 
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with Server() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
-        page.goto(server.url)
+        page.goto(server.url + "agreement")
         at_rest(page)
-        film_home(page)
-        for name in ("routing", "pose"):
-            page.goto(server.url + name)
+        film_agreement(page)
+        for name in ("home", "routing", "pose"):
+            page.goto(server.url + name.removeprefix("home"))
             at_rest(page)
             page.screenshot(path=FOLDER / f"{name}.png")
     print("Wrote", *sorted(FOLDER.iterdir()))

@@ -1,1 +1,1 @@
-"""Measuring and changing the pose of a digit. What follows from a trace is in dashboard/web/trace/."""
+"""Measuring and changing the pose of a digit."""

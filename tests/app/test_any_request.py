@@ -47,7 +47,7 @@ FIELDS = {
     "vectors": st.lists(vectors, min_size=1, max_size=2),
     "outputs": st.lists(indices, min_size=1, max_size=2),
     "votes": st.lists(st.lists(vectors, max_size=2), max_size=2),
-    "name": st.just("card"),
+    "of": st.sampled_from(["card", "poses"]),
 }
 
 

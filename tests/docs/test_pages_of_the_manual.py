@@ -29,6 +29,7 @@ def test_the_architecture_names_only_files_that_exist():
     named = [name for name in re.findall(r"`([\w/]+(?:/|\.py|\.js))`", text) if "NAME" not in name]
     folders = (
         "capsule_core",
+        "capsule_lab",
         "dashboard",
         "assets",
         "pretrained",
