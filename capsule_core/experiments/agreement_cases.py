@@ -58,11 +58,15 @@ def choose_cases(model: CapsNet, data: Labelled) -> dict[CaseName, Case]:
             label, rival = int(data.labels[n]), int(runners_up[n])
             cases[name] = Case(_encoded(data.images[n]), n, label, label, rival)
 
-    # Clear: the most voters share the support, and among equals the best drawn. A 0 and a 1 are
-    # left out, because their parts all look alike.
+    # Clear: many voters share the support, and the winner draws the digit far better than the
+    # runner-up does. A 0 and a 1 are left out, because their parts all look alike.
     voters = voters_for_half(support(votes_for(model, u, winners), c, v, winners))
-    error = (model.decode(v) - data.images).square().mean(dim=(1, 2, 3))  # under 1
-    choose("clear", is_right & (data.labels > 1) & (second < SHORT), voters - error)
+    own, other = (
+        (model.decode(v, each) - data.images).square().sum(dim=(1, 2, 3))
+        for each in (winners, runners_up)
+    )
+    is_clear = is_right & (data.labels > 1) & (second < SHORT) & (voters > voters.median())
+    choose("clear", is_clear, other / own)
     # Ambiguous: the runner-up is long, and close behind.
     choose("ambiguous", is_right, second - (first - second))
     if "clear" in cases:

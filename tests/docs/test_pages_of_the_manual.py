@@ -18,6 +18,7 @@ def test_links_lead_to_files(page):
         ("mnist", "pretrained/mnist.md"),
         ("mnist", "docs/pictures.md"),
         ("overlap", "pretrained/overlap.md"),
+        ("parts", "pretrained/parts.md"),
     ],
 )
 def test_a_page_of_results_describes_the_shipped_weights(model, page):
