@@ -21,15 +21,6 @@ class Palette:
     neutral: str
     positive: str
 
-    def diverging(self, value: float) -> str:
-        """The colour of a value from -1 to 1. web/widgets/colours.js does the same."""
-        start = bytes.fromhex(self.neutral[1:])
-        end = bytes.fromhex((self.negative if value < 0 else self.positive)[1:])
-        amount = min(abs(value), 1) ** _EASE
-        return (
-            "#" + bytes(round(a + (b - a) * amount) for a, b in zip(start, end, strict=True)).hex()
-        )
-
 
 PALETTES: dict[Theme, Palette] = {
     "light": Palette(

@@ -1,6 +1,5 @@
-"""Pure functions from results to figures.
+"""Pure functions from results to the charts of the Claims and Model pages.
 
-Charts are Plotly figures written as plain dictionaries, which spares each step the time that Plotly
-takes to validate one; the tests validate them. A point's ``customdata`` is the pair [i, j] that a
-click on it selects, with None for a side that it leaves alone.
+Charts are Plotly figures written as plain dictionaries, which spares the time that Plotly takes to
+validate one; the tests validate them. A click on a point hands its ``customdata`` to the page.
 """

@@ -9,8 +9,6 @@ from dashboard.text import Language, as_text, say
 
 Spec = dict[str, Any]
 
-_STOPS = (-0.6, -0.3, -0.12, -0.03, 0, 0.03, 0.12, 0.3, 0.6)  # where the colour scale bends
-
 
 @dataclass(frozen=True)
 class Style:
@@ -48,30 +46,6 @@ class Style:
         ticks = {"tick0": 0, "dtick": every, "tickformat": "d", "labelalias": aliases}
         ticks["autotickangles"] = [0, -45]  # leaning the other way, the last name would not fit
         return self.axis(title, showgrid=False, zeroline=False, **ticks, **settings)
-
-    def diverging(self, centre: float, low: float, high: float) -> Spec:
-        """Colours from low to high. Equal distances from the centre look equally strong."""
-        reach = max(high - centre, centre - low, 0.01)
-        # Couplings cannot fall as far below even as they can rise above it.
-        low, high = max(centre - reach, 0) if centre else -reach, centre + reach
-        inside = (centre + reach * step for step in _STOPS)
-        values = [low, *(value for value in inside if low < value < high), high]
-        scale = [
-            [(value - low) / (high - low), self.colours.diverging((value - centre) / reach)]
-            for value in values
-        ]
-        inset = reach / 1000  # Plotly drops a tick that rounding puts past the end of the bar
-        ticks = {
-            "tickvals": [low + inset, centre, high - inset],
-            "tickformat": ".2~f",
-            "tickfont": {"size": 10},
-        }
-        return {
-            "colorscale": scale,
-            "zmin": low,
-            "zmax": high,
-            "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 2, "ypad": 4, **ticks},
-        }
 
     def figure(self, name: str, data: list[Spec], layout: Spec, /, **values: object) -> Spec:
         """The page sets the title and the hint itself, where they can wrap."""

@@ -18,7 +18,7 @@ export function diverging(colours) {
   );
   return (/** @type {number} */ value) => {
     const end = value < 0 ? negative : positive;
-    const amount = clamp(Math.abs(value) || 0, 0, 1) ** 0.7; // as in palette.py
+    const amount = clamp(Math.abs(value) || 0, 0, 1) ** 0.7; // so that small values show
     return neutral.map((from, channel) => Math.round(from + (end[channel] - from) * amount));
   };
 }

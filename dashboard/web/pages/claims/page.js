@@ -115,7 +115,7 @@ function article(lab, name, all, isOpen) {
     h("h2", {}, t(`claims.${name}.claim`)),
     h(
       "div",
-      { class: "finding", testid: `verdict-${name}`, "data-verdict": evidence.verdict },
+      { class: "outcome", testid: `verdict-${name}`, "data-verdict": evidence.verdict },
       badge(lab, evidence.verdict),
       h("p", {}, sentences),
     ),
