@@ -5,8 +5,6 @@ from typing import Literal
 
 Theme = Literal["light", "dark"]
 
-_EASE = 0.7  # colour rises quickly at first, or a few strong voters would leave the rest blank
-
 
 @dataclass(frozen=True)
 class Palette:

@@ -49,7 +49,7 @@ export default function claims(lab) {
   const names = Object.keys(CLAIMS);
   const number = knob(lab, "claims.open", 1, 1, names.length);
   const list = h("ol", { class: "claim-list", "aria-label": t("claims.list") });
-  const panels = h("div", { class: "opened" });
+  const panels = h("div", { class: "claim-panels" });
 
   /** @param {any} all @param {string} name @param {number} index */
   function add(all, name, index) {
@@ -77,7 +77,7 @@ export default function claims(lab) {
         panel.hidden = !open;
         if (open && !panel.hasChildNodes()) fill(panel, article(lab, name, all, isOpen));
         // In one column the canvas joins the demonstration, so that a stroke is seen with its effect.
-        const heading = isNarrow && panel.querySelector(".try > h3");
+        const heading = isNarrow && panel.querySelector(".demonstration > h3");
         if (open) heading ? heading.after(drawing) : padCard.append(drawing);
       },
     );
@@ -119,7 +119,7 @@ function article(lab, name, all, isOpen) {
       badge(lab, evidence.verdict),
       h("p", {}, sentences),
     ),
-    demonstration && h("section", { class: "stack try" }, heading("try"), demonstration),
+    demonstration && h("section", { class: "stack demonstration" }, heading("try"), demonstration),
     evidence.figures.length > 0 &&
       h("section", { class: "stack" }, heading("measured"), charts(lab, evidence.figures), table),
     h(
