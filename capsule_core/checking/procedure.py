@@ -134,6 +134,8 @@ def _outputs(x: Numbers) -> Comparison:
     def mistakes() -> Mistakes:
         if not x.given & {"c", "s"}:
             yield "softmax_over_inputs", squash(_weighted(x.b.softmax(dim=2), x.u_hat))
+        if x.v.equal(s):  # a short s is close to the misprint's v too
+            yield "squash_missing", s
         yield "squash_misprint", unit * length / (1 + length**2)
         yield "squash_missing", s
         yield "squash_not_squared", unit * length / (1 + length)

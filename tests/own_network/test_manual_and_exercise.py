@@ -32,6 +32,8 @@ def test_the_exercise_gives_a_hint_for_each_line_until_it_is_solved(monkeypatch)
     code = exercise_code()
     shown, lines = [], []
     monkeypatch.setattr(lab, "show", shown.append)
+    exec(code, names := {})
+    assert names["findings"][2].code == "squash_missing"
     for wrong, right in SOLUTION.items():
         exec(code, names := {})
         lines.append(names["findings"][0].line)
