@@ -27,6 +27,7 @@ from dashboard.cli import main
 from dashboard.commands import experiment
 from scripts.chromium import SEVEN
 from scripts.server import Server
+from tests.app.frames import from_frame
 from tests.docs.manual import PAGES, ROOT, blocks, commands
 from tests.training.sample_data import unipen, write_class_folders, write_idx_set
 
@@ -97,8 +98,8 @@ def serve(flags, base_path):
         Server(*flags.split(), base_path=base_path) as server,
         connect(server.live_url, proxy=None) as channel,
     ):
-        channel.send(json.dumps({"id": 1, "kind": "about"}))
-        model = json.loads(channel.recv(timeout=60))["reply"]["name"]
+        channel.send(json.dumps({"id": 1, "call": "about"}))
+        model = from_frame(channel.recv(timeout=60))["reply"]["name"]
     assert model == (re.findall(r"--model (\S+)", flags) or ["mnist"])[0]
 
 

@@ -172,7 +172,15 @@ export function plot(lab, testid, { beneath = [], savable = true } = {}) {
   function contents({ draw, note }, frame) {
     const { left, top, width, height } = frame.box;
     const middle = { x: left + width / 2, y: top + height / 2 + 4, "text-anchor": "middle" };
-    const words = note && svg("text", { class: "remark", "font-size": 13, ...middle }, note);
+    // The cells beneath may be of any colour.
+    const halo = {
+      stroke: lab.colours.neutral,
+      "stroke-width": 5,
+      "stroke-linejoin": "round",
+      "paint-order": "stroke",
+    };
+    const words =
+      note && svg("text", { class: "remark", "font-size": 13, ...middle, ...halo }, note);
     return [...draw(frame), words || null];
   }
 
