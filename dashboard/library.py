@@ -49,7 +49,7 @@ class Model:
     @cached_property
     def real_poses(self) -> list[RealPoses | None]:
         classes = range(self.network.config.classes)
-        return [self.survey and real_poses(self.network, self.survey, j) for j in classes]
+        return [real_poses(self.network, self.survey, j) if self.survey else None for j in classes]
 
     @cached_property
     def untrained(self) -> CapsNet:

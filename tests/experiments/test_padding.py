@@ -10,7 +10,7 @@ from capsule_core import CapsNetConfig, InputError, read_picture, render_strokes
 from capsule_core.experiments.examples import placed
 from capsule_core.ink.padding import read_input
 from dashboard import cli
-from dashboard.view import Source
+from dashboard.calls.inputs import Source
 
 CONFIG = CapsNetConfig(image_size=36, margin=4)
 SEVEN = [[(20, 20), (80, 20), (45, 90)]]
