@@ -29,6 +29,6 @@ def page_setup(language: Language) -> dict[str, object]:
 @cache
 def style_sheet() -> str:
     # Shared rules come first, so that a page's own can override them.
-    folders = ("shell", "widgets", "draw", "pages")
+    folders = ("shell", "widgets", "draw", "pages", "teaching")
     sheets = (path for folder in folders for path in sorted((WEB / folder).rglob("*.css")))
     return "".join(path.read_text(encoding="utf-8") for path in sheets)

@@ -1,10 +1,10 @@
 // @ts-check
 // The strip above every page: its title, and the choices that hold on all pages.
 
+import { teachButton } from "../teaching/menu.js";
 import { button, select } from "../widgets/controls.js";
-import { dialog } from "../widgets/dialog.js";
 import { h } from "./dom.js";
-import { encodeLink, MARK } from "./links.js";
+import { linkTo, showToCopy } from "./sharing.js";
 import { startTour } from "./tour.js";
 import { defaults } from "./view.js";
 
@@ -39,6 +39,7 @@ export function header(lab, showsAnyModel) {
       page === "home" && button(t("tour.start"), () => startTour(lab), { testid: "tour" }),
       h("label", { class: "row" }, h("span", { class: "note" }, t("shell.model")), models.element),
       button(t(copy), () => share(lab), { testid: "copy-link" }),
+      teachButton(lab),
       languages.element,
     ),
   );
@@ -60,24 +61,9 @@ function chooseModel({ model, store }, name) {
 
 /** @param {Lab} lab */
 async function share(lab) {
-  const { model, store, site, page, setup } = lab;
   const { t } = lab.text;
-  const view = { ...store.shareable(), model: model.name };
-  const token = await encodeLink({ weights: model.hash, view });
-  const link = `${site?.addressOf(page)}?lang=${setup.language}${MARK}${token}`;
-  // The clipboard is closed to pages served over plain HTTP, as a classroom's often are.
-  const copied = await navigator.clipboard?.writeText(link).then(
-    () => true,
-    () => false,
-  );
-  const field = h("input", { readonly: true, value: link, testid: "link", autofocus: true });
-  field.setAttribute("aria-label", t("shell.link.field"));
-  dialog(
-    lab,
-    t(copied ? "shell.link.copied" : "shell.link.copy_by_hand"),
-    field,
-    h("p", { class: "note" }, t("shell.link.holds")),
-    store.view.file && h("p", { class: "note" }, t("shell.link.without_votes")),
-  );
-  field.select();
+  await showToCopy(lab, "shell.link", await linkTo(lab, lab.page), [
+    t("shell.link.holds"),
+    lab.store.view.file && t("shell.link.without_votes"),
+  ]);
 }

@@ -39,6 +39,10 @@ import { createText } from "./text.js";
  * @property {Site} [site]
  * @property {boolean} [isEmbedded]  Keys and dropped files then count only within its own box.
  *
+ * @typedef {object} Offers  What a page can do for a lecturer. It fills this in as it is built.
+ * @property {(direction: number) => void} [step]
+ * @property {() => import("../teaching/slides.js").Slides | null} [slides]
+ *
  * @typedef {ReturnType<typeof createLab>} Lab
  */
 
@@ -96,6 +100,7 @@ export function createLab({
     root,
     signal,
     site,
+    offers: /** @type {Offers} */ ({}),
     /** Where to listen for keys and dropped files. */
     events: /** @type {HTMLElement} */ (isEmbedded ? root : document.documentElement),
     /** Makes the ids of its elements unlike those of any other on the page. */

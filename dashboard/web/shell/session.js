@@ -2,6 +2,7 @@
 // One user's visit to a host with many pages: what outlasts a page, and how the next one opens.
 
 import { backendOn, Refusal } from "../backend/calls.js";
+import { embedIfAsked } from "../teaching/iframe.js";
 import { h } from "./dom.js";
 import { header } from "./header.js";
 import { createLab, present } from "./lab.js";
@@ -110,6 +111,7 @@ export function createSession(connect, site) {
       () => [store.view.model, store.view.file],
       () => open(next),
     );
+    embedIfAsked(lab);
     parent.append(lab.root);
     const names = { own: chosen.name, name: model.name };
     const remark =

@@ -24,6 +24,13 @@ export const agreeing = (trace, k, voters, j) =>
 /** @param {number} alike  A `likeness`. */
 export const verdictOf = (alike) => (alike >= AGREES ? "yes" : alike >= LEANS ? "partly" : "no");
 
+/** What the longest output is called; null for any other.
+ * @param {Trace} trace @param {number} k @param {number} j */
+export function standingOf(trace, k, j) {
+  if (trace.ranked(k)[0] !== j) return null;
+  return k < trace.last ? "leads" : trace.lengths[k][j] < PRESENT ? "longest" : "wins";
+}
+
 /** The output other than this one that was ever the longest. @param {Trace} trace @param {number} j */
 export function rivalOf(trace, j) {
   const others = range(trace.names.length).filter((each) => each !== j);

@@ -163,5 +163,5 @@ export function tabs({ store, id: labId }, views, get, set) {
     });
     return panel;
   });
-  return h("section", { class: "card tabbed" }, list, panels);
+  return h("section", { class: "card tabbed", "data-panel": "views" }, list, panels);
 }

@@ -155,6 +155,16 @@ function axes({ colours, text }, { x, y, right, rightMargin, square, legend }, s
   return { frame, marks };
 }
 
+/** A plot's axes and marks, for a place in a larger file.
+ * @param {Lab} lab @param {Plot} figure @param {Size} size */
+export function drawPlot(lab, figure, size) {
+  const { frame, marks } = axes(lab, figure, size);
+  const drawing = svg("g", {}, marks, figure.draw({ ...frame, isFile: true }));
+  // These are there only to be pointed at, and SVG 1.1 has no such colour.
+  for (const target of drawing.querySelectorAll('path[stroke="transparent"]')) target.remove();
+  return drawing;
+}
+
 /**
  * @param {Lab} lab @param {string} testid
  * @param {{beneath?: Element[], savable?: boolean}} [options]  The first beneath takes the test id.

@@ -39,8 +39,9 @@ export function player({ signal, text: { t } }, { atEnd, rewind, next, pace }) {
 
 /** Left and right anywhere on the page, unless a control needs them.
  * @param {import("../shell/lab.js").Lab} lab
- * @param {(direction: number, event: KeyboardEvent) => void} step */
-export function onArrowKeys({ events, signal }, step) {
+ * @param {(direction: number, event: {shiftKey: boolean}) => void} step */
+export function onArrowKeys({ events, offers, root, signal }, step) {
+  offers.step = (direction) => step(direction, { shiftKey: false });
   /** @param {KeyboardEvent} event */
   function listener(event) {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -48,6 +49,7 @@ export function onArrowKeys({ events, signal }, step) {
       event.target instanceof Element &&
       event.target.closest("input:not([type=checkbox]), select, dialog");
     if (!direction || taken || event.defaultPrevented || event.altKey || event.metaKey) return;
+    if (root.dataset.alone && !event.shiftKey) return; // a panel shown alone takes the keys itself
     event.preventDefault();
     step(direction, event);
   }

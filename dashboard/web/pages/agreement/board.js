@@ -3,7 +3,7 @@
 
 import { attr, fill, h, range } from "../../shell/dom.js";
 import { fixed, signed } from "../../shell/format.js";
-import { agreeing, likeness, verdictOf } from "../../trace/agreement.js";
+import { agreeing, likeness, standingOf, verdictOf } from "../../trace/agreement.js";
 import { norm } from "../../trace/vectors.js";
 import { select } from "../../widgets/controls.js";
 import { paint, paintPart, picture } from "../../widgets/image.js";
@@ -168,8 +168,8 @@ function guessRow(lab, latest, iteration, n, name, inColumn) {
       bar.style.transform = `scaleX(${present})`;
       fill(count, now && t("agreement.agreeing", { n: agreed.length, all: columns.length }));
       fill(length, now && fixed(present));
-      const standing = k < (now?.trace.last ?? 0) ? "leads" : present < 0.5 ? "longest" : "wins";
-      fill(crown, now?.trace.ranked(k)[0] === j && t(`agreement.${standing}`));
+      const standing = now && standingOf(now.trace, k, j);
+      fill(crown, standing && t(`agreement.${standing}`));
     },
   );
 

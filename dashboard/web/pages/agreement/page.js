@@ -10,6 +10,7 @@ import { board } from "./board.js";
 import { outlierControls, poseControls, preparedCases } from "./experiments.js";
 import { followGuesses } from "./guesses.js";
 import { sentence } from "./sentence.js";
+import { agreementSlides } from "./slide.js";
 
 /** Only a network of parts can draw its votes. @param {import("../../backend/calls.js").Model} chosen */
 export const modelFor = (chosen) => (chosen.hasParts ? chosen.name : "parts");
@@ -21,6 +22,7 @@ export default function agreement(lab) {
   const trace = () => latest()?.trace ?? null;
   const drawing = pad(lab, trace, { small: true });
   const { iteration, controls } = iterationStepper(lab, trace);
+  lab.offers.slides = () => agreementSlides(lab, latest(), iteration(), arrowFigures);
 
   const words = h("p", { class: "sentence", testid: "sentence", "aria-live": "polite" });
   const plots = [plot(lab, "arrows-winner"), plot(lab, "arrows-rival")];
@@ -36,16 +38,22 @@ export default function agreement(lab) {
   return h(
     "div",
     { class: "workbench agreement" },
-    h("section", { class: "card digit" }, drawing.element, preparedCases(lab), poseControls(lab)),
     h(
       "section",
-      { class: "card guesses" },
+      { class: "card digit", "data-panel": "digit" },
+      drawing.element,
+      preparedCases(lab),
+      poseControls(lab),
+    ),
+    h(
+      "section",
+      { class: "card guesses", "data-panel": "guesses" },
       h("div", { class: "headline" }, words, h("div", { class: "row stepper" }, controls)),
       board(lab, latest, iteration, (i) => drawing.mark(lab.model.windows, i)),
     ),
     h(
       "section",
-      { class: "card arrows" },
+      { class: "card arrows", "data-panel": "arrows" },
       h(
         "div",
         { class: "both" },
@@ -55,7 +63,7 @@ export default function agreement(lab) {
     ),
     h(
       "section",
-      { class: "card outlier" },
+      { class: "card outlier", "data-panel": "outlier" },
       outlierControls(lab, latest),
       h("p", { class: "note taught" }, t("agreement.taught")),
     ),

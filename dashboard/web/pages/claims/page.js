@@ -42,7 +42,7 @@ const CLAIMS = {
 export default function claims(lab) {
   const { t, rich } = lab.text;
   const drawing = pad(lab, followDigit(lab), { small: true }).element;
-  const padCard = h("section", { class: "card subject" }, drawing);
+  const padCard = h("section", { class: "card subject", "data-panel": "digit" }, drawing);
   const narrow = matchMedia("(max-width: 860px)"); // as in claims.css
   narrow.addEventListener("change", lab.store.refresh, { signal: lab.signal });
 
@@ -54,7 +54,7 @@ export default function claims(lab) {
   /** @param {any} all @param {string} name @param {number} index */
   function add(all, name, index) {
     const isOpen = () => number.get() === index + 1;
-    const panel = h("article", { class: "card", testid: `claim-${name}` });
+    const panel = h("article", { class: "card", "data-panel": "claim", testid: `claim-${name}` });
     const label = h(
       "span",
       {},

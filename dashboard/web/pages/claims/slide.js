@@ -31,7 +31,7 @@ export function slide(lab, name, canvas, initial) {
   canvas.addEventListener("pointermove", (event) => {
     if (!grip) return;
     // Each digit goes half the way, so twice the drag keeps the second one under the pointer.
-    const scale = (2 * canvas.width) / canvas.clientWidth;
+    const scale = (2 * canvas.width) / canvas.getBoundingClientRect().width;
     for (const [k, now] of [event.clientX, event.clientY].entries()) {
       axes[k].set(grip.from[k] + (now - grip.at[k]) * scale);
     }

@@ -8,5 +8,9 @@ export default function glossary({ text: { keysUnder, rich } }) {
   const entries = keysUnder("glossary.terms").map((term) =>
     tableRow(rich(`glossary.terms.${term}.name`), rich(`glossary.terms.${term}.meaning`)),
   );
-  return h("section", { class: "card reading" }, h("table", { class: "plain" }, entries));
+  return h(
+    "section",
+    { class: "card reading", "data-panel": "text" },
+    h("table", { class: "plain" }, entries),
+  );
 }

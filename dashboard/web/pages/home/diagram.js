@@ -10,8 +10,11 @@ import { paint, paintPart, picture } from "../../widgets/image.js";
 
 /** @typedef {import("../../trace/trace.js").Trace} Trace */
 
-const VOTERS = 16;
+export const VOTERS = 16;
 const FULL_WIDTH = 13; // pixels, for a coupling of 1
+
+/** Noticeably above an even share. @param {number} c @param {number} outputs */
+export const hasRisen = (c, outputs) => c > 1 / outputs + NOTICEABLE_COUPLING;
 
 /**
  * @param {import("../../shell/lab.js").Lab} lab @param {import("./route.js").Point} point
@@ -108,7 +111,7 @@ export function couplingDiagram(lab, point, inspect) {
       row.forEach((link, j) => {
         const c = trace?.c[k][trace.strongest[rank]][j] ?? 0;
         link.style.strokeWidth = `${FULL_WIDTH * c}px`;
-        link.classList.toggle("risen", j === chosen && c > 1 / names.length + NOTICEABLE_COUPLING);
+        link.classList.toggle("risen", j === chosen && hasRisen(c, names.length));
       });
     });
     outputs.forEach(({ element, bar, value }, j) => {

@@ -28,11 +28,16 @@ export default function home(lab) {
   return h(
     "div",
     { class: "workbench home" },
-    h("section", { class: "card" }, heading(1, "draw"), drawing.element),
-    h("section", { class: "card" }, heading(2, "route", route.stepper), route.parts),
+    h("section", { class: "card", "data-panel": "draw" }, heading(1, "draw"), drawing.element),
     h(
       "section",
-      { class: "card" },
+      { class: "card", "data-panel": "route" },
+      heading(2, "route", route.stepper),
+      route.parts,
+    ),
+    h(
+      "section",
+      { class: "card", "data-panel": "pose" },
       heading(3, "pose", pageLink(lab, "pose", {}, t("home.to_pose"))),
       h("p", { class: "note" }, rich("home.pose_hint", { dimensions: lab.model.dimensions })),
       h("div", { class: "decoded" }, capsule.original, capsule.changed),

@@ -11,6 +11,7 @@ import { heatmap } from "../../widgets/heatmap.js";
 import { classTicks } from "../../widgets/plot.js";
 import { iterationStepper } from "../../widgets/stepper.js";
 import { couplingDiagram } from "./diagram.js";
+import { routingSlides } from "./slide.js";
 import { voterCard } from "./voter.js";
 
 /**
@@ -30,6 +31,7 @@ export function routePanel(lab, latest, markWindow) {
   const { t, rich } = lab.text;
   const { names, capsules, windows } = lab.model;
   const { iteration, stepTo, controls } = iterationStepper(lab, latest);
+  lab.offers.slides = () => routingSlides(lab, latest(), iteration(), describe);
 
   /** @type {Parameters<Point>} */
   let pointed = [null];

@@ -44,6 +44,8 @@ export const meter = (level, words, testid) =>
 /** @param {Lab} lab @param {() => Answer | null} answer @param {...HTMLElement} cards */
 export function lesson(lab, answer, ...cards) {
   const { page, setup, text } = lab;
+  for (const [n, each] of cards.entries())
+    each.dataset.panel = n ? `playground-${n + 1}` : "playground";
   const index = setup.lessons.indexOf(page);
   const [before, after] = [
     setup.lessons[index - 1] ?? "lessons",
@@ -63,7 +65,7 @@ export function lesson(lab, answer, ...cards) {
     { class: "lesson" },
     question(lab, answer),
     h("div", { class: "stack playground" }, cards),
-    h("section", { class: "card prose" }, paragraphs, onward),
+    h("section", { class: "card prose", "data-panel": "text" }, paragraphs, onward),
   );
 }
 
@@ -96,5 +98,11 @@ function question({ page, store, text: { keysUnder, rich, t } }, answer) {
   );
   const reply = h("div", { class: "reply", "aria-live": "polite" }, why, next);
   const title = h("h2", {}, rich(`${page}.question`));
-  return h("section", { class: "card question" }, title, row(guesses), reply);
+  return h(
+    "section",
+    { class: "card question", "data-panel": "question" },
+    title,
+    row(guesses),
+    reply,
+  );
 }

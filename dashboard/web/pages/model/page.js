@@ -33,15 +33,19 @@ export default function model(lab) {
       );
       fill(
         page,
-        h("section", { class: "card facts", testid: "card" }, facts(lab, card)),
         h(
           "section",
-          { class: "card" },
+          { class: "card facts", "data-panel": "facts", testid: "card" },
+          facts(lab, card),
+        ),
+        h(
+          "section",
+          { class: "card", "data-panel": "mistakes" },
           card.survey ? mistakes(lab, card.survey) : h("p", {}, rich("model.no_survey")),
         ),
         h(
           "section",
-          { class: "card curves" },
+          { class: "card curves", "data-panel": "curves" },
           curves.length ? curves : h("p", {}, t("model.no_history")),
         ),
       );

@@ -76,10 +76,14 @@ export default function pose(lab) {
   return h(
     "div",
     { class: "workbench pose" },
-    h("section", { class: "card subject" }, pad(lab, latest, { small: true }).element),
     h(
       "section",
-      { class: "card controls" },
+      { class: "card subject", "data-panel": "digit" },
+      pad(lab, latest, { small: true }).element,
+    ),
+    h(
+      "section",
+      { class: "card controls", "data-panel": "controls" },
       h(
         "div",
         { class: "results" },

@@ -18,7 +18,7 @@ import { onArrowKeys, player } from "../../widgets/stepper.js";
 export function debuggerPanel(lab, subject) {
   return h(
     "section",
-    { class: "card debugger" },
+    { class: "card debugger", "data-panel": "debugger" },
     transport(lab, subject),
     listing(lab, subject),
     h(

@@ -180,7 +180,7 @@ export function heatmaps(lab, subject) {
   );
   const element = h(
     "section",
-    { class: "card maps" },
+    { class: "card maps", "data-panel": "maps" },
     options,
     figures.map((figure) => figure.element),
     share,

@@ -42,7 +42,7 @@ export default function routing(lab, more) {
     { class: "workbench routing" },
     h(
       "section",
-      { class: "card subject" },
+      { class: "card subject", "data-panel": "digit" },
       view.file ? openedFile(lab, subject) : digit(lab, subject),
       !view.file && lab.model.isOwn && h("div", { class: "stack" }, findings(lab, subject)),
       whatIfBanner(lab, subject),

@@ -33,7 +33,7 @@ export default function slips(lab) {
   const head = h("tr", {}, h("th", {}, t("slips.said")), h("th", {}, t("slips.right")));
   return h(
     "section",
-    { class: "card reading" },
+    { class: "card reading", "data-panel": "text" },
     h("p", {}, t("slips.intro")),
     h("table", { class: "plain" }, head, rows),
   );

@@ -122,6 +122,7 @@ export default function face(lab) {
     return button(t(`lessons.presets.${name}`), arrange, { testid: `preset-${name}` });
   });
   const slider = knobSlider(lab, iterations, rich("face.iterations"), String);
+  slider.dataset.steps = "";
   const controls = stack(row(presets), slider, says, ballot, note(rich("face.hint")));
   const onward = h(
     "p",

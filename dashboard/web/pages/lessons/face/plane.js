@@ -95,7 +95,7 @@ export function plane(lab) {
   const reset = () => release(lab, [iteration, ...knobs.flat()]);
   const controls = stack(
     row(step, button(t("face.plane.reset"), reset, { testid: "plane-reset" })),
-    knobSlider(lab, iteration, t("face.plane.iteration"), String),
+    attr(knobSlider(lab, iteration, t("face.plane.iteration"), String), { "data-steps": true }),
     table,
     sentence,
     note(rich("face.plane.hint")),

@@ -1,0 +1,38 @@
+// @ts-check
+// The address of what is on the screen, and handing it to the user.
+
+import { dialog } from "../widgets/dialog.js";
+import { h } from "./dom.js";
+import { encodeLink, MARK } from "./links.js";
+
+/** @typedef {import("./lab.js").Lab} Lab */
+
+/** @param {Lab} lab @param {string} page @param {Record<string, string>} [query] */
+export async function linkTo({ model, store, site, setup }, page, query = {}) {
+  const view = { ...store.shareable(), model: model.name };
+  const token = await encodeLink({ weights: model.hash, view });
+  const search = new URLSearchParams({ lang: setup.language, ...query });
+  return `${site?.addressOf(page)}?${search}${MARK}${token}`;
+}
+
+/**
+ * @param {Lab} lab @param {string} words  The catalogue's table of `copied`, `copy_by_hand` and `field`.
+ * @param {string} value @param {(string | false | null)[]} notes
+ */
+export async function showToCopy(lab, words, value, notes) {
+  const { t } = lab.text;
+  // The clipboard is closed to pages served over plain HTTP, as a classroom's often are.
+  const copied = await navigator.clipboard?.writeText(value).then(
+    () => true,
+    () => false,
+  );
+  const field = h("input", { readonly: true, value, testid: "link", autofocus: true });
+  field.setAttribute("aria-label", t(`${words}.field`));
+  dialog(
+    lab,
+    t(`${words}.${copied ? "copied" : "copy_by_hand"}`),
+    field,
+    notes.map((note) => note && h("p", { class: "note" }, note)),
+  );
+  field.select();
+}
