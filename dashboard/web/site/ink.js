@@ -12,6 +12,15 @@ const [SIZE, BOX, SCALE] = [28, 20, 6];
 const RADIUS = (2.5 * SCALE) / 2; // of the pen
 const MIDDLE = SIZE / 2 + 0.5;
 
+// Ink is whatever lies within the pen's radius of the path, so the nib is a disc with a soft edge.
+const REACH = Math.ceil(RADIUS);
+const NIB_SIDE = 2 * REACH + 1;
+const NIB = new Float32Array(NIB_SIDE ** 2).map((_, at) => {
+  const distance = Math.hypot((at % NIB_SIDE) - REACH, Math.floor(at / NIB_SIDE) - REACH);
+  return clamp(RADIUS + 0.5 - distance, 0, 1);
+});
+const PAPER = BOX * SCALE + NIB_SIDE; // with a border, so that no dab runs off it
+
 /** Python rounds a half to the even side. @param {number} x */
 const round = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 
@@ -49,27 +58,25 @@ function renderStrokes(strokes) {
   const longest = Math.max(...extent) || 1; // a lone dot has no size
   const [columns, rows] = extent.map((length) => round((length / longest) * room + 2 * RADIUS) + 1);
 
-  /** @type {Set<number>} */
-  const path = new Set();
+  const ink = new Float32Array(PAPER * PAPER);
   for (const stroke of strokes) {
     const corners = stroke.map((point) =>
       point.map((value, axis) => round(((value - low[axis]) / longest) * room + RADIUS)),
     );
     for (const [n, end] of corners.entries())
-      for (const [x, y] of line(corners[n - 1] ?? end, end)) path.add(y * columns + x);
+      for (const [x, y] of line(corners[n - 1] ?? end, end)) dab(ink, (y * PAPER + x) | 0);
   }
+  const lines = range(rows).map((y) => (y + REACH) * PAPER + REACH);
+  return framed(lines.map((start) => ink.subarray(start, start + columns)));
+}
 
-  // Ink is whatever lies within the pen's radius of the path.
-  const [ink, reach] = [new Float32Array(rows * columns), Math.ceil(RADIUS)];
-  for (const at of path) {
-    const [x, y] = [at % columns, Math.floor(at / columns)];
-    for (let row = Math.max(y - reach, 0); row <= Math.min(y + reach, rows - 1); row++)
-      for (let col = Math.max(x - reach, 0); col <= Math.min(x + reach, columns - 1); col++) {
-        const level = Math.min(RADIUS + 0.5 - Math.sqrt((col - x) ** 2 + (row - y) ** 2), 1);
-        if (level > ink[row * columns + col]) ink[row * columns + col] = level;
-      }
-  }
-  return framed(ink, rows, columns);
+/** @param {Float32Array} ink @param {number} corner  Of the nib. */
+function dab(ink, corner) {
+  for (let y = 0; y < NIB_SIDE; y++)
+    for (let x = 0; x < NIB_SIDE; x++) {
+      const at = corner + y * PAPER + x;
+      if (NIB[y * NIB_SIDE + x] > ink[at]) ink[at] = NIB[y * NIB_SIDE + x];
+    }
 }
 
 /** The pixels of Bresenham's line, with both ends. @param {number[]} start @param {number[]} end */
@@ -84,27 +91,27 @@ function line(start, end) {
   );
 }
 
-/** Put the centre of mass in the middle, and average down.
- * @param {Float32Array} ink @param {number} rows @param {number} columns */
-function framed(ink, rows, columns) {
-  const [across, down] = [Array(columns).fill(0), Array(rows).fill(0)];
-  for (let at = 0; at < ink.length; at++) {
-    across[at % columns] += ink[at];
-    down[Math.floor(at / columns)] += ink[at];
-  }
-  const [left, top] = [across, down].map((profile) => {
+/** Put the centre of mass in the middle, and average down. @param {Float32Array[]} rows */
+function framed(rows) {
+  const across = new Float64Array(rows[0].length);
+  const down = new Float64Array(rows.length);
+  rows.forEach((row, y) => {
+    for (let x = 0; x < row.length; x++) {
+      across[x] += row[x];
+      down[y] += row[x];
+    }
+  });
+  const [left, top] = [[...across], [...down]].map((profile) => {
     const centre = sum(profile.map((weight, at) => weight * (at + 0.5))) / sum(profile);
     return clamp(round(MIDDLE * SCALE - centre), 0, SIZE * SCALE - profile.length);
   });
-  const totals = new Float64Array(SIZE * SIZE);
-  for (let at = 0; at < ink.length; at++) {
-    const [x, y] = [left + (at % columns), top + Math.floor(at / columns)];
-    totals[Math.floor(y / SCALE) * SIZE + Math.floor(x / SCALE)] += ink[at];
-  }
-  return new Block(
-    Float32Array.from(totals, (total) => total / SCALE ** 2),
-    [SIZE, SIZE],
-  );
+  const columns = Int32Array.from(across, (_, x) => (left + x) / SCALE);
+  const means = new Float64Array(SIZE * SIZE);
+  rows.forEach((row, y) => {
+    const line = means.subarray(Math.floor((top + y) / SCALE) * SIZE);
+    for (let x = 0; x < row.length; x++) line[columns[x]] += row[x] / (SCALE * SCALE);
+  });
+  return new Block(Float32Array.from(means), [SIZE, SIZE]);
 }
 
 /** Bilinear, with the filter widened when shrinking. @param {Block} image @param {number} side */
