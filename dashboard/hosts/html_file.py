@@ -8,7 +8,7 @@ from pathlib import Path
 from capsule_core import Routing
 from capsule_core.files import write_atomically
 from dashboard.hosts.linking import page_parts, script
-from dashboard.hosts.recording import recording
+from dashboard.hosts.recording import ALWAYS_WITH_W, recording
 from dashboard.wire import to_frame
 
 MAX_BYTES = 3_000_000  # W fills a file up to this. Only a trace's own numbers can take it past
@@ -33,14 +33,29 @@ script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; img-src data: blob:
 
 
 def html_bytes(trace: Routing) -> bytes:
-    # Base 64 takes four bytes for three. It also keeps class names from being read as markup.
-    room = (MAX_BYTES - len(_page({}))) * 3 // 4
-    return _page(recording(trace, room))
+    return _page(recording(trace, _room()))
 
 
 def save_html(trace: Routing, path: str | os.PathLike[str]) -> None:
     """Write a page on which to step through a trace, with no server and no network."""
     write_atomically(Path(path), html_bytes(trace))
+
+
+def blank_page() -> dict[str, object]:
+    """All but the recording, for a browser to add one: see web/site/saved-page.js."""
+    before, _, after = _PAGE.partition("{content}")
+    return {
+        "before": before.format(script=script("hosts/file.js")),
+        "after": after,
+        "parts": page_parts(),
+        "room": _room(),
+        "leastRows": ALWAYS_WITH_W,
+    }
+
+
+def _room() -> int:
+    # Base 64 takes four bytes for three. It also keeps class names from being read as markup.
+    return (MAX_BYTES - len(_page({}))) * 3 // 4
 
 
 def _page(recorded: object) -> bytes:

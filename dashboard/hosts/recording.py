@@ -8,7 +8,7 @@ from dashboard.trace_numbers import Numbers, batch_findings, checked_numbers, in
 from dashboard.wire import Binary
 
 MAX_MEGABYTES = 32  # of numbers: 30 examples of the paper's network
-_ALWAYS_WITH_W = 8  # each example's strongest voters, however large the recording is already
+ALWAYS_WITH_W = 8  # each example's strongest voters, however large the recording is already
 
 
 def recording(routing: Routing, room: int) -> Numbers:
@@ -44,6 +44,6 @@ def _weights(trace: Trace, room: int) -> list[Binary | None] | None:
         return None
     rows = trace.W.half().flatten(1)
     ranked = torch.stack([influence(each).argsort(descending=True, stable=True) for each in trace])
-    count = max(room // (rows[0].nbytes * len(trace)), _ALWAYS_WITH_W)
+    count = max(room // (rows[0].nbytes * len(trace)), ALWAYS_WITH_W)
     kept = set(ranked[:, :count].flatten().tolist())
     return [Binary(row) if i in kept else None for i, row in enumerate(rows)]

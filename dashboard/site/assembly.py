@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from importlib import resources
 
+from dashboard.hosts.html_file import blank_page
 from dashboard.library import Model
 from dashboard.page_setup import WEB, page_setup
 from dashboard.site import pages
@@ -25,6 +26,7 @@ _ON_DEMAND = (
     "results/*",
     "vendor/ort.*",
     "plotly.js",
+    "saved-page.json",
 )
 
 
@@ -54,6 +56,7 @@ def _front_end() -> dict[str, bytes]:
     return {
         **{f"web/{path.relative_to(WEB).as_posix()}": path.read_bytes() for path in scripts},
         **{f"text/{language}.json": pack(page_setup(language))[0] for language in LANGUAGES},
+        "saved-page.json": pack(blank_page())[0],
         "site.css": pages.styles(),
         "plotly.js": (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes(),
     }

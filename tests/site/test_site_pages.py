@@ -169,3 +169,13 @@ def test_a_site_rebuilt_with_your_own_model_replaces_the_cached_one(
     page.reload()
     at_rest(page)
     assert text(page, "prediction") in ODD_NAMES
+
+
+def test_a_page_that_the_site_saves_opens_by_itself(visit, host, tmp_path):
+    page = visit(f"{host.site}glossary/")
+    request = {"model": "parts", "source": {"strokes": [SEVEN]}, "format": "html"}
+    (tmp_path / "t.html").write_bytes(bytes(from_site(page, "trace", request)["content"]))
+    saved = visit((tmp_path / "t.html").as_uri())
+    assert text(saved, "prediction") == "7"
+    click(saved, "tab-pair")
+    expect(saved.get_by_test_id("pair-W")).to_be_visible()

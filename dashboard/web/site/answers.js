@@ -7,6 +7,7 @@ import { highestFirst } from "../trace/vectors.js";
 import { Block } from "./array.js";
 import { doubt } from "./doubt.js";
 import { openNetwork } from "./network.js";
+import { openFile } from "./opened-file.js";
 import {
   changed,
   lengthsOf,
@@ -16,6 +17,8 @@ import {
   UNCHANGED,
   votersThatMatter,
 } from "./routing.js";
+import { traceBytes } from "./saved-file.js";
+import { pageBytes } from "./saved-page.js";
 
 /**
  * @typedef {import("./routing.js").Site} Site
@@ -29,7 +32,8 @@ async function traceCall(site, request) {
   const network = openNetwork(site, request.model, whatIf?.untrained);
   const [image] = await Promise.all([network.input(source, change), network.load("decoder")]);
   const trace = await changed(site, await network.trace(image, wrongParts), request);
-  if (isForFile(request)) return saved(trace, request);
+  if (request.format === "npz") return asFile(await traceBytes(trace));
+  if (request.format === "html") return asFile(await pageBytes(site, trace, await network.W()));
 
   const lengths = lengthsOf(trace);
   const { digits, limits } = network.model;
@@ -48,14 +52,15 @@ async function traceCall(site, request) {
 /** @param {Site} site @param {Common & import("../backend/calls.js").RouteRequest} request */
 async function routeCall(site, request) {
   const { trace: own, file } = request.file
-    ? await (await import("./opened-file.js")).openFile(site, request.file, request)
+    ? await openFile(site, request.file, request)
     : { trace: await ofVotes(site, request), file: undefined };
   const trace = await changed(
     site,
     request.paper ? await rerouted(site, own, "dynamic") : own,
     request,
   );
-  if (isForFile(request)) return saved(trace, request);
+  if (request.format === "npz") return asFile(await traceBytes(trace));
+  if (request.format === "html") throw new Refusal({ code: "no_html_here" }); // it lists the faults
 
   const canCompare = trace.given.length && trace.v.length <= Math.max(...site.contents.iterations);
   const { rule, b, c, s, v } = canCompare ? await rerouted(site, trace, "dynamic") : trace;
@@ -79,14 +84,8 @@ async function ofVotes(site, { votes = [], iterations }) {
   };
 }
 
-const isForFile = (/** @type {Common} */ { format = "numbers" }) => format !== "numbers";
-
-/** @param {Example} trace @param {Common} request */
-async function saved(trace, { format }) {
-  if (format === "html") throw new Refusal({ code: "no_html_here" });
-  const content = await (await import("./saved-file.js")).traceBytes(trace);
-  return { content: new Block(content, [content.length]) };
-}
+/** @param {Uint8Array} content */
+const asFile = (content) => ({ content: new Block(content, [content.length]) });
 
 /** @param {Site} site @param {Common & {vectors: number[][], outputs: number[]}} request */
 async function decodeCall(site, { model, vectors, outputs }) {
@@ -112,6 +111,9 @@ async function transformCall(site, { model, source, changes = [{}] }) {
 
 /** @type {Record<string, (site: Site, request: any) => Promise<object>>} */
 export const ANSWERS = {
+  weights: async (site, { model, untrained }) => ({
+    W: await openNetwork(site, model, untrained).W(),
+  }),
   trace: traceCall,
   route: routeCall,
   decode: decodeCall,

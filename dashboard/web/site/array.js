@@ -5,7 +5,7 @@
 export const product = (sizes) => sizes.reduce((all, size) => all * size, 1);
 
 export class Block {
-  /** @param {Float32Array | Int32Array | Uint8Array} data  The last axis varies fastest.
+  /** @param {Float32Array | Int32Array | Uint16Array | Uint8Array} data  The last axis varies fastest.
    * @param {readonly number[]} shape */
   constructor(data, shape) {
     this.data = data;
@@ -61,11 +61,11 @@ export class Block {
 
 /** A message as `unpack` in backend/wire.js reads it. Its buffers are copies. @param {unknown} message */
 export function pack(message) {
-  /** @type {ArrayBufferLike[]} */
+  /** @type {ArrayBuffer[]} */
   const buffers = [];
   const text = JSON.stringify(message, (_, value) => {
     if (!(value instanceof Block)) return value;
-    const type = value.data instanceof Uint8Array ? "uint8" : "float32";
+    const type = { 1: "uint8", 2: "float16", 4: "float32" }[value.data.BYTES_PER_ELEMENT];
     return { $buffer: buffers.push(value.data.slice().buffer) - 1, type, shape: value.shape };
   });
   return { text, buffers };

@@ -60,7 +60,16 @@ export function once(make) {
  */
 export function trackedReader(sizes, tell) {
   let [done, total, active] = [0, 0, 0];
-  return async (/** @type {string} */ path) => {
+  /** Those who want a file at the same time share one download. @type {Map<string, Promise<ArrayBuffer>>} */
+  const reading = new Map();
+  return (/** @type {string} */ path) => {
+    const content = reading.get(path) ?? read(path).finally(() => reading.delete(path));
+    reading.set(path, content);
+    return content;
+  };
+
+  /** @param {string} path */
+  async function read(path) {
     let isCounted = false;
     try {
       return await readFile(path, (bytes) => {
@@ -74,5 +83,5 @@ export function trackedReader(sizes, tell) {
         tell({ done, total });
       }
     }
-  };
+  }
 }

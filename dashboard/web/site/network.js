@@ -81,6 +81,13 @@ export function openNetwork(site, name, untrained = false) {
       return (await site.graphs.run(`changes/${size}`, inputs)).changed.at(0).at(0);
     },
 
+    /** A row for each voter, in half precision. */
+    async W() {
+      const bits = new Uint16Array(await site.read(`${folder}/W.bin`));
+      const voters = windows.types * windows.grid ** 2;
+      return new Block(bits, [voters, bits.length / voters]);
+    },
+
     /** (J, D). @param {Block} image */
     outputs: async (image) =>
       model.hasCapsules

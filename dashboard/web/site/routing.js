@@ -8,7 +8,11 @@ import { dot, highestFirst, norm } from "../trace/vectors.js";
 import { Block } from "./array.js";
 
 /**
- * @typedef {{contents: import("./contents.js").Contents, graphs: import("./graphs.js").Graphs}} Site
+ * @typedef {object} Site
+ * @property {import("./contents.js").Contents} contents
+ * @property {import("./graphs.js").Graphs} graphs
+ * @property {(path: string) => Promise<ArrayBuffer>} read
+ *
  * @typedef {Record<"b" | "c" | "s" | "v" | "agreement", Block>} Steps  By iteration.
  *
  * @typedef {object} Origin
@@ -85,8 +89,8 @@ export const lengthsOf = ({ v }) =>
     .entries()
     .map(({ data }) => norm(data));
 
-/** As trace_numbers.py chooses them. @param {Example} trace */
-export function votersThatMatter(trace) {
+/** The voters, by `influence` in trace_numbers.py. @param {Example} trace */
+export function strongest(trace) {
   const [inputs, outputs, dimensions] = trace.uHat.shape;
   const [votes, c, lengths] = [trace.uHat.data, trace.c.at(-1).data, lengthsOf(trace)];
   const influence = new Float64Array(inputs);
@@ -97,7 +101,13 @@ export function votersThatMatter(trace) {
       influence[i] += weight * Math.abs(c[pair] * dot(vote, s));
     }
   }
-  const kept = new Set(highestFirst(range(inputs), (i) => influence[i]).slice(0, SHOWN_VOTERS));
+  return highestFirst(range(inputs), (i) => influence[i]);
+}
+
+/** The strongest, and all whose couplings moved. @param {Example} trace */
+export function votersThatMatter(trace) {
+  const [inputs, outputs] = trace.uHat.shape;
+  const kept = new Set(strongest(trace).slice(0, SHOWN_VOTERS));
   trace.c.data.forEach((share, at) => {
     if (Math.abs(share - 1 / outputs) > MOVED) kept.add(Math.floor(at / outputs) % inputs);
   });

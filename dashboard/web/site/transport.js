@@ -3,7 +3,6 @@
 
 import { Refusal } from "../backend/calls.js";
 import { fromFrame, unpack } from "../backend/wire.js";
-import { range } from "../shell/dom.js";
 import { same } from "../shell/store.js";
 import { modelIn } from "./contents.js";
 import { once, readFile } from "./files.js";
@@ -28,19 +27,11 @@ export function siteTransport(contents, tell) {
     /** @param {string} call @param {any} request */
     async send(call, request, file) {
       const { model: name, ...asked } = request;
-      const { folder, recorded, windows } = modelIn(contents, name);
+      const { folder, recorded } = modelIn(contents, name);
       if (call === "about") return written(`${folder}/about`);
       if (call === "results") {
         const look = asked.of === "poses" ? "" : `-${asked.language}-${asked.theme}`;
         return written(`${asked.of === "claims" ? "results" : folder}/${asked.of}${look}`);
-      }
-      if (call === "weights") {
-        const W = new Uint16Array(
-          await bytes(`${folder}${asked.untrained ? "/untrained" : ""}/W.bin`),
-        );
-        const count = windows.types * windows.grid ** 2;
-        const row = W.length / count;
-        return { W: range(count).map((i) => W.subarray(i * row, (i + 1) * row)) };
       }
       if (call === "trace" && same(asked, recorded)) {
         const reply = await written(`${folder}/opening`);

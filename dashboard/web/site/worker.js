@@ -13,7 +13,7 @@ let site;
 addEventListener("message", async ({ data: { contents, id, call, request } }) => {
   if (contents) {
     const read = trackedReader(contents.sizes, (progress) => postMessage({ progress }));
-    site = { contents, graphs: createGraphs(read) };
+    site = { contents, read, graphs: createGraphs(read) };
     return;
   }
   try {
