@@ -55,7 +55,7 @@ PACKAGES = (
 
 def vendor_files() -> dict[str, bytes]:
     """Each package is fetched once, and its files are kept in the user's cache."""
-    found = {}
+    found: dict[str, bytes] = {}
     for package in PACKAGES:
         paths = {name: CACHE / package.name / package.version / name for name in package.files}
         if not all(path.is_file() for path in paths.values()):

@@ -34,7 +34,10 @@ def visit(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda r: r.url.startswith((origin, "blob:")) or faults.append(r.url))
+        page.on(
+            "request",
+            lambda r: r.url.startswith((origin, "blob:", "data:")) or faults.append(r.url),
+        )
         page.goto(address)
         at_rest(page)
         return page

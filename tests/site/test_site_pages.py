@@ -178,4 +178,4 @@ def test_a_page_that_the_site_saves_opens_by_itself(visit, host, tmp_path):
     saved = visit((tmp_path / "t.html").as_uri())
     assert text(saved, "prediction") == "7"
     click(saved, "tab-pair")
-    expect(saved.get_by_test_id("pair-W")).to_be_visible()
+    expect(saved.get_by_test_id("pair-row-0").locator("td")).to_have_count(16 + 3)  # W is there

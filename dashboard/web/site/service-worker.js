@@ -14,8 +14,9 @@ async function install() {
   const cache = await caches.open(CACHE);
   // A page's address outlasts its build, so the browser's own copy may be an older one.
   await cache.addAll(pages.map((page) => new Request(new URL(page, ROOT), { cache: "no-cache" })));
-  for (const address of core.map((path) => new URL(path, BUILD)))
-    if (!(await cache.match(address))) await cache.add(address);
+  const kept = new Set((await cache.keys()).map(({ url }) => url));
+  const addresses = core.map((path) => new URL(path, BUILD).href);
+  await cache.addAll(addresses.filter((address) => !kept.has(address)));
   await worker.skipWaiting();
 }
 

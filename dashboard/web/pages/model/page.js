@@ -89,6 +89,7 @@ function facts({ model, text: { t, rich } }, { parameters, config, recipe, kept,
     gradients: recipe && config.rule === "dynamic" ? {} : undefined,
     data: ["mnist", "parts"].includes(name) ? {} : undefined,
     weights: { hash },
+    own: {},
   };
   const rows = Object.entries(entries).flatMap(([key, values]) =>
     values
