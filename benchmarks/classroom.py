@@ -41,7 +41,7 @@ def circle(now: float, phase: float) -> dict[str, object]:
 
 
 class Room:
-    """``draw``, ``slide``, ``inspect`` and ``claims`` are what each kind of user does in a frame."""
+    """``draw``, ``slide``, ``inspect`` and ``claims`` are what a user does in one frame."""
 
     def __init__(self, url: str) -> None:
         self._url = url
