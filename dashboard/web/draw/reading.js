@@ -1,7 +1,7 @@
 // @ts-check
 // What the network makes of the shared digit.
 
-import { fill, h } from "../shell/dom.js";
+import { fill, h, patch } from "../shell/dom.js";
 import { follow } from "../shell/follow.js";
 import { fixed } from "../shell/format.js";
 import { windowed } from "../widgets/image.js";
@@ -50,7 +50,7 @@ export function reading(lab, latest, more) {
       prediction.classList.toggle("long", named(answers).length > 3);
       prediction.classList.toggle("two", answers.length > 1);
       verdict.classList.toggle("doubted", Boolean(trace?.doubt));
-      fill(detail, trace ? rich("draw.length", { length }) : t("draw.nothing"));
+      patch(detail, trace ? rich("draw.length", { length }) : t("draw.nothing"));
       const label = trace && truth.length > 0 && t("draw.truth", { name: named(truth) });
       fill(remark, label || (trace?.doubt && t(`draw.doubts.${trace.doubt}`)));
     },

@@ -11,7 +11,8 @@
  */
 export function attr(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on") && value) element.addEventListener(name.slice(2), value);
+    if (name.startsWith("on") && value)
+      Object.assign(element, { listens: true }).addEventListener(name.slice(2), value);
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, String(value));
     else if (value === false || value == null) element.removeAttribute(name);
     else
@@ -39,6 +40,34 @@ export function fill(element, ...children) {
     if (old.data !== nodes[0]) old.data = nodes[0];
   } else element.replaceChildren(...nodes);
   return element;
+}
+
+/**
+ * As `fill`, for children that nobody holds on to and that change little from step to step. Old
+ * nodes are edited to match where they can be, which spares the browser most of its layout.
+ * @param {Element} element @param {...(Child | Child[])} children
+ */
+export function patch(element, ...children) {
+  match(element, fill(/** @type {Element} */ (element.cloneNode()), ...children));
+}
+
+/** @param {Node} old @param {Node} wanted */
+function match(old, wanted) {
+  const [present, nodes] = [[...old.childNodes], [...wanted.childNodes]];
+  for (const surplus of present.slice(nodes.length)) surplus.remove();
+  for (const [n, node] of nodes.entries()) {
+    const mine = present[n];
+    if (!mine) old.appendChild(node);
+    else if (mine.nodeName !== node.nodeName || "listens" in mine || "listens" in node)
+      mine.replaceWith(node);
+    else if (mine instanceof Element && node instanceof Element) {
+      for (const name of mine.getAttributeNames())
+        if (!node.hasAttribute(name)) mine.removeAttribute(name);
+      for (const { name, value } of node.attributes)
+        if (mine.getAttribute(name) !== value) mine.setAttribute(name, value);
+      match(mine, node);
+    } else if (mine.nodeValue !== node.nodeValue) mine.nodeValue = node.nodeValue;
+  }
 }
 
 /**

@@ -8,6 +8,7 @@ import { cosine, highestFirst, plus } from "./vectors.js";
 
 const PRESENT = 0.5; // a length; halfway between the margin loss's "absent" and "present"
 export const CONTENDS = 0.3;
+const CLOSE = 0.05;
 const AGREES = 0.5; // the cosine of 60°
 const LEANS = 0.25; // of about 75°. Unrelated votes stand at about 90°
 
@@ -27,14 +28,24 @@ export const verdictOf = (alike) => (alike >= AGREES ? "yes" : alike >= LEANS ? 
 /** What the longest output is called; null for any other.
  * @param {Trace} trace @param {number} k @param {number} j */
 export function standingOf(trace, k, j) {
-  if (trace.ranked(k)[0] !== j) return null;
-  return k < trace.last ? "leads" : trace.lengths[k][j] < PRESENT ? "longest" : "wins";
+  const [leader, runnerUp] = trace.ranked(k);
+  if (leader !== j) return null;
+  if (k < trace.last) return "leads";
+  if (trace.lengths[k][j] < PRESENT) return "longest";
+  return isClose(trace, k, [j, runnerUp]) ? "narrowly" : "wins";
 }
 
 /** The output other than this one that was ever the longest. @param {Trace} trace @param {number} j */
 export function rivalOf(trace, j) {
   const others = range(trace.names.length).filter((each) => each !== j);
   return highestFirst(others, (each) => Math.max(...trace.lengths.map((row) => row[each])))[0];
+}
+
+/** Whether both are present, and too near each other to call.
+ * @param {Trace} trace @param {number} k @param {number[]} outputs */
+function isClose({ lengths }, k, outputs) {
+  const [one, other] = outputs.map((j) => lengths[k][j]);
+  return Math.min(one, other) >= PRESENT && Math.abs(one - other) < CLOSE;
 }
 
 /**
@@ -47,6 +58,7 @@ export function storyOf(trace, k, voters, [j, rival]) {
     (each) => agreeing(trace, k, voters, each).length / voters.length,
   );
   if (k === 0) return "even";
+  if (isClose(trace, k, [j, rival])) return "close";
   if (trace.ranked(k)[0] !== j) return "behind";
   if (length < PRESENT) return k === trace.last ? "none" : "gaining";
   if (trace.ranked(0)[0] === rival) return "overtook";

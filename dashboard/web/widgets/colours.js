@@ -1,12 +1,14 @@
 // @ts-check
 // The one diverging scale, for every signed value on every page.
 
-import { clamp } from "../shell/dom.js";
+import { clamp, range } from "../shell/dom.js";
 
 /**
  * @typedef {{centre: number, reach: number, low: number, high: number}} Scale
  *   Equal distances from the centre look equally strong, up to `reach`.
  */
+
+const LEVELS = 500; // on each side of the centre
 
 /** @param {string} colour  Such as "#1272b8". */
 export const rgb = (colour) => [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
@@ -16,11 +18,14 @@ export function diverging(colours) {
   const [negative, neutral, positive] = [colours.negative, colours.neutral, colours.positive].map(
     rgb,
   );
-  return (/** @type {number} */ value) => {
-    const end = value < 0 ? negative : positive;
-    const amount = clamp(Math.abs(value) || 0, 0, 1) ** 0.7; // so that small values show
+  // Worked out once, since a heatmap asks thousands of times in a frame.
+  const table = range(2 * LEVELS + 1).map((n) => {
+    const end = n < LEVELS ? negative : positive;
+    const amount = Math.abs(n / LEVELS - 1) ** 0.7; // so that small values show
     return neutral.map((from, channel) => Math.round(from + (end[channel] - from) * amount));
-  };
+  });
+  return (/** @type {number} */ value) =>
+    table[LEVELS + Math.round(LEVELS * clamp(value || 0, -1, 1))];
 }
 
 /**

@@ -34,9 +34,10 @@ export function paintCells(canvas, width, height, colourAt) {
   // Even setting the same size would lay the page out again.
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const image = new ImageData(width, height);
+  const { data } = image;
   for (let at = 0; colourAt && at < width * height; at++) {
-    image.data.set(colourAt(at % width, Math.floor(at / width)), 4 * at);
-    image.data[4 * at + 3] = 255;
+    const colour = colourAt(at % width, Math.floor(at / width));
+    for (let channel = 0; channel < 4; channel++) data[4 * at + channel] = colour[channel] ?? 255;
   }
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;

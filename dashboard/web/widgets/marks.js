@@ -19,12 +19,17 @@ import { attr, svg } from "../shell/dom.js";
  * @param {SVGElement[]} points  One for each value. @param {...SVGElement} more
  */
 export function group(lab, { xs, ys, hover, pick }, points, ...more) {
-  const live = points.map((point, n) =>
-    attr(
-      lab.tooltip.explain(point, () => hover(n)),
-      { onclick: pick && (() => pick(n)), cursor: pick && "pointer" },
-    ),
+  const indexOf = (/** @type {Event} */ { target }) =>
+    points.findIndex((point) => point.contains(/** @type {Node} */ (target)));
+  const live = svg(
+    "g",
+    {
+      onclick: pick && ((/** @type {Event} */ event) => pick(indexOf(event))),
+      cursor: pick && "pointer",
+    },
+    points,
   );
+  lab.tooltip.explain(live, (event) => hover(indexOf(event)));
   return svg("g", { class: "series", "data-x": xs.join(" "), "data-y": ys.join(" ") }, more, live);
 }
 

@@ -1,7 +1,7 @@
 // @ts-check
 // A plot with axes, in SVG. The screen and a saved file are drawn by the same function.
 
-import { attr, fill, range, svg } from "../shell/dom.js";
+import { attr, patch, range, svg } from "../shell/dom.js";
 import { fixed } from "../shell/format.js";
 import { same } from "../shell/store.js";
 import { saveDrawing } from "./downloads.js";
@@ -200,9 +200,9 @@ export function plot(lab, testid, { beneath = [], savable = true } = {}) {
     const of = { x, y, right, rightMargin, square, legend, size };
     if (!laidOut || !same(laidOut.of, of)) {
       laidOut = { of, ...axes(lab, figure, size) };
-      fill(backdrop, laidOut.marks);
+      patch(backdrop, laidOut.marks);
     }
-    fill(marks, contents(figure, { ...laidOut.frame, isFile: false }));
+    patch(marks, contents(figure, { ...laidOut.frame, isFile: false }));
   }
 
   /** @param {Plot} figure @param {HTMLElement} title @param {string} format */

@@ -27,10 +27,10 @@ export function createTooltip(root, signal) {
     element.hidden = true;
   }
 
-  /** @template {Element} E @param {E} target @param {() => Content} content */
+  /** @template {Element} E @param {E} target @param {(event: Event) => Content} content */
   function explain(target, content) {
     const here = (/** @type {PointerEvent} */ event) =>
-      show(event.clientX, event.clientY, content());
+      show(event.clientX, event.clientY, content(event));
     return attr(target, { onpointermove: here, onpointerdown: here, onmouseleave: hide });
   }
 

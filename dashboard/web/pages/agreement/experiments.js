@@ -17,6 +17,9 @@ import { controlsOf, sampleOf, TURNED } from "./guesses.js";
 
 const CASES = ["clear", "ambiguous", "scrambled", "overturned"];
 
+/** The smallest, rounded down. @param {number[]} shares */
+const atLeast = (shares) => percent(Math.floor(1000 * Math.min(...shares)) / 1000, 1);
+
 /** @param {Lab} lab */
 export function preparedCases(lab) {
   const { view, watch } = lab.store;
@@ -54,7 +57,7 @@ export function poseControls(lab) {
   const { t } = lab.text;
   const { shear, thickness } = controlsOf(lab);
   const measured = lab.model.agreement;
-  const share = measured && percent(Math.min(...Object.values(measured.equivariance)));
+  const share = measured && atLeast(Object.values(measured.equivariance));
   return h(
     "div",
     { class: "experiment" },
@@ -104,8 +107,8 @@ export function outlierControls(lab, latest) {
   const effects = measured && Object.values(measured.one_wrong_part);
   const values = effects && {
     digits: whole(measured.digits),
-    fell: percent(Math.min(...effects.map(({ fell }) => fell)), 1),
-    held: percent(Math.min(...effects.map(({ held }) => held)), 1),
+    fell: atLeast(effects.map(({ fell }) => fell)),
+    held: atLeast(effects.map(({ held }) => held)),
     n: measured.many_wrong_parts.gives_way_at,
   };
   return h(

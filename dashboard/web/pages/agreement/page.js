@@ -2,7 +2,7 @@
 // Parts predict the whole, and routing listens to those that agree.
 
 import { pad } from "../../draw/pad.js";
-import { fill, h } from "../../shell/dom.js";
+import { h, patch } from "../../shell/dom.js";
 import { plot } from "../../widgets/plot.js";
 import { iterationStepper } from "../../widgets/stepper.js";
 import { arrowAxes, voteArrows } from "../../widgets/vote-arrows.js";
@@ -29,7 +29,7 @@ export default function agreement(lab) {
   lab.store.watch(
     () => ({ now: latest(), k: iteration() }),
     ({ now, k }) => {
-      fill(words, now ? sentence(lab, now, k) : t("home.empty"));
+      patch(words, now ? sentence(lab, now, k) : t("home.empty"));
       const figures = now ? arrowFigures(lab, now, k) : [];
       for (const [n, { show }] of plots.entries()) show(figures[n]);
     },

@@ -2,7 +2,7 @@
 // What the board shows, in words. Each claim is chosen by this digit's own numbers.
 
 import { fixed } from "../../shell/format.js";
-import { storyOf } from "../../trace/agreement.js";
+import { agreeing, storyOf } from "../../trace/agreement.js";
 import { mean } from "../../trace/vectors.js";
 
 /** @param {import("../../shell/lab.js").Lab} lab @param {import("./guesses.js").Guesses} now @param {number} k */
@@ -18,9 +18,14 @@ export function sentence({ text: { rich } }, { trace, sound, voters, outputs }, 
     leader_length: fixed(trace.lengths[k][leader]),
     even: fixed(1 / trace.names.length),
   };
+  // Counting ticks would pick the wrong winner here, so say what else counts.
+  const [own, theirs] = outputs.map((each) => agreeing(trace, k, voters, each).length);
+  const isSurprising = leader === j ? theirs >= own : leader === rival && own >= theirs;
+  const caveat =
+    k && isSurprising ? [" ", rich("agreement.not_ticks_alone", { all: trace.inputs })] : [];
   const { misled } = trace.changes;
   if (!misled.length || !k)
-    return [rich(`agreement.stories.${storyOf(trace, k, voters, outputs)}`, values)];
+    return [rich(`agreement.stories.${storyOf(trace, k, voters, outputs)}`, values), ...caveat];
 
   const [before, after] = [sound, trace].map((each) => mean(misled.map((i) => each.c[k][i][j])));
   const couplings = { ...values, n: misled.length, before: fixed(before), after: fixed(after) };
@@ -29,5 +34,6 @@ export function sentence({ text: { rich } }, { trace, sound, voters, outputs }, 
     rich(`agreement.outlier.${effect}`, couplings),
     " ",
     rich(`agreement.outlier.${leader === j ? "holds" : "gives_way"}`, values),
+    ...caveat,
   ];
 }

@@ -1,7 +1,7 @@
 // @ts-check
 // The middle of the home page: one iteration of routing at a time.
 
-import { fill, h } from "../../shell/dom.js";
+import { h, patch } from "../../shell/dom.js";
 import { fixed, percent } from "../../shell/format.js";
 import { pageLink } from "../../shell/navigation.js";
 import { progress, votersForHalf } from "../../trace/progress.js";
@@ -100,8 +100,8 @@ export function routePanel(lab, latest, markWindow) {
     ({ trace, k }) => {
       render(trace === shown);
       shown = trace;
-      fill(sentence, trace ? describe(lab, trace, k) : t("home.empty"));
-      fill(
+      patch(sentence, trace ? describe(lab, trace, k) : t("home.empty"));
+      patch(
         share,
         trace &&
           rich("home.half", { n: votersForHalf(trace), all: capsules, name: names[trace.winner] }),

@@ -1,7 +1,7 @@
 // @ts-check
 // A rule's lines, with the one that has just run and the variables as it left them.
 
-import { attr, fill, h, range } from "../../shell/dom.js";
+import { attr, fill, h, patch, range } from "../../shell/dom.js";
 import { fixed } from "../../shell/format.js";
 import { MAX_ITERATIONS } from "../../shell/view.js";
 import { lastPosition, loopOf, stepAt } from "../../trace/steps.js";
@@ -140,7 +140,7 @@ function listing(lab, subject) {
         "faulty",
         Boolean(now?.trace.findings.some(({ line }) => line === number)),
       );
-      fill(element.children[2], isLastUpdate ? t("routing.last_update") : ofRule(comment));
+      patch(element.children[2], isLastUpdate ? t("routing.last_update") : ofRule(comment));
     });
   });
   return list;
@@ -159,12 +159,14 @@ function variables({ text: { rich, t } }, subject) {
   const table = h("table", { class: "numbers variables", testid: "variables" });
   /** @type {string[]} */
   let names = [];
+  table.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLTableCellElement && target.title)
+      subject.pick(null, target.cellIndex - 1);
+  });
   subject.watch((now) => {
     names = now?.trace.names ?? names;
     const chosen = (/** @type {number} */ j) => j === now?.j && "chosen";
-    const head = names.map((name, j) =>
-      h("th", { class: chosen(j), title: name, onclick: () => subject.pick(null, j) }, name),
-    );
+    const head = names.map((name, j) => h("th", { class: chosen(j), title: name }, name));
     /** @param {ArrayLike<number> | undefined} values */
     const cells = (values) =>
       names.map((_, j) => h("td", { class: chosen(j) }, values ? fixed(values[j], 3) : "–"));
@@ -194,7 +196,7 @@ function variables({ text: { rich, t } }, subject) {
         ),
       ];
     });
-    fill(table, h("tr", {}, h("th", {}, "j"), head), rows);
+    patch(table, h("tr", {}, h("th", {}, "j"), head), rows);
   });
   return table;
 }

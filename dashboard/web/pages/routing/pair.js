@@ -2,7 +2,7 @@
 // One voter and one output, with all of the arithmetic that has been done so far.
 
 import { fromHalf } from "../../backend/wire.js";
-import { fill, h, range } from "../../shell/dom.js";
+import { h, patch, range } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
 import { fixed } from "../../shell/format.js";
 import { placeOf } from "../../trace/trace.js";
@@ -57,15 +57,15 @@ export function pairTab(lab, subject, isOpen, weights) {
       image.element.hidden = !now?.trace.image;
       image.show(now?.trace.image);
       image.mark(now?.trace.windows, now?.i ?? null);
-      fill(heading, rich(`routing.pair.${matrix ? "vote_and_dot" : "dot"}`));
-      fill(
+      patch(heading, rich(`routing.pair.${matrix ? "vote_and_dot" : "dot"}`));
+      patch(
         about,
         now
           ? introduction(lab, now, Boolean(W?.rows && !W.rows[now.i]))
           : h("p", { class: "note" }, t("home.empty")),
       );
-      fill(arithmetic, now && voteTable(lab, now, matrix));
-      fill(softmax, now && softmaxSum(lab, now));
+      patch(arithmetic, now && voteTable(lab, now, matrix));
+      patch(softmax, now && softmaxSum(lab, now));
       history.show(now && historyFigure(lab, now));
     },
   );

@@ -1,7 +1,7 @@
 // @ts-check
 // The winner's votes beside a rival's, as arrows.
 
-import { fill, h } from "../../shell/dom.js";
+import { h, patch } from "../../shell/dom.js";
 import { plot } from "../../widgets/plot.js";
 import { arrowAxes, voteArrows } from "../../widgets/vote-arrows.js";
 import { captionOf } from "./subject.js";
@@ -17,7 +17,7 @@ export function votesTab(lab, subject, isOpen) {
 
   subject.watch((now) => {
     if (!now) {
-      fill(sentence, t("home.empty"));
+      patch(sentence, t("home.empty"));
       for (const { show } of plots) show(null);
       return;
     }
@@ -26,7 +26,7 @@ export function votesTab(lab, subject, isOpen) {
     const outputs = [winner, j === winner ? runnerUp : j];
     const voters = [...new Set([...trace.strongest.slice(0, ARROWS), i])];
     const axes = arrowAxes(trace, voters, outputs, step.c < 0);
-    fill(sentence, rich(`routing.votes.${step.position ? (step.line.assigns ?? "v") : "start"}`));
+    patch(sentence, rich(`routing.votes.${step.position ? (step.line.assigns ?? "v") : "start"}`));
     outputs.forEach((output, n) => {
       plots[n].show({
         name: step.c < 0 ? "cast_votes" : "votes",
