@@ -1,0 +1,23 @@
+import re
+from html import unescape
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser.actions import click, downloaded, text
+
+
+def test_the_site_saves_slides_and_shows_an_embedded_panel_alone(visit, host):
+    page = visit(f"{host.site}agreement/")
+    click(page, "routing-previous", "teach")
+    with Image.open(downloaded(page, "slide-gif")) as gif:
+        assert gif.n_frames == 3
+    click(page, "embed-guesses")
+    snippet = page.get_by_test_id("link").input_value()
+
+    framed = visit(unescape(re.search(r'src="([^"]+)"', snippet)[1]))
+    expect(framed.locator("[data-panel]:visible")).to_have_attribute("data-panel", "guesses")
+    expect(framed.locator(".site-bar nav")).to_be_hidden()
+    assert text(framed, "sentence") == text(page, "sentence")
+    framed.keyboard.press("PageDown")
+    assert text(framed, "iteration") == "Iteration 3 of 3"
