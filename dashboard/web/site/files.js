@@ -9,8 +9,11 @@ export const BUILD = new URL("../../", import.meta.url);
 /** The same one that service-worker.js opens. Plain HTTP and some private windows have none. */
 const openCache = async () => globalThis.caches?.open(`capsule-lab ${BUILD}`).catch(() => {});
 
-/** @param {string} path @param {(bytes: number) => void} [arrived]  Told of each piece. */
-export async function readFile(path, arrived) {
+/**
+ * @param {string} path @param {(bytes: number) => void} [arrived]  Told of each piece.
+ * @param {boolean} [untilKept]  Whether to wait for the disk, which no answer needs to.
+ */
+export async function readFile(path, arrived, untilKept = false) {
   const [address, cache] = [new URL(path, BUILD), await openCache()];
   const kept = await cache?.match(address);
   if (kept) return kept.arrayBuffer();
@@ -31,7 +34,8 @@ export async function readFile(path, arrived) {
   if (!response.ok)
     throw new Refusal({ code: response.status === 404 ? "site_replaced" : "not_downloaded" });
   const content = new Blob(pieces, { type: response.headers.get("Content-Type") ?? "" });
-  await cache?.put(address, new Response(content)).catch(() => {}); // a full disk costs only this
+  const keeping = cache?.put(address, new Response(content)).catch(() => {}); // the disk may be full
+  if (untilKept) await keeping;
   return content.arrayBuffer();
 }
 
@@ -58,7 +62,7 @@ export function once(make) {
  * @param {(progress: Progress) => void} tell
  * @typedef {{done: number, total: number}} Progress  Both are 0 once nothing is under way.
  */
-export function trackedReader(sizes, tell) {
+export function trackedReader(sizes, tell, untilKept = false) {
   let [done, total, active] = [0, 0, 0];
   /** Those who want a file at the same time share one download. @type {Map<string, Promise<ArrayBuffer>>} */
   const reading = new Map();
@@ -71,12 +75,14 @@ export function trackedReader(sizes, tell) {
   /** @param {string} path */
   async function read(path) {
     let isCounted = false;
+    /** @param {number} bytes */
+    function arrived(bytes) {
+      if (!isCounted) [isCounted, total, active] = [true, total + sizes[path], active + 1];
+      done += bytes;
+      tell({ done, total });
+    }
     try {
-      return await readFile(path, (bytes) => {
-        if (!isCounted) [isCounted, total, active] = [true, total + sizes[path], active + 1];
-        done += bytes;
-        tell({ done, total });
-      });
+      return await readFile(path, arrived, untilKept);
     } finally {
       if (isCounted && !--active) {
         [done, total] = [0, 0];

@@ -22,7 +22,7 @@ export async function keepPages(root) {
  * @param {(progress: import("./files.js").Progress) => void} tell @returns {Promise<boolean>} */
 export async function keepAll({ sizes }, tell) {
   const paths = Object.keys(sizes);
-  const read = trackedReader(sizes, tell);
+  const read = trackedReader(sizes, tell, true);
   await Promise.all(paths.map(async (path) => (await isKept(path)) || void (await read(path))));
   return (await Promise.all(paths.map(isKept))).every(Boolean);
 }
