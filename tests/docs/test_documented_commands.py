@@ -66,14 +66,16 @@ PROGRAMS = {
 
 
 @pytest.fixture(autouse=True)
-def a_users_folder(tmp_path, monkeypatch):
+def a_users_folder(tmp_path, monkeypatch, request):
     """Small stand-ins for all that the pages name, with the download and `--save` turned aside."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(platformdirs, "user_cache_path", lambda name: tmp_path / name)
     monkeypatch.setattr(mnist, "MD5", {})
     monkeypatch.setattr(experiment, "Plan", quick_plan)
-    for name in ("results_folder", "networks_folder"):
-        monkeypatch.setattr(shipped, name, lambda: tmp_path / "saved")
+    # The site saves no results, and is made of the shipped ones.
+    if not request.node.name.endswith(("[site.md]", "benchmarks.site]")):
+        for name in ("results_folder", "networks_folder"):
+            monkeypatch.setattr(shipped, name, lambda: tmp_path / "saved")
     for name in ("capsule-lab/mnist", "fashion-mnist", "MNIST_FOLDER"):
         write_idx_set(Path(name), range(10))
     for seed, name in enumerate(("leaves", "new-leaves")):
