@@ -3,7 +3,7 @@ BIN := .venv/bin
 # `make run INSTALL_FLAGS=--torch-index=` gets PyTorch with CUDA, for training on a GPU.
 INSTALL := $(PYTHON) -m scripts.install $(INSTALL_FLAGS)
 
-.PHONY: run test test-lowest lint format
+.PHONY: run test test-browsers test-lowest lint format
 
 run: .venv/app-installed
 	$(BIN)/capsule-lab serve
@@ -11,6 +11,11 @@ run: .venv/app-installed
 test: lint
 	$(BIN)/python -m scripts.chromium
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
+
+# The main job in Firefox and WebKitGTK, which need a screen, if only a virtual one.
+test-browsers: .venv/tools-installed
+	$(BIN)/python -m scripts.other_browsers
+	OMP_NUM_THREADS=1 xvfb-run -a -s "-screen 0 1600x1200x24" $(BIN)/pytest -q tests/other_browsers
 
 # The tests, or only TESTS=..., on the lowest versions that pyproject.toml allows.
 test-lowest:

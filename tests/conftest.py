@@ -12,6 +12,8 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 expect.set_options(timeout=15_000)
 
+collect_ignore = ["other_browsers"]  # `make test-browsers` asks for them by name
+
 # Names that would do harm if a page, a chart or a spreadsheet took them for anything but text.
 ODD_NAMES = ("<img src=x onerror=alert(1)>", "=1+1", "猫 & <b>狗</b>")
 
