@@ -5,6 +5,7 @@ from selenium.webdriver import Keys
 
 import capsule_lab as lab
 from dashboard.cli import main
+from dashboard.text import say
 from scripts.chromium import SEVEN
 from scripts.other_browsers import firefox, webkit
 from scripts.static_server import StaticServer
@@ -48,6 +49,7 @@ def test_you_can_draw_a_seven_follow_its_routing_move_its_pose_and_share_it(tab,
 
     tab.click("copy-link")
     link = tab["link"].get_property("value")
+    assert say("en", "shell.link.copied") in tab.find("dialog").text
     tab["link"].send_keys(Keys.ESCAPE)
     tab.click("routing-previous", "clear")  # the tab remembers this view, and the link must win
     tab.open(link)

@@ -62,7 +62,7 @@ function chooseModel({ model, store }, name) {
 /** @param {Lab} lab */
 async function share(lab) {
   const { t } = lab.text;
-  await showToCopy(lab, "shell.link", await linkTo(lab, lab.page), [
+  await showToCopy(lab, "shell.link", linkTo(lab, lab.page), [
     t("shell.link.holds"),
     lab.store.view.file && t("shell.link.without_votes"),
   ]);

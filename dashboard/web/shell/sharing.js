@@ -16,16 +16,27 @@ export async function linkTo({ model, store, site, setup }, page, query = {}) {
 }
 
 /**
- * @param {Lab} lab @param {string} words  The catalogue's table of `copied`, `copy_by_hand` and `field`.
- * @param {string} value @param {(string | false | null)[]} notes
+ * WebKit opens the clipboard only during the click itself, before anything is awaited. So it is
+ * handed the promise of the text.
+ * @param {Promise<string>} text @returns {Promise<boolean>}  Whether it was copied.
  */
-export async function showToCopy(lab, words, value, notes) {
+async function copy(text) {
+  try {
+    const content = text.then((value) => new Blob([value], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": content })]);
+    return true;
+  } catch {
+    return false; // it is closed to pages served over plain HTTP, as a classroom's often are
+  }
+}
+
+/**
+ * @param {Lab} lab @param {string} words  The catalogue's table of `copied`, `copy_by_hand` and `field`.
+ * @param {Promise<string>} text @param {(string | false | null)[]} notes
+ */
+export async function showToCopy(lab, words, text, notes) {
   const { t } = lab.text;
-  // The clipboard is closed to pages served over plain HTTP, as a classroom's often are.
-  const copied = await navigator.clipboard?.writeText(value).then(
-    () => true,
-    () => false,
-  );
+  const [copied, value] = await Promise.all([copy(text), text]);
   const field = h("input", { readonly: true, value, testid: "link", autofocus: true });
   field.setAttribute("aria-label", t(`${words}.field`));
   dialog(

@@ -9,7 +9,7 @@ import { panelsOf, showAlone } from "./alone.js";
 /** @typedef {import("../shell/lab.js").Lab} Lab */
 
 /** @param {Lab} lab @param {string} panel */
-export async function copySnippet(lab, panel) {
+async function snippetOf(lab, panel) {
   const { t } = lab.text;
   const frame = h("iframe", {
     src: await linkTo(lab, lab.page, { panel }),
@@ -20,8 +20,14 @@ export async function copySnippet(lab, panel) {
     loading: "lazy",
     allow: "fullscreen",
   });
+  return frame.outerHTML;
+}
+
+/** @param {Lab} lab @param {string} panel */
+export async function copySnippet(lab, panel) {
+  const { t } = lab.text;
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  await showToCopy(lab, "teaching.snippet", frame.outerHTML, [
+  await showToCopy(lab, "teaching.snippet", snippetOf(lab, panel), [
     t("teaching.snippet.holds"),
     isLocal && t("teaching.snippet.local"),
     lab.store.view.file && t("shell.link.without_votes"),
