@@ -12,6 +12,7 @@ from capsule_core import CapsNet
 
 def baseline(model: CapsNet, images: Tensor) -> Tensor:
     """``conv2d``, the votes in full by ``einsum``, and the inner iterations detached."""
+    assert isinstance(model.primary, torch.nn.Conv2d)
     features = functional.conv2d(images, model.conv1.weight, model.conv1.bias).relu_()
     maps = functional.conv2d(features, model.primary.weight, model.primary.bias, stride=2)
     by_type = maps.view(len(images), model.config.primary_types, model.config.primary_dim, -1)

@@ -108,7 +108,8 @@ class TraceCall(_GivesTrace):
         answers = v.norm(dim=-1).topk(model.digits).indices  # (B, digits)
         longest = v.take_along_dim(answers[..., None], dim=1).flatten(0, 1)
         decoded = torch.split(draw(network, longest, answers.flatten()), model.digits)
-        return [call._reply(model, *own) for call, *own in zip(calls, traces, decoded, strict=True)]
+        answered = zip(calls, traces, decoded, strict=True)
+        return [call._reply(model, trace, drawn) for call, trace, drawn in answered]
 
     def _misled(self, network: CapsNet, trace: Trace) -> Trace:
         if not self.wrong_parts or trace.images is None:

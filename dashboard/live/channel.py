@@ -22,7 +22,7 @@ from dashboard.live.lanes import LANES
 from dashboard.live.origin import origin_is_allowed
 from dashboard.wire import parts_of, to_frame
 
-MAX_TEXT = 2**20  # characters
+MAX_TEXT = 2**20  # bytes
 MAX_IN_FLIGHT = 12  # for one connection; a page has fewer widgets than that
 
 
@@ -53,9 +53,9 @@ async def channel(socket: WebSocket) -> None:
 async def _handle(socket: WebSocket, frame: Mapping[str, Any]) -> None:
     number = None
     try:
-        text, *file = parts_of(frame.get("bytes") or b"", 2) or [frame.get("text") or ""]
+        text, *file = parts_of(frame.get("bytes") or b"", 2) or [(frame.get("text") or "").encode()]
         if len(text) > MAX_TEXT:
-            raise InputError("bad_request", f"A message has at most {MAX_TEXT} characters.")
+            raise InputError("bad_request", f"A message has at most {MAX_TEXT} bytes.")
         envelope = Envelope.model_validate_json(text)
         number = envelope.id
         request = envelope.request | {"file": file[0]} if file else envelope.request

@@ -18,4 +18,4 @@ def forbid_outside_lookup() -> None:
 
     The app promises to need no network, and Streamlit has no setting for this.
     """
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]

@@ -40,10 +40,8 @@ export function reading(lab, latest, more) {
         classes.map((j) => trace?.names[j]).join(" ");
       const length = answers.map((j) => fixed(trace?.lengths[trace.last][j] ?? 0)).join(", ");
       input.hidden = Boolean(view.file && !trace?.image);
-      fill(
-        caption,
-        t("draw.seen", { size: Math.sqrt(trace?.image?.length ?? 0) || lab.model.size }),
-      );
+      const size = Math.sqrt(trace?.image?.length ?? 0) || lab.model.size;
+      fill(caption, t(trace?.changes.misled.length ? "draw.before_swap" : "draw.seen", { size }));
       seen.show(trace?.image);
       fill(verb, t(trace?.doubt ? "draw.not_sure" : "draw.reads"));
       fill(prediction, named(answers));

@@ -31,7 +31,7 @@ export function standingOf(trace, k, j) {
   const [leader, runnerUp] = trace.ranked(k);
   if (leader !== j) return null;
   if (k < trace.last) return "leads";
-  if (trace.lengths[k][j] < PRESENT) return "longest";
+  if (trace.lengths[k][j] < PRESENT || trace.doubt === "short_capsules") return "longest";
   return isClose(trace, k, [j, runnerUp]) ? "narrowly" : "wins";
 }
 
@@ -62,6 +62,7 @@ export function storyOf(trace, k, voters, [j, rival]) {
   if (trace.ranked(k)[0] !== j) return "behind";
   if (length < PRESENT) return k === trace.last ? "none" : "gaining";
   if (trace.ranked(0)[0] === rival) return "overtook";
-  if (rivalLength >= CONTENDS) return own && theirs ? "split" : "longer";
+  const hasCamp = voters.some((i) => trace.c[k][i][rival] > trace.c[k][i][j]);
+  if (rivalLength >= CONTENDS) return own && theirs ? (hasCamp ? "split" : "favoured") : "longer";
   return own > 0.5 && theirs < 0.5 ? "clear" : "longer";
 }
