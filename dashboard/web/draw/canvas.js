@@ -91,7 +91,9 @@ export function drawingCanvas(lab) {
 
 /** @param {HTMLCanvasElement} canvas @param {import("../shell/view.js").Source} digit */
 function render(canvas, { pixels, strokes = [] }) {
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  // This keeps it off the GPU, where WebKitGTK may never show what was drawn as a page opened.
+  const options = { willReadFrequently: true };
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", options));
   pen.setTransform(RESOLUTION / SPAN, 0, 0, RESOLUTION / SPAN, 0, 0);
   pen.clearRect(0, 0, SPAN, SPAN);
   if (pixels) pen.drawImage(picture("", pixels), 0, 0, SPAN, SPAN);
