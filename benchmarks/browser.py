@@ -89,6 +89,7 @@ def home(page: Page) -> None:
 
 def routing(page: Page) -> None:
     open_page(page, "Routing")
+    page.get_by_test_id("line-2").click()
     for _ in range(3):
         page.get_by_test_id("next-iteration").click()
     report(

@@ -51,7 +51,8 @@ def server(workplace):
         yield running
 
 
-@pytest.fixture(scope="session")
+# Not for the whole session: while Playwright runs, no other test can start an event loop.
+@pytest.fixture(scope="module")
 def browser():
     with chromium() as running:
         yield running

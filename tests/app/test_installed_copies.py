@@ -18,6 +18,7 @@ from tests.app.frames import from_frame
 ROOT = Path(__file__).parents[2]
 PACKAGES = {
     "capsule_core": "capsule_core",
+    "capsule_lab": "capsule_lab",
     "dashboard": "dashboard",
     "assets": "capsule_core/assets",
     "pretrained": "capsule_core/pretrained",

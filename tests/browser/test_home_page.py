@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import torch
 from playwright.sync_api import expect
@@ -72,9 +74,15 @@ def test_the_pen_asks_for_a_decoding_only_once_a_slider_has_moved(visit, shipped
     at_rest(page)
     decoded = shipped.decode(shipped(draw_seven(page)))
     assert_close(pixels(page, "reconstruction"), decoded[0, 0], atol=0.01, rtol=0)
-    assert not any('"decode"' in str(frame) for frame in sent)
+
+    def decodings():
+        """The labels ask for many at once, and only when the pen rests."""
+        requests = [json.loads(frame)["request"] for frame in sent if '"decode"' in str(frame)]
+        return [request for request in requests if len(request["vectors"]) <= 2]
+
+    assert not decodings()
     slide(page, "pose-slider-3", 0.2)
-    assert any('"decode"' in str(frame) for frame in sent)
+    assert decodings()
 
 
 def test_flat_heatmaps_say_that_their_values_are_even(visit):

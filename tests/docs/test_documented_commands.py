@@ -48,7 +48,10 @@ SETTING_UP = {
 # For each program: the settings that make it brief, and something that it prints when it works.
 PROGRAMS = {
     "benchmarks.browser": ({"REPEATS": 2, "PAGE_ROUNDS": 1}, "Changing page"),
-    "benchmarks.classroom": ({"SECONDS": 2, "ROUNDS": ((2, 1),)}, "slider"),
+    "benchmarks.classroom": (
+        {"SECONDS": 2, "ROUNDS": ({"draw": 1, "inspect": 1, "claims": 1},)},
+        "slider",
+    ),
     "benchmarks.doubt": ({"NON_DIGITS": 2}, "not sure of"),
     "benchmarks.failover": ({"USERS": 1}, "took their drawings"),
     "benchmarks.network": ({"BATCH": 4, "ROUNDS": (1, 1, 1)}, "A training step"),
@@ -59,8 +62,8 @@ PROGRAMS = {
     "benchmarks.scaling": ({"PICTURES": 1, "IDX_IMAGES": 1}, "evaluate      10 images"),
     "benchmarks.site": ({"VISITS": 1}, "Agreement: pen"),
     "scripts.readme_pictures": (
-        {"FOLDER": Path("readme"), "STROKE": SEVEN, "OFFSETS": (0,)},
-        "home.gif",
+        {"FOLDER": Path("readme"), "STROKE": SEVEN, "SLANTS": (0,)},
+        "agreement.gif",
     ),
 }
 

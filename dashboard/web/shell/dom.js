@@ -10,13 +10,15 @@
  * @param {E} element @param {Attributes} attributes
  */
 export function attr(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) {
+  for (const [key, value] of Object.entries(attributes)) {
+    const name = key === "testid" ? "data-testid" : key;
+    const isAria = name.startsWith("aria-");
+    const text = value === true && !isAria ? "" : String(value);
     if (name.startsWith("on") && value)
       Object.assign(element, { listens: true }).addEventListener(name.slice(2), value);
-    else if (name.startsWith("aria-") && value != null) element.setAttribute(name, String(value));
-    else if (value === false || value == null) element.removeAttribute(name);
-    else
-      element.setAttribute(name === "testid" ? "data-testid" : name, value === true ? "" : value);
+    else if (value == null || (value === false && !isAria)) element.removeAttribute(name);
+    // Even the same value again would have the element's style worked out anew.
+    else if (element.getAttribute(name) !== text) element.setAttribute(name, text);
   }
   return element;
 }

@@ -34,7 +34,7 @@ export function createSession(connect, site) {
 
   const transport = connect((state) => {
     const key = { open: "", busy: "errors.busy", lost: "shell.reconnecting" }[state];
-    notices.element.dataset.connection = state;
+    notices.element.parentElement?.setAttribute("data-connection", state);
     notices.show("connection", key && place && createText(place.setup).t(key));
   });
   const { about } = backendOn(transport, null);

@@ -15,11 +15,15 @@ export const norm = (a) => Math.sqrt(dot(a, a));
 /** @param {Vector} a @param {Vector} b */
 export const cosine = (a, b) => Math.min(Math.max(dot(a, b) / (norm(a) * norm(b)) || 0, -1), 1);
 
-/** @param {Vector} a @param {number} factor */
-export const scaled = (a, factor) => Array.from(a, (value) => value * factor);
-
 /** a + factor · b. @param {Vector} a @param {Vector} b */
-export const plus = (a, b, factor = 1) => Array.from(a, (value, d) => value + factor * b[d]);
+export function plus(a, b, factor = 1) {
+  const total = [];
+  for (let d = 0; d < a.length; d++) total.push(a[d] + factor * b[d]);
+  return total;
+}
+
+/** @param {Vector} a @param {number} factor */
+export const scaled = (a, factor) => Array.from(a).map((value) => value * factor);
 
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -39,7 +39,8 @@ export function paintCells(canvas, width, height, colourAt) {
     const colour = colourAt(at % width, Math.floor(at / width));
     for (let channel = 0; channel < 4; channel++) data[4 * at + channel] = colour[channel] ?? 255;
   }
-  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  // Kept in memory, it is painted with the page. Otherwise each is a layer to be composited.
+  canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
   return canvas;
 }
 

@@ -40,8 +40,13 @@ export function arrowAxes(trace, voters, outputs, asCast) {
   const tips = outputs.flatMap((j) =>
     steps.flatMap((k) => arrowsOf(trace, k, voters, j).map(([, tip]) => tip)),
   );
-  const across = extent([1.2, ...tips.map(([x]) => x)]);
-  const [low, high] = extent(tips.map(([, y]) => y));
+  // In whole quarters, or the axes would jitter under the pen.
+  const rounded = (/** @type {number[]} */ [low, high]) => [
+    Math.floor(4 * low) / 4,
+    Math.ceil(4 * high) / 4,
+  ];
+  const across = rounded(extent([1.2, ...tips.map(([x]) => x)]));
+  const [low, high] = rounded(extent(tips.map(([, y]) => y)));
   // Room on the left for a label, and beneath for s and v.
   const x = { range: [Math.min(across[0], -0.03 * across[1]), across[1]], title: "vector_length" };
   return {
@@ -72,14 +77,15 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
     const paths = ends.map((arrow, n) => {
       const d = arrowPath(place(arrow[0]), place(arrow[1]), 8);
       const special = n < voters.length && accent?.(voters[n]);
-      const opacity = !special && (n >= voters.length || isMinor?.(voters[n])) ? 0.35 : 1;
-      const look = { d, stroke: special || colour, "stroke-width": special ? 3 : 2, opacity };
-      const target = svg("path", { d, stroke: "transparent", "stroke-width": 12 });
+      const look = { d, stroke: special || colour, "stroke-width": special ? 3 : 2 };
+      if (!special && (n >= voters.length || isMinor?.(voters[n])))
+        return svg("path", { ...look, "stroke-opacity": 0.35 });
+      // The unseen, wider copy makes it easier to point at.
       return svg(
         "g",
-        { fill: "none", "stroke-linecap": "round", "stroke-linejoin": "round" },
+        {},
         svg("path", look),
-        target,
+        svg("path", { d, stroke: "transparent", "stroke-width": 12 }),
       );
     });
     const [xs, ys] = [0, 1].map((axis) => ends.map(([, tip]) => tip[axis]));
@@ -88,7 +94,12 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
       { xs, ys, hover, pick: pick && ((n) => n < voters.length && pick(voters[n])) },
       paths,
     );
-    return attr(series, { "data-voters": voters.join(" ") });
+    return attr(series, {
+      "data-voters": voters.join(" "),
+      fill: "none",
+      "stroke-linecap": "round",
+      "stroke-linejoin": "round",
+    });
   }
 
   /** A bar beneath the arrows. @param {"s" | "v"} name @param {number} length @param {number} above */

@@ -93,7 +93,7 @@ export function board(lab, latest, iteration, point) {
     { class: "note" },
     t("agreement.parts_hint", { n: slots.length, all: capsules }),
   );
-  return h(
+  const element = h(
     "div",
     { class: "board", testid: "agreement", style: `--slots:${slots.length}` },
     guessRow(lab, latest, iteration, 0, favourite, inColumn),
@@ -108,6 +108,9 @@ export function board(lab, latest, iteration, point) {
     ),
     guessRow(lab, latest, iteration, 1, rivals.element, inColumn),
   );
+  watch(iteration, () => element.classList.add("stepped"));
+  watch(latest, () => element.classList.remove("stepped"));
+  return element;
 }
 
 /**

@@ -37,9 +37,10 @@ export function paintGuess(
   const side = Math.sqrt(guess.length);
   paintCells(canvas, side, side, (x, y) => {
     const [level, cover] = [guess[y * side + x], ((part(x, y) ?? 0) / 255) ** 2];
-    return (level >= INKED ? fits : misfits).map(
-      (ink) => light * level * (1 - cover) + ink * cover,
-    );
+    const shade = light * level * (1 - cover);
+    return cover
+      ? (level >= INKED ? fits : misfits).map((ink) => shade + ink * cover)
+      : [shade, shade, shade];
   });
 }
 

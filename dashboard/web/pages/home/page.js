@@ -28,7 +28,12 @@ export default function home(lab) {
   return h(
     "div",
     { class: "workbench home" },
-    h("section", { class: "card", "data-panel": "draw" }, heading(1, "draw"), drawing.element),
+    h(
+      "section",
+      { class: "card digit", "data-panel": "draw" },
+      heading(1, "draw"),
+      drawing.element,
+    ),
     h(
       "section",
       { class: "card", "data-panel": "route" },
