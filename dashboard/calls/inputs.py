@@ -2,6 +2,7 @@
 
 import base64
 import math
+from functools import lru_cache
 from typing import Annotated, Self
 
 import torch
@@ -17,7 +18,11 @@ MAX_POINTS = 5000
 MAX_SIDE = 256  # of an image, in pixels
 
 Number = Annotated[float, Field(ge=-1e6, le=1e6)]
-Stroke = list[tuple[Number, Number]]
+Stroke = tuple[tuple[Number, Number], ...]
+
+
+# Pages put one drawing to several networks, and again for each move of a slider.
+_rendered = lru_cache(maxsize=128)(render_strokes)
 
 
 class Source(Message):
@@ -43,7 +48,7 @@ class Source(Message):
             data = torch.frombuffer(bytearray(base64.b64decode(self.pixels)), dtype=torch.uint8)
             image = data.view(1, math.isqrt(len(data)), -1) / 255
         else:
-            image = render_strokes(self.strokes)
+            image = _rendered(self.strokes)
         if not image.any():
             raise InputError("no_ink", "There is no ink: the image is blank.")
         return fitted(image, size, margin)

@@ -47,8 +47,9 @@ export function scaleFor(rows, centre = 0) {
   };
 }
 
-/** A background for a number, pale enough to read it on. @param {number} value  −1…1. */
-export function tint(value) {
-  const amount = Math.round(45 * clamp(Math.abs(value), 0, 1));
-  return `background:color-mix(in srgb,var(--${value < 0 ? "negative" : "positive"}) ${amount}%,transparent)`;
+/** A background for a number, pale enough to read it on.
+ * @param {import("../shell/lab.js").Palette} colours @param {number} value  −1…1. */
+export function tint({ negative, positive }, value) {
+  const alpha = Math.round(115 * clamp(Math.abs(value) || 0, 0, 1));
+  return `background-color:${value < 0 ? negative : positive}${alpha.toString(16).padStart(2, "0")}`;
 }

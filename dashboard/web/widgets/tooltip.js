@@ -1,6 +1,6 @@
 // @ts-check
 
-import { attr, clamp, fill, h } from "../shell/dom.js";
+import { attr, clamp, h, patch } from "../shell/dom.js";
 
 /** @typedef {import("../shell/dom.js").Child | import("../shell/dom.js").Child[]} Content */
 
@@ -14,7 +14,8 @@ export function createTooltip(root, signal) {
   /** Beside a point of the screen, and inside the window.
    * @param {number} x @param {number} y @param {Content} content */
   function show(x, y, content) {
-    root.append(fill(element, content));
+    if (!element.isConnected) root.append(element);
+    patch(element, content);
     element.hidden = false;
     element.showPopover();
     const { width, height } = element.getBoundingClientRect();

@@ -80,7 +80,10 @@ export function sweepView(lab, { chosen, meanings, real }, isOpen) {
       fill(meaning, found && nameOf(lab, found[d]));
       effects.forEach((cell, n) => {
         const effect = found?.[d].effects[n] ?? 0;
-        fill(attr(cell, { style: tint(effect) }), found && `${signed(100 * effect, 0)}%`);
+        fill(
+          attr(cell, { style: tint(lab.colours, effect) }),
+          found && `${signed(100 * effect, 0)}%`,
+        );
       });
     });
   });

@@ -103,7 +103,7 @@ function introduction({ text: { t } }, { trace, i, j }, lacksW) {
 }
 
 /** W u = û on the left, and û · v on the right. @param {Lab} lab @param {Scene} scene @param {number[][] | null} W */
-function voteTable({ text: { rich } }, { trace, step, i, j }, W) {
+function voteTable({ text: { rich }, colours }, { trace, step, i, j }, W) {
   const u = W && trace.u && Array.from(trace.u[i]);
   const [vote, v] = [Array.from(trace.uHat[i][j]), trace.v[step.v]?.[j]];
   const products = v && vote.map((value, d) => value * v[d]);
@@ -115,7 +115,7 @@ function voteTable({ text: { rich } }, { trace, step, i, j }, W) {
         ? h("td", { class: className }, "–")
         : h(
             "td",
-            { style: tint(value / reach), title: value, class: className },
+            { style: tint(colours, value / reach), title: value, class: className },
             fixed(value, digits),
           );
   }

@@ -83,7 +83,7 @@ export default function face(lab) {
       attr(element, { style: `--say:${shares[i] / Math.max(...shares)}` });
       const cells = wholes.flatMap((whole, j) => {
         attr(outlines[i][j], { style: `stroke-width:${6 * c[i][j]}px;opacity:${c[i][j] ** 1.5}` });
-        const look = { style: tint(2 * c[i][j] - 1), testid: `c-${name}-${whole}` };
+        const look = { style: tint(lab.colours, 2 * c[i][j] - 1), testid: `c-${name}-${whole}` };
         return [h("td", {}, signed(b[i][j])), h("td", look, fixed(c[i][j]))];
       });
       return h("tr", {}, h("th", {}, title), cells);
