@@ -4,10 +4,12 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Self
 
 import torch
 from torch import Tensor
 from torch.utils.flop_counter import FlopCounterMode
+from torch.utils.module_tracker import ModuleTracker
 
 from benchmarks.baseline import baseline
 from capsule_core import CapsNet, load_model, total_loss
@@ -44,10 +46,22 @@ def peak() -> float:
     return _SIDE**3 / min(map(min, in_turn(products, rounds=30)))
 
 
+class _NoHooks(ModuleTracker):
+    """The counter's own tracker hooks every module, and a hooked layer leaves the fast path."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+
 def multiply_adds(work: Work) -> float:
     """In matrix products and convolutions, as PyTorch counts them."""
     rules = {ONEDNN_LINEAR: _linear_operations}
-    with FlopCounterMode(display=False, custom_mapping=rules) as counter:
+    counter = FlopCounterMode(display=False, custom_mapping=rules)
+    counter.mod_tracker = _NoHooks()
+    with counter:
         work()
     return float(counter.get_total_flops()) / 2
 
