@@ -207,13 +207,13 @@ def test_the_language_follows_the_browser_and_a_choice_lasts(visit):
 
 
 @pytest.mark.parametrize(("theme", "locale"), [("light", "en-GB"), ("dark", "zh-CN")])
-def test_every_page_fits_a_phone_and_has_no_serious_accessibility_fault(
-    visit, server, theme, locale
-):
+def test_every_page_fits_a_phone_and_has_no_serious_accessibility_fault(visit, theme, locale):
     page, faults = visit("", 390, 844, color_scheme=theme, locale=locale), []
     for name in (*sitemap.TOOLS, *sitemap.LEARN):
         if name != "home":
-            page.goto(server.url + name)
+            # As a link does. Loading Streamlit afresh for each page would take twice as long.
+            page.evaluate("name => capsuleLab.component.setTriggerValue('page', name)", name)
+            page.wait_for_selector(f'.lab[data-page="{name}"]')
             at_rest(page)
         expect(page.locator(f'.lab[data-page="{name}"]')).to_have_attribute("data-theme", theme)
         expect(page.get_by_test_id("notice")).to_be_hidden()
