@@ -31,15 +31,6 @@ def a_users_files(no_real_mirror_cache_or_runs):
     Image.fromarray(bars([0], 2)[0]).save("a.png")
 
 
-@pytest.fixture
-def fails(capsys):
-    def run(command):
-        assert main(command.split()) == 1
-        return capsys.readouterr().err
-
-    return run
-
-
 def everything():
     return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 

@@ -29,15 +29,6 @@ def succeeds(capsys):
     return run
 
 
-@pytest.fixture
-def fails(capsys):
-    def run(command):
-        assert main(command.split()) == 1
-        return capsys.readouterr().err
-
-    return run
-
-
 def survey_of(folder):
     return load_survey(Path(folder, "model.safetensors"), weights_hash(load_model(folder)))
 
