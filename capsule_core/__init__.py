@@ -11,7 +11,7 @@ from capsule_core.ink.strokes import render_strokes
 from capsule_core.losses import margin_loss, reconstruction_loss, total_loss
 from capsule_core.network import CapsNet
 from capsule_core.routing import Routing, route
-from capsule_core.rule import Iteration, Line, Rule
+from capsule_core.rule import Iteration, Line, Rule, register_rule
 from capsule_core.squash import squash
 from capsule_core.trace import Trace
 
@@ -28,6 +28,7 @@ __all__ = [
     "margin_loss",
     "read_picture",
     "reconstruction_loss",
+    "register_rule",
     "render_strokes",
     "route",
     "squash",

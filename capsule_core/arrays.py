@@ -1,6 +1,7 @@
 """From someone's arrays to a whole routing: Procedure 1 supplies what they left out."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -10,8 +11,8 @@ from torch import Tensor
 
 from capsule_core.errors import InputError
 from capsule_core.layout import Steps
-from capsule_core.routing import Routing
-from capsule_core.rule import Iteration, Rule
+from capsule_core.routing import Routing, route
+from capsule_core.rule import RECORDED, Iteration, Rule
 from capsule_core.squash import squash
 
 Numbers = Tensor | ArrayLike
@@ -63,17 +64,15 @@ def completed(u_hat: Tensor, given: Mapping[str, Tensor], iterations: int, rule:
     """Each missing quantity follows from the ones before it, whether those are right or wrong."""
     dtype = reduce(torch.promote_types, (x.dtype for x in (u_hat, *given.values())), torch.float32)
     votes = u_hat.to(dtype)
-    if given.keys() >= set(Iteration._fields):
-        steps = []
-    elif given:
+    if not given:
+        return replace(route(votes, iterations, rule), u_hat=u_hat.contiguous())
+    quantities = dict(given)
+    if missing := [name for name in RECORDED if name not in given]:
         steps = _procedure(votes, {name: x.to(dtype) for name, x in given.items()}, rule)
-    else:
-        steps = list(rule.iterate(votes, iterations))
-    quantities = (
-        given[name] if name in given else torch.stack([step[n] for step in steps], dim=1)
-        for n, name in enumerate(Iteration._fields)
-    )
-    return Routing(u_hat.contiguous(), *(each.contiguous() for each in quantities), rule=rule)
+        for name in missing:
+            quantities[name] = torch.stack([getattr(step, name) for step in steps], dim=1)
+    packed = {name: each.contiguous() for name, each in quantities.items()}
+    return Routing(u_hat.contiguous(), **packed, rule=rule)
 
 
 def _procedure(u_hat: Tensor, given: Mapping[str, Tensor], rule: Rule) -> list[Iteration]:

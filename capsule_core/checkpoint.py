@@ -152,6 +152,9 @@ def load_weights(path: Path, kind: str, build: Callable[[CapsNetConfig, Header],
     try:
         config = CapsNetConfig(**header["config"])
     except (KeyError, TypeError, ValueError) as error:
+        if isinstance(error, InputError) and error.code == "bad_rule":
+            message = f"{path} was trained with a rule that is not loaded. {error}"
+            raise InputError("missing_rule", message, name=path.name) from error
         raise damaged(path, f"its settings are not valid ({str(error).rstrip('.')})") from error
     try:
         # On the meta device nothing is allocated until the file's tensors prove to fit.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from capsule_core.errors import InputError
-from capsule_core.rule import shipped_rules
+from capsule_core.rule import Rule, find_rule, register_rule
 from capsule_core.windows import Windows
 
 DIGITS = tuple("0123456789")
@@ -30,7 +30,7 @@ class CapsNetConfig:
     ink: bool = True
     # Black pixels on each side of that frame, in which a digit may move without being cut off.
     margin: int = 0
-    rule: str = "dynamic"  # one of those in rules/
+    rule: str = "dynamic"  # one in rules/, or your own. A Rule is registered, and kept by name
     encoder: str = "paper"  # or "parts"; see encoders.py
     part_channels: int = 192  # of the second convolution in a network of parts
 
@@ -56,9 +56,11 @@ class CapsNetConfig:
             raise InputError("bad_config", "Class names must differ, and none may be blank.")
         if self.iterations > MOST_ITERATIONS:
             raise InputError("bad_config", f"A network routes at most {MOST_ITERATIONS} times.")
-        for name, known in (("rule", shipped_rules()), ("encoder", STRIDES)):
-            if getattr(self, name) not in list(known):
-                raise InputError("bad_config", f"The {name} must be one of: {', '.join(known)}.")
+        if isinstance(self.rule, Rule):
+            object.__setattr__(self, "rule", register_rule(self.rule).name)
+        find_rule(self.rule)
+        if self.encoder not in list(STRIDES):
+            raise InputError("bad_config", f"The encoder must be one of: {', '.join(STRIDES)}.")
         if not isinstance(self.ink, bool):
             raise InputError("bad_config", "The setting ink must be true or false.")
         if type(self.margin) is not int or not 0 <= 2 * self.margin < self.image_size:

@@ -13,7 +13,7 @@ from torch import Tensor
 from capsule_core.errors import InputError
 
 _MAX_AXES = 8
-PAIRWISE = ("b", "c", "agreement")  # a number for each input and output; s and v are vectors
+PAIRWISE = ("b", "c", "agreement", "weight")  # a number for each pair; the others are vectors
 
 
 @dataclass(frozen=True)

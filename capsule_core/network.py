@@ -29,6 +29,7 @@ class CapsNet(nn.Module):
     def __init__(self, config: CapsNetConfig | None = None) -> None:
         super().__init__()
         self.config = config = config or CapsNetConfig()
+        self.rule = find_rule(config.rule)
         self.conv1, self.primary = ENCODERS[config.encoder](config)
         # W[i, j] is the 16×8 matrix that turns capsule i's pose into its vote for digit j.
         shape = (config.primary_capsules, config.classes, config.class_dim, config.primary_dim)
@@ -39,10 +40,6 @@ class CapsNet(nn.Module):
         self._fast_convolutions = FastConvolutions()
 
     @property
-    def rule(self) -> Rule:
-        return find_rule(self.config.rule)
-
-    @property
     def windows(self) -> Windows:
         return self.config.windows
 
@@ -50,7 +47,7 @@ class CapsNet(nn.Module):
         """The network as the paper writes it: (B, 1, 28, 28) -> v (B, 10, 16)."""
         u = self.encode(self._checked(images))  # (B, 1152, 8)  section 4
         u_hat = self.votes(u)  # (B, 1152, 10, 16)  Eq. 2
-        *_, last = self.rule.iterate(u_hat, self.config.iterations)  # Procedure 1
+        *_, last = self.rule.run(u_hat, self.config.iterations)  # Procedure 1
         return last.v
 
     def encode(self, images: Tensor) -> Tensor:
@@ -84,7 +81,7 @@ class CapsNet(nn.Module):
         count = iterations or self.config.iterations
         if self.rule.fast and u.device.type == "cpu":
             return self.rule.fast(u, self.W, count)
-        *_, last = self.rule.iterate(self.votes(u), count)
+        *_, last = self.rule.run(self.votes(u), count)
         return last.v, last.c
 
     @torch.no_grad()

@@ -3,14 +3,14 @@
 Shapes: B images, I input capsules, J output capsules of D dimensions, r iterations.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 
 import torch
 from torch import Tensor
 
 from capsule_core.errors import InputError
-from capsule_core.rule import Rule, find_rule
+from capsule_core.rule import Iteration, Rule, find_rule
 from capsule_core.rules import dynamic
 
 
@@ -24,7 +24,17 @@ class Routing:
     s: Tensor  # (B, r, J, D)
     v: Tensor  # (B, r, J, D)
     agreement: Tensor  # (B, r, I, J)  û · v, which dynamic routing adds to b
-    rule: Rule = field(default=dynamic.RULE, kw_only=True)
+    _: KW_ONLY
+    rule: Rule = dynamic.RULE
+    # Only a rule that fits Gaussians has these two. Its s is then their mean.
+    weight: Tensor | None = None  # (B, r, I, J)  of each vote in s, where that is not c
+    variance: Tensor | None = None  # (B, r, J, D)
+
+    @property
+    def steps(self) -> dict[str, Tensor]:
+        """All that was recorded of each iteration, by name."""
+        named = ((name, getattr(self, name)) for name in Iteration._fields)
+        return {name: values for name, values in named if values is not None}
 
     @property
     def lengths(self) -> Tensor:
@@ -60,5 +70,16 @@ def route(u_hat: Tensor, iterations: int = 3, rule: str | Rule = "dynamic") -> R
     if not isinstance(iterations, int | Integral) or iterations < 1:
         raise InputError("bad_iterations", f"Routing needs 1 or more iterations, not {iterations}.")
     rule = find_rule(rule)
-    steps = zip(*rule.iterate(u_hat, iterations), strict=True)
-    return Routing(u_hat, *(torch.stack(quantity, dim=1) for quantity in steps), rule=rule)
+    steps = [_with_agreement(step, u_hat)._asdict() for step in rule.run(u_hat, iterations)]
+    recorded = {
+        name: torch.stack([step[name] for step in steps], dim=1)
+        for name in Iteration._fields
+        if all(step[name] is not None for step in steps)
+    }
+    return Routing(u_hat, **recorded, rule=rule)
+
+
+def _with_agreement(step: Iteration, u_hat: Tensor) -> Iteration:
+    if step.agreement is not None:
+        return step
+    return step._replace(agreement=torch.einsum("bijd,bjd->bij", u_hat, step.v).detach())

@@ -11,20 +11,12 @@ from capsule_core.archive import Archive
 from capsule_core.arrays import as_tensor, completed
 from capsule_core.errors import InputError
 from capsule_core.layout import Layout, Steps, layouts
-from capsule_core.rule import Iteration, Line, Rule, shipped_rules
+from capsule_core.rule import Iteration, Rule, known_rules
 from capsule_core.trace import QUANTITIES, Changes, Trace
 from capsule_core.windows import Windows
 
 MAX_NAME = 40  # characters, where a name is shown
 MAX_OUTPUTS = 100  # on a page. An axis that is longer is taken for the inputs, if the other is not
-
-# For a rule whose numbers a file holds, and whose code we do not have.
-FOREIGN_LINES = (
-    Line(1, "$b$ ← the rule's logits", assigns="b"),
-    Line(2, "$c$ ← the rule's couplings", assigns="c"),
-    Line(3, "$s$ ← the rule's sums", assigns="s"),
-    Line(4, "$v$ ← the rule's outputs", assigns="v"),
-)
 
 
 @dataclass(frozen=True)
@@ -55,7 +47,7 @@ def format_version(rule: str) -> int:
 
 def read_stored(archive: Archive) -> StoredTrace:
     version = _setting(archive, "format_version", "biu", 0)  # 0: arrays that a user saved
-    rule = _rule(archive) if version else shipped_rules()["dynamic"]
+    rule = _rule(archive) if version else known_rules()["dynamic"]
     if version > format_version(rule.name):
         raise InputError("newer_trace", "The trace was written by a newer Capsule Lab.")
     u_hat = _tensor(archive, "u_hat")
@@ -116,8 +108,8 @@ def _origin(
 def _rule(archive: Archive) -> Rule:
     routed = _setting(archive, "routed", "biu", True)
     name = _setting(archive, "rule", "U", "dynamic" if routed else "none")
-    if name in shipped_rules():
-        return shipped_rules()[name]
+    if name in known_rules():
+        return known_rules()[name]
 
     def iterate(_u_hat: Tensor, _iterations: int) -> Iterator[Iteration]:
         shown = name[:MAX_NAME]
@@ -127,7 +119,7 @@ def _rule(archive: Archive) -> Rule:
             name=shown,
         )
 
-    return Rule(name, iterate, FOREIGN_LINES)
+    return Rule(name, iterate)
 
 
 def _text(label: object) -> str:

@@ -12,11 +12,11 @@ from capsule_core.arrays import Numbers, as_steps, as_tensor, completed
 from capsule_core.errors import InputError
 from capsule_core.layout import layouts, shape_text
 from capsule_core.routing import Routing
-from capsule_core.rule import Rule, find_rule
+from capsule_core.rule import Iteration, Rule, find_rule
 from capsule_core.windows import Windows
 
 QUANTITIES = ("b", "c", "s", "v")
-_BATCHED = ("u_hat", "b", "c", "s", "v", "agreement", "u", "images", "wrong_parts")
+_BATCHED = ("u_hat", *Iteration._fields, "u", "images", "wrong_parts")
 _NAMED_ANSWERS = 5  # in the summary
 
 

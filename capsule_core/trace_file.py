@@ -15,7 +15,6 @@ from capsule_core.checking import Finding, check
 from capsule_core.errors import InputError
 from capsule_core.files import write_atomically
 from capsule_core.routing import Routing
-from capsule_core.rule import Iteration
 from capsule_core.stored_trace import format_version, read_stored
 from capsule_core.trace import QUANTITIES, Trace
 from capsule_core.upload import MAX_FILE_BYTES, Upload, read_upload
@@ -53,7 +52,7 @@ def trace_bytes(trace: Routing) -> bytes:
         arrays["windows"] = astuple(trace.windows)
     if trace.given != QUANTITIES:
         arrays["given"] = np.array(trace.given, dtype=str)
-    tensors = {name: getattr(trace, name) for name in ("u_hat", *Iteration._fields, "u")}
+    tensors = {"u_hat": trace.u_hat, **trace.steps, "u": trace.u}
     for name, tensor in {
         **tensors,
         "image": trace.images,

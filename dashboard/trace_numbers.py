@@ -68,7 +68,8 @@ def voters_that_matter(trace: Trace) -> Tensor:
 def influence(trace: Trace) -> Tensor:
     """How much each voter adds to or takes from the outputs that end up long."""
     direction = functional.normalize(trace.s[0, -1], dim=-1, eps=1e-30)
-    contributions = trace.c[0, -1] * torch.einsum("ijd,jd->ij", trace.u_hat[0], direction)
+    weights = trace.c if trace.weight is None else trace.weight
+    contributions = weights[0, -1] * torch.einsum("ijd,jd->ij", trace.u_hat[0], direction)
     return contributions.abs() @ trace.lengths[0, -1]
 
 
@@ -80,4 +81,6 @@ def _steps(routing: Routing, rows: Tensor | slice = slice(None)) -> Numbers:
         "c": Binary(routing.c[0, :, rows].float()),
         "s": Binary(routing.s[0].float()),
         "v": Binary(routing.v[0].float()),
+        "weight": None if routing.weight is None else Binary(routing.weight[0, :, rows].float()),
+        "variance": None if routing.variance is None else Binary(routing.variance[0].float()),
     }

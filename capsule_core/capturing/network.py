@@ -1,13 +1,10 @@
 """Someone's live module, as a network that the app and the notebook can draw on."""
 
-import pkgutil
-import re
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from threading import Lock
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -15,7 +12,7 @@ from torch import Tensor, nn
 from capsule_core.capturing import capture
 from capsule_core.errors import InputError
 from capsule_core.ink.strokes import render_strokes
-from capsule_core.rule import Iteration
+from capsule_core.own_code import failed, imported, names_code
 from capsule_core.trace import Trace
 
 
@@ -51,7 +48,8 @@ class CapturedNetwork:
             trace = capture(self.module, given, layer=self.layer, class_names=self._names)
         if self._prepare and images.ndim == 4 and images.shape[1] == 1:
             trace = replace(trace, images=images.to("cpu", torch.float32, copy=True))
-        return replace(trace, **{x: getattr(trace, x)[:, :iterations] for x in Iteration._fields})
+        kept: dict[str, Any] = {name: each[:, :iterations] for name, each in trace.steps.items()}
+        return replace(trace, **kept)
 
     @cached_property
     def sample(self) -> Trace:
@@ -68,29 +66,18 @@ class CapturedNetwork:
         return self.sample.iterations
 
 
-def names_a_factory(text: str) -> bool:
-    """Whether it has the form ``package.module:factory``, and is no file's name."""
-    name = r"[^\W\d]\w*(\.[^\W\d]\w*)*"
-    return bool(re.fullmatch(f"{name}:{name}", text)) and not Path(text).exists()
-
-
 def load_network(name: str) -> CapturedNetwork:
     """Import ``package.module:factory`` and call it. This runs code: never take it from a page.
 
     The factory returns a module, or a CapturedNetwork if the defaults do not suit it.
     """
-    if not names_a_factory(name):
+    if not names_code(name):
         raise InputError("bad_factory", f"{name!r} is not of the form package.module:factory.")
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.insert(0, here)  # as `python -m` does
-    try:
-        factory = pkgutil.resolve_name(name)
-    except Exception as error:  # it is someone else's code, and may raise anything
-        raise _failed(f"Cannot import {name} from {here}", error) from error
+    factory = imported(name, "bad_factory")
     try:
         made = factory if isinstance(factory, nn.Module | CapturedNetwork) else factory()
     except Exception as error:
-        raise _failed(f"Calling {name} with no arguments failed", error) from error
+        raise failed("bad_factory", f"Calling {name} with no arguments failed", error) from error
     if not isinstance(made, nn.Module | CapturedNetwork):
         raise InputError(
             "bad_factory", f"{name} must return a torch.nn.Module, not {type(made).__name__}."
@@ -104,7 +91,3 @@ def load_network(name: str) -> CapturedNetwork:
         advice = "The factory may return capsule_lab.CapturedNetwork(module, image_size, layer)."
         raise InputError(error.code, f"{error} {advice}") from error
     return network
-
-
-def _failed(what: str, error: Exception) -> InputError:
-    return InputError("bad_factory", f"{what}: {type(error).__name__}: {error}")

@@ -135,6 +135,7 @@ class RouteCall(_GivesTrace):
     """Votes from a file, or the few of a lesson as (inputs, outputs, dimensions)."""
 
     votes: tuple[list[list[Number]], ...] = ()
+    rule: str = "dynamic"  # for those few
     file: bytes | None = None
     example: Index = 0
     swap_axes: bool = False
@@ -159,7 +160,7 @@ class RouteCall(_GivesTrace):
                 u_hat = torch.tensor([self.votes])
             except ValueError as error:
                 raise InputError("bad_request", "The votes' lists differ in length.") from error
-            return Trace.of(route(u_hat, self.iterations or 3)), {}
+            return Trace.of(route(u_hat, self.iterations or 3, self.rule)), {}
         upload = read_upload(self.file, self.example, self.swap_axes)
         about = {"examples": upload.examples, "shape": upload.shape, "swapped": upload.swapped}
         return upload.trace, {"file": about | {"canSwap": upload.can_swap}}

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from streamlit.web import cli
 
-from capsule_core.capturing.network import names_a_factory
+from capsule_core.own_code import names_code
 from dashboard.library import MODEL_VARIABLE, open_model
 from dashboard.own_model import FACTORY_VARIABLE, own_model
 
 
 def run(arguments: Namespace) -> int:
-    variable = FACTORY_VARIABLE if names_a_factory(arguments.model) else MODEL_VARIABLE
+    variable = FACTORY_VARIABLE if names_code(arguments.model) else MODEL_VARIABLE
     os.environ[variable] = arguments.model
     # A bad model is reported here, in one line, before a server starts.
     own_model(None)

@@ -18,6 +18,8 @@ from capsule_core.data.pen import read_pen_split
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.network import parameter_count
+from capsule_core.own_code import load_own_rule, names_code
+from capsule_core.rule import find_rule
 from capsule_core.training.devices import checked_device
 from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import PARTS_RECIPE, Recipe
@@ -29,8 +31,14 @@ _SIZES = ("kernel_size", "conv_channels", "primary_types", "primary_dim", "class
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.rule and names_code(arguments.rule):
+        arguments.rule = load_own_rule(arguments.rule).name
+    find_rule(arguments.rule or "dynamic")  # before any data is fetched
     name = _name(arguments.data) if arguments.data else "mnist"
-    out = arguments.out or Path("runs", f"{name}-parts" if arguments.network == "parts" else name)
+    unusual = [
+        x for x in (arguments.network, arguments.rule) if x not in (None, "paper", "dynamic")
+    ]
+    out = arguments.out or Path("runs", "-".join([name, *unusual]))
     with locked(out):
         return _train(arguments, out)
 
@@ -97,7 +105,7 @@ def _config(
         )
     # Two of the paper's kernels do not fit into small images.
     kernel_size = min(network.kernel_size, max(size // 3, 1))
-    sizes: dict[str, Any] = {"kernel_size": kernel_size} | _given(arguments, *_SIZES)
+    sizes: dict[str, Any] = {"kernel_size": kernel_size} | _given(arguments, "rule", *_SIZES)
     return replace(network, image_size=size, class_names=tuple(names), **sizes)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from capsule_core import CapsNet, stored_trace, upload
-from capsule_core.rule import shipped_rules
+from capsule_core.rule import PLAIN_LINES, known_rules
 from dashboard.calls import CALLS
 from dashboard.calls.call import Reply
 from dashboard.calls.layers import layers
@@ -61,16 +61,16 @@ def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Conten
         files[f"changes/{size}.onnx"] = graphs.change_graph(size)
     # A graph of ten iterations would serve all, but the pen should not wait for seven spare ones.
     counts = sorted({MAX_ITERATIONS, *(entry["iterations"] for entry in entries.values())})
-    for rule, count in product(shipped_rules().values(), counts):
+    for rule, count in product(known_rules().values(), counts):
         files[f"rules/{rule.name}-{count}.onnx"] = graphs.rule_graph(rule, count)
     files |= {f"completions/{name}": graph for name, graph in graphs.completion_graphs()}
 
     table = {
         "served": offered[0].name,
         "models": entries,
-        "rules": {name: {"name": name, "lines": r.lines} for name, r in shipped_rules().items()},
+        "rules": {name: {"name": name, "lines": r.lines} for name, r in known_rules().items()},
         "iterations": counts,
-        "foreignLines": stored_trace.FOREIGN_LINES,
+        "foreignLines": PLAIN_LINES,
         "fileLimits": _FILE_LIMITS,
     }
     return Contents(table, files)

@@ -18,7 +18,7 @@ from capsule_core.analysis.pose import draw
 from capsule_core.analysis.transforms import thickened, warp
 from capsule_core.arrays import completed
 from capsule_core.experiments.contenders import Network
-from capsule_core.rule import Iteration, Rule, find_rule
+from capsule_core.rule import RECORDED, Rule, find_rule
 from capsule_core.trace import QUANTITIES
 
 File = tuple[str, bytes]  # a name, and its content
@@ -112,10 +112,10 @@ def rule_graph(rule: Rule, iterations: int) -> bytes:
     """For votes of any shape. Its first iterations are those of any shorter routing."""
 
     def steps(u_hat: Tensor) -> tuple[Tensor, ...]:
-        routing = route(u_hat, iterations, rule)
-        return tuple(getattr(routing, name) for name in Iteration._fields)
+        return tuple(route(u_hat, iterations, rule).steps.values())
 
-    return _exported(steps, {"u_hat": (torch.ones(2, 3, 4, 5), "BIJD")}, Iteration._fields)
+    example = torch.ones(2, 3, 4, 5)
+    return _exported(steps, {"u_hat": (example, "BIJD")}, [*route(example, 1, rule).steps])
 
 
 def completion_graphs() -> Iterator[File]:
@@ -128,12 +128,12 @@ def completion_graphs() -> Iterator[File]:
             def step(u_hat: Tensor, *own: Tensor, given: Sequence[str] = given) -> list[Tensor]:
                 steps = dict(zip(given, own, strict=True))
                 routing = completed(u_hat, steps, 1, find_rule("dynamic"))
-                quantities = [getattr(routing, name).clone() for name in Iteration._fields]
+                quantities = [getattr(routing, name).clone() for name in RECORDED]
                 return [*quantities, routing.b + routing.agreement]  # line 7
 
             inputs = {"u_hat": (torch.ones(2, 3, 4, 5), "BIJD")}
             inputs |= {f"given_{name}": examples[name] for name in given}
-            outputs = (*Iteration._fields, "next_b")
+            outputs = (*RECORDED, "next_b")
             yield f"{''.join(given)}.onnx", _exported(step, inputs, outputs)
 
 

@@ -7,7 +7,8 @@ import pytest
 import torch
 
 import capsule_lab as lab
-from capsule_core.capturing.network import load_network, names_a_factory
+from capsule_core.capturing.network import load_network
+from capsule_core.own_code import names_code
 from dashboard.cli import main
 from tests.own_network.networks import Net, textbook, wrong_axis
 from tests.training.sample_data import write_idx_set
@@ -52,7 +53,7 @@ def factories(tmp_path, monkeypatch):
 
 def test_a_factory_is_found_in_the_current_folder(factories):
     assert load_network("my_nets:small").image_size == 8
-    assert not any(map(names_a_factory, ["mnist", "runs/a:b", r"C:\runs", "a:"]))
+    assert not any(map(names_code, ["mnist", "runs/a:b", r"C:\runs", "a:"]))
 
 
 @pytest.mark.parametrize(

@@ -46,8 +46,8 @@ import { Trace } from "../trace/trace.js";
  * @typedef {{iterations?: number | null, whatIf?: WhatIf}} Rerouting
  * @typedef {Rerouting & {source: Source, model?: string, change?: Change, excerpt?: boolean,
  *   layers?: boolean, wrongParts?: {voter: number, source: Source | null}[]}} TraceRequest
- * @typedef {Rerouting & {votes?: number[][][], file?: ArrayBuffer, example?: number,
- *   swapAxes?: boolean, paper?: boolean}} RouteRequest
+ * @typedef {Rerouting & {votes?: number[][][], rule?: string, file?: ArrayBuffer,
+ *   example?: number, swapAxes?: boolean, paper?: boolean}} RouteRequest
  * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
  *   How a class's real capsules vary, and which way they get thicker, more slanted and wider.
  * @typedef {{claims: any, card: any, poses: {poses: (RealPoses | null)[]}}} Results

@@ -57,6 +57,8 @@ export function createText({ catalogue, symbols }) {
     explain({ code, message = "", details }) {
       return t(has(`errors.${code}`) ? `errors.${code}` : "errors.other", { message, ...details });
     },
+    /** @param {string} name */
+    ruleName: (name) => (has(`routing.rules.${name}`) ? t(`routing.rules.${name}`) : name),
     /** A rule's own words, translated where the catalogue knows them. Anyone may write a rule, so
      * all but the symbols stays text. @param {string} words @returns {(Node | string)[]} */
     ofRule(words) {

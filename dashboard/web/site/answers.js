@@ -68,18 +68,18 @@ async function routeCall(site, request) {
     ...numbers(trace),
     given: trace.given,
     findings: null, // only Python can check them
-    paper: canCompare ? { rule, b, c, s, v } : null,
+    paper: canCompare ? { rule, b, c, s, v, weight: null, variance: null } : null,
     file,
   };
 }
 
 /** @param {Site} site @param {import("../backend/calls.js").RouteRequest} request
  * @returns {Promise<Example>} */
-async function ofVotes(site, { votes = [], iterations }) {
+async function ofVotes(site, { votes = [], rule = "dynamic", iterations }) {
   const shape = [votes.length, votes[0].length, votes[0][0].length];
   const uHat = new Block(Float32Array.from(votes.flat(2)), shape);
   return {
-    ...(await route(site, uHat, "dynamic", iterations ?? 3)),
+    ...(await route(site, uHat, rule, iterations ?? 3)),
     ...{ names: range(shape[1]).map(String), model: "", changes: UNCHANGED, windows: null },
   };
 }

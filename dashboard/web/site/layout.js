@@ -15,7 +15,7 @@ import { Block, product } from "./array.js";
  */
 
 const MAX_AXES = 8;
-const PAIRWISE = ["b", "c", "agreement"];
+const PAIRWISE = ["b", "c", "agreement", "weight"];
 // Whether the outputs come first in the votes, and in b and c. The likeliest is first.
 // biome-ignore format: one table
 const ORDERS = [[false, false], [true, false], [true, true], [false, true]];

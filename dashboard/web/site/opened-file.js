@@ -6,7 +6,7 @@ import { range } from "../shell/dom.js";
 import { Block } from "./array.js";
 import { badVotesShape, exampleOf, layouts, withAxes } from "./layout.js";
 import { openArchive, tooLarge } from "./npz.js";
-import { QUANTITIES, route, STEPS, stepsOf, UNCHANGED } from "./routing.js";
+import { QUANTITIES, RECORDED, route, STEPS, stepsOf, UNCHANGED } from "./routing.js";
 import { formatVersion } from "./saved-file.js";
 
 /**
@@ -85,7 +85,7 @@ function pastALimit({ uHat, steps }, stored, limits) {
 async function completed(site, uHat, own, rule) {
   const held = QUANTITIES.filter((name) => name in own);
   if (!held.length) return route(site, uHat, rule, 3);
-  if (STEPS.every((name) => name in own)) return stepsOf((name) => own[name]);
+  if (RECORDED.every((name) => name in own)) return stepsOf((name) => own[name]);
 
   /** @type {Record<string, Block>[]} */
   const steps = [];
@@ -108,7 +108,9 @@ async function completed(site, uHat, own, rule) {
     steps.push(step);
     carried = { b: (rule === "none" ? step.b : step.next_b).at(0).at(0) };
   }
-  return stepsOf((name) => own[name] ?? Block.stack(steps.map((step) => step[name].at(0).at(0))));
+  const worked = (/** @type {string} */ name) =>
+    steps[0][name] && Block.stack(steps.map((step) => step[name].at(0).at(0)));
+  return stepsOf((name) => own[name] ?? worked(name));
 }
 
 /** What our own files add to the routing. @param {Archive} archive

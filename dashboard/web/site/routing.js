@@ -13,7 +13,8 @@ import { Block } from "./array.js";
  * @property {import("./graphs.js").Graphs} graphs
  * @property {(path: string) => Promise<ArrayBuffer>} read
  *
- * @typedef {Record<"b" | "c" | "s" | "v" | "agreement", Block>} Steps  By iteration.
+ * @typedef {Record<"b" | "c" | "s" | "v" | "agreement", Block>
+ *   & {weight?: Block, variance?: Block}} Steps  By iteration; see Iteration in rule.py.
  *
  * @typedef {object} Origin
  * @property {Block} uHat  (I, J, D)
@@ -31,11 +32,12 @@ import { Block } from "./array.js";
  */
 
 export const QUANTITIES = /** @type {const} */ (["b", "c", "s", "v"]);
-export const STEPS = /** @type {const} */ ([...QUANTITIES, "agreement"]);
+export const RECORDED = /** @type {const} */ ([...QUANTITIES, "agreement"]);
+export const STEPS = /** @type {const} */ ([...RECORDED, "weight", "variance"]);
 export const UNCHANGED = { untrained: false, silenced: [], misled: [] };
 const MOVED = 0.01; // as in trace_numbers.py
 
-/** @param {(name: keyof Steps) => Block} make */
+/** @param {(name: keyof Steps) => Block | undefined} make */
 export const stepsOf = (make) =>
   /** @type {Steps} */ (Object.fromEntries(STEPS.map((name) => [name, make(name)])));
 
@@ -52,7 +54,7 @@ export function ruleGraph({ contents }, rule, iterations) {
 /** @param {Site} site @param {Block} uHat @param {string} rule @param {number} iterations */
 export async function route(site, uHat, rule, iterations) {
   const all = await site.graphs.run(ruleGraph(site, rule, iterations), { u_hat: uHat.lifted() });
-  const steps = stepsOf((name) => all[name].at(0).pick(range(iterations)));
+  const steps = stepsOf((name) => all[name]?.at(0).pick(range(iterations)));
   return { ...steps, uHat, rule: site.contents.rules[rule], given: /** @type {string[]} */ ([]) };
 }
 
@@ -92,13 +94,14 @@ export const lengthsOf = ({ v }) =>
 /** The voters, by `influence` in trace_numbers.py. @param {Example} trace */
 export function strongest(trace) {
   const [inputs, outputs, dimensions] = trace.uHat.shape;
-  const [votes, c, lengths] = [trace.uHat.data, trace.c.at(-1).data, lengthsOf(trace)];
+  const [votes, lengths] = [trace.uHat.data, lengthsOf(trace)];
+  const shares = (trace.weight ?? trace.c).at(-1).data;
   const influence = new Float64Array(inputs);
   for (const [j, { data: s }] of trace.s.at(-1).entries().entries()) {
     const weight = lengths[j] / norm(s) || 0;
     for (let pair = j, i = 0; i < inputs; pair += outputs, i++) {
       const vote = votes.subarray(pair * dimensions, (pair + 1) * dimensions);
-      influence[i] += weight * Math.abs(c[pair] * dot(vote, s));
+      influence[i] += weight * Math.abs(shares[pair] * dot(vote, s));
     }
   }
   return highestFirst(range(inputs), (i) => influence[i]);
@@ -119,9 +122,12 @@ export function votersThatMatter(trace) {
 export function numbers(trace, voters = null) {
   const { rule, names, uHat, u, image, windows, model, changes, wrongParts, s, v } = trace;
   const rows = (/** @type {Block} */ block) => (voters ? block.pick(voters) : block);
-  const [b, c] = [trace.b, trace.c].map((steps) => Block.stack(steps.entries().map(rows)));
+  const [b, c, weight] = [trace.b, trace.c, trace.weight].map((steps) =>
+    steps ? Block.stack(steps.entries().map(rows)) : null,
+  );
   return {
-    ...{ rule, b, c, s, v, names, voters, windows, model, changes },
+    ...{ rule, b, c, s, v, weight, names, voters, windows, model, changes },
+    variance: trace.variance ?? null,
     inputs: uHat.length,
     uHat: rows(uHat),
     u: u ? rows(u) : null,

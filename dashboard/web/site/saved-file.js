@@ -2,7 +2,7 @@
 // A trace as a file, as trace_file.py writes it.
 
 import { archiveBytes } from "./npz.js";
-import { QUANTITIES, stepsOf } from "./routing.js";
+import { QUANTITIES, STEPS } from "./routing.js";
 
 /** @param {string} rule */
 export const formatVersion = (rule) => (["dynamic", "none"].includes(rule) ? 1 : 2);
@@ -23,7 +23,7 @@ export function traceBytes(trace) {
     ...(windows && { windows: [windows.types, windows.grid, windows.size, windows.stride] }),
     ...(given.length < QUANTITIES.length && { given }),
     u_hat: trace.uHat,
-    ...stepsOf((name) => trace[name]),
+    ...Object.fromEntries(STEPS.flatMap((name) => (trace[name] ? [[name, trace[name]]] : []))),
     ...(u && { u }),
     ...(image && { image: image.lifted() }),
     ...(wrongParts && { wrong_parts: wrongParts }),

@@ -15,8 +15,8 @@ const LEANS = 0.25; // of about 75°. Unrelated votes stand at about 90°
 /** The cosine between a vote and the weighted sum of all the others. With its own vote left in the
  * sum, any long vote would seem to agree. @param {Trace} trace
  * @param {number} k @param {number} i @param {number} j */
-export const likeness = ({ uHat, s, c }, k, i, j) =>
-  cosine(uHat[i][j], plus(s[k][j], uHat[i][j], -c[k][i][j]));
+export const likeness = ({ uHat, s, weights }, k, i, j) =>
+  cosine(uHat[i][j], plus(s[k][j], uHat[i][j], -weights[k][i][j]));
 
 /** @param {Trace} trace @param {number} k @param {number[]} voters @param {number} j */
 export const agreeing = (trace, k, voters, j) =>
@@ -57,7 +57,8 @@ export function storyOf(trace, k, voters, [j, rival]) {
   const [own, theirs] = [j, rival].map(
     (each) => agreeing(trace, k, voters, each).length / voters.length,
   );
-  if (k === 0) return "even";
+  if (k === 0 && trace.startsEven) return "even";
+  if (trace.variance) return "gaussians";
   if (isClose(trace, k, [j, rival])) return "close";
   if (trace.ranked(k)[0] !== j) return "behind";
   if (length < PRESENT) return k === trace.last ? "none" : "gaining";

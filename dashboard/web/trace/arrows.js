@@ -47,7 +47,7 @@ export function chain(vectors) {
  * @param {number} j
  */
 export function weightedVotes(trace, k, voters, j) {
-  const shown = voters.map((i) => scaled(trace.uHat[i][j], trace.c[k][i][j]));
+  const shown = voters.map((i) => scaled(trace.uHat[i][j], trace.weights[k][i][j]));
   const rest = shown.reduce((left, each) => plus(left, each, -1), Array.from(trace.s[k][j]));
   return voters.length < trace.inputs ? [...shown, rest] : shown;
 }

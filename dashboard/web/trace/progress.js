@@ -16,7 +16,7 @@ export function progress(trace, k) {
   if (formerLeader !== leader) outcome = "overtook";
   const rise = (/** @type {number} */ i) => trace.c[k][i][leader] - trace.c[earlier][i][leader];
   return {
-    outcome: k ? outcome : "even",
+    outcome: k ? outcome : trace.startsEven ? "even" : "first",
     leader,
     rival,
     length,

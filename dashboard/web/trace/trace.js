@@ -63,6 +63,10 @@ export class Trace {
     this.s = numbers.s;
     /** [k][j] @type {Vector[][]} */
     this.v = numbers.v;
+    /** Of each vote in s. Only a rule that fits Gaussians has others than c. @type {Vector[][]} */
+    this.weights = numbers.weight?.map(byVoter) ?? this.c;
+    /** [k][j], of such a rule's Gaussians, whose means are s. @type {Vector[][] | null} */
+    this.variance = numbers.variance ?? null;
     this.lengths = this.v.map((outputs) => outputs.map(norm));
     this.sLengths = this.s.map((outputs) => outputs.map(norm));
     this.iterations = this.v.length;
@@ -113,7 +117,7 @@ export class Trace {
   /** c_ij û_j|i, measured along s_j. It is signed, and its sum over i is ‖s_j‖.
    * @param {number} k @param {number} i @param {number} j */
   contribution(k, i, j) {
-    return (this.c[k][i][j] * dot(this.uHat[i][j], this.s[k][j])) / this.sLengths[k][j] || 0;
+    return (this.weights[k][i][j] * dot(this.uHat[i][j], this.s[k][j])) / this.sLengths[k][j] || 0;
   }
 
   /** The voters, by how much they add to or take from the outputs that end up long. */
@@ -133,13 +137,30 @@ export class Trace {
     );
   }
 
-  /** Whether the rule ends each iteration by adding the agreement to b. */
+  /** Whether the rule says that v is s, squashed. */
+  get squashes() {
+    return this.rule.lines.some((line) => line.assigns === "v" && line.code.includes("$squash$"));
+  }
+
+  /** Whether every voter first shares itself out evenly. */
+  get startsEven() {
+    const even = (/** @type {number} */ c) => Math.abs(c * this.names.length - 1) < 1e-2;
+    return this.voters.every((i) => Array.from(this.c[0][i]).every(even));
+  }
+
+  /** Whether the rule's update of b is that of Procedure 1. */
+  get addsAgreement() {
+    return this.rule.name === "dynamic";
+  }
+
+  /** Whether the rule ends each iteration by updating b. */
   get updatesLogits() {
     const assigned = this.rule.lines.flatMap((line) => (line.in_loop ? [line.assigns] : []));
     return assigned.indexOf("b") > assigned.indexOf("c");
   }
 
-  /** b at the start and after each update, the last of which never reaches the output. */
+  /** b at the start and after each update, the last of which never reaches the output.
+   * No trace records that one, so it is left out unless it is a plain sum. */
   get logits() {
     const { b, last } = this;
     const updated = () =>
@@ -149,7 +170,7 @@ export class Trace {
           this.names.map((_, j) => this.agreement(last, i, j)),
         ),
       );
-    this.#logits ??= this.updatesLogits ? [...b, updated()] : b;
+    this.#logits ??= this.updatesLogits ? [...b, this.addsAgreement ? updated() : b[last]] : b;
     return this.#logits;
   }
 }

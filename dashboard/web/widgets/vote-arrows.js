@@ -106,7 +106,8 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
   function bar(name, length, above) {
     if (step[name] !== step.c || step.c < 0) return [];
     const level = box.top + box.height - above;
-    const words = spans(text.rich(`figures.arrows.${name}`, { length: fixed(length) }));
+    const key = trace.squashes ? name : `plain_${name}`;
+    const words = spans(text.rich(`figures.arrows.${key}`, { length: fixed(length) }));
     const look =
       name === "v"
         ? { stroke: colour, "stroke-width": 8 }

@@ -5,7 +5,7 @@ import { pad } from "../../draw/pad.js";
 import { h, patch } from "../../shell/dom.js";
 import { plot } from "../../widgets/plot.js";
 import { iterationStepper } from "../../widgets/stepper.js";
-import { arrowAxes, voteArrows } from "../../widgets/vote-arrows.js";
+import { voteFigures } from "../../widgets/vote-figures.js";
 import { board } from "./board.js";
 import { outlierControls, poseControls, preparedCases } from "./experiments.js";
 import { followGuesses } from "./guesses.js";
@@ -25,11 +25,13 @@ export default function agreement(lab) {
   lab.offers.slides = () => agreementSlides(lab, latest(), iteration(), arrowFigures);
 
   const words = h("p", { class: "sentence", testid: "sentence", "aria-live": "polite" });
+  const hint = h("p", { class: "note" }, rich("agreement.arrows_hint"));
   const plots = [plot(lab, "arrows-winner"), plot(lab, "arrows-rival")];
   lab.store.watch(
     () => ({ now: latest(), k: iteration() }),
     ({ now, k }) => {
       patch(words, now ? sentence(lab, now, k) : t("home.empty"));
+      if (now?.trace.variance) patch(hint, rich("routing.votes.gaussians.hint"));
       const figures = now ? arrowFigures(lab, now, k) : [];
       for (const [n, { show }] of plots.entries()) show(figures[n]);
     },
@@ -59,7 +61,7 @@ export default function agreement(lab) {
         { class: "both" },
         plots.map(({ element }) => element),
       ),
-      h("p", { class: "note" }, rich("agreement.arrows_hint")),
+      hint,
     ),
     h(
       "section",
@@ -83,21 +85,12 @@ function arrowFigures(lab, { trace, voters: shown, outputs }, k) {
   const wrong = misled.length
     ? [text.t("routing.what_if.active.misled", { n: misled.length })]
     : [];
-  const axes = arrowAxes(trace, voters, outputs, false);
-  return outputs.map((j, n) => ({
-    name: "guess_arrows",
-    values: { digit: trace.names[j] },
+  return voteFigures(lab, {
+    ...{ trace, voters, outputs },
+    step: { c: k, s: k, v: k },
+    arrowsName: "guess_arrows",
     caption: [lab.model.name, when, ...wrong].join(" · "),
-    ...axes,
-    draw: (frame) =>
-      voteArrows(lab, frame, {
-        trace,
-        voters,
-        j,
-        step: { c: k, s: k, v: k },
-        colour: n ? colours.muted : colours.accent,
-        accent: (i) => misled.includes(i) && colours.positive,
-        isMinor: (i) => !shown.includes(i),
-      }),
-  }));
+    accent: (i) => misled.includes(i) && colours.positive,
+    isMinor: (i) => !shown.includes(i),
+  });
 }

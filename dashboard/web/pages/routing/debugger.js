@@ -34,7 +34,7 @@ export function debuggerPanel(lab, subject) {
 
 /** @param {Lab} lab @param {Subject} subject */
 function transport(lab, subject) {
-  const { t } = lab.text;
+  const { t, ruleName } = lab.text;
   /** @param {number} direction @param {"line" | "iteration" | "all"} by */
   function move(direction, by) {
     const now = subject.scene();
@@ -73,7 +73,7 @@ function transport(lab, subject) {
   ];
   subject.watch((now) => {
     const rule = now?.trace.rule.name ?? "dynamic";
-    fill(name, ["dynamic", "none"].includes(rule) ? t("routing.procedure") : rule);
+    fill(name, ["dynamic", "none"].includes(rule) ? t("routing.procedure") : ruleName(rule));
     const values = now && { k: now.step.iteration + 1, r: now.trace.iterations };
     fill(label, values && now.step.position ? t("home.iteration", values) : t("routing.start"));
   });
@@ -140,7 +140,8 @@ function listing(lab, subject) {
         "faulty",
         Boolean(now?.trace.findings.some(({ line }) => line === number)),
       );
-      patch(element.children[2], isLastUpdate ? t("routing.last_update") : ofRule(comment));
+      const remark = now?.trace.addsAgreement ? "last_update" : "last_update_left_out";
+      patch(element.children[2], isLastUpdate ? t(`routing.${remark}`) : ofRule(comment));
     });
   });
   return list;

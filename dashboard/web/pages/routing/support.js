@@ -42,9 +42,10 @@ export function supportTab(lab, subject, isOpen) {
       fixed(sum(all.map((each) => Math.max(sign * each, 0))), 3),
     );
     const norm = fixed(trace.sLengths[step.s][j], 3);
+    const key = trace.squashes ? "support" : "plain_support";
     return fill(
       sentence,
-      rich("routing.support", { name: trace.names[j], for: forward, against: back, norm }),
+      rich(`routing.${key}`, { name: trace.names[j], for: forward, against: back, norm }),
     );
   }, isOpen);
   return h(

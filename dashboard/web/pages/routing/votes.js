@@ -1,9 +1,10 @@
 // @ts-check
-// The winner's votes beside a rival's, as arrows.
+// The winner's votes beside a rival's.
 
 import { h, patch } from "../../shell/dom.js";
+import { SHOWN_VOTERS } from "../../trace/trace.js";
 import { plot } from "../../widgets/plot.js";
-import { arrowAxes, voteArrows } from "../../widgets/vote-arrows.js";
+import { voteFigures } from "../../widgets/vote-figures.js";
 import { captionOf } from "./subject.js";
 
 const ARROWS = 12;
@@ -13,6 +14,7 @@ export function votesTab(lab, subject, isOpen) {
   const { t, rich } = lab.text;
   const { colours } = lab;
   const sentence = h("p", { class: "sentence", testid: "votes-sentence" });
+  const hint = h("p", { class: "note" }, rich("routing.votes.hint"));
   const plots = [plot(lab, "votes-winner"), plot(lab, "votes-rival")];
 
   subject.watch((now) => {
@@ -24,38 +26,30 @@ export function votesTab(lab, subject, isOpen) {
     const { trace, step, i, j } = now;
     const [winner, runnerUp] = trace.ranked();
     const outputs = [winner, j === winner ? runnerUp : j];
-    const voters = [...new Set([...trace.strongest.slice(0, ARROWS), i])];
-    const axes = arrowAxes(trace, voters, outputs, step.c < 0);
-    patch(sentence, rich(`routing.votes.${step.position ? (step.line.assigns ?? "v") : "start"}`));
-    outputs.forEach((output, n) => {
-      plots[n].show({
-        name: step.c < 0 ? "cast_votes" : "votes",
-        values: { digit: trace.names[output], n: voters.length },
-        caption: captionOf(lab, now),
-        ...axes,
-        draw: (frame) =>
-          voteArrows(lab, frame, {
-            trace,
-            step,
-            voters,
-            j: output,
-            colour: n ? colours.muted : colours.accent,
-            accent: (voter) => voter === i && lab.store.view.voter !== null && colours.positive,
-            pick: (voter) => subject.pick(voter, output),
-          }),
-      });
+    const shown = trace.strongest.slice(0, trace.variance ? SHOWN_VOTERS : ARROWS);
+    patch(sentence, rich(`routing.votes.${sentenceOf(now)}`));
+    patch(hint, rich(`routing.votes.${trace.variance ? "gaussians.hint" : "hint"}`));
+    const figures = voteFigures(lab, {
+      ...{ trace, step, outputs, pick: subject.pick },
+      voters: [...new Set([...shown, i])],
+      arrowsName: step.c < 0 ? "cast_votes" : "votes",
+      caption: captionOf(lab, now),
+      accent: (voter) => voter === i && lab.store.view.voter !== null && colours.positive,
     });
+    for (const [n, { show }] of plots.entries()) show(figures[n]);
   }, isOpen);
   const figures = h(
     "div",
     { class: "halves tall" },
     plots.map(({ element }) => element),
   );
-  return h(
-    "div",
-    { class: "stack" },
-    sentence,
-    figures,
-    h("p", { class: "note" }, rich("routing.votes.hint")),
-  );
+  return h("div", { class: "stack" }, sentence, figures, hint);
+}
+
+/** What the last line did, as far as we know the rule. @param {import("./subject.js").Scene} scene */
+function sentenceOf({ trace, step }) {
+  const name = step.position ? (step.line.assigns ?? "v") : "start";
+  if (trace.variance) return `gaussians.${name}`;
+  const isOwn = (name === "b" && !trace.addsAgreement) || (name === "v" && !trace.squashes);
+  return isOwn ? `own_${name}` : name;
 }
