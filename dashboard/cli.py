@@ -20,6 +20,7 @@ EXPERIMENTS = (
     "speed",
     "routing",
     "agreement",
+    "overlap-model",
 )
 
 
@@ -38,6 +39,12 @@ def _add_model(parser: argparse.ArgumentParser, more: str = "") -> None:
         default="mnist",
         metavar="M",
         help=f"a shipped name, a model file or a run's folder{more} (default: mnist)",
+    )
+    parser.add_argument(
+        "--rule",
+        dest="own_rule",
+        metavar="R",
+        help="package.module:RULE, if the model was trained with a rule of your own",
     )
 
 
@@ -67,6 +74,11 @@ def _add_network(parser: argparse.ArgumentParser) -> None:
         choices=("paper", "parts"),
         default="paper",
         help="parts has 25 voters whose votes can be drawn, and its own default sizes and steps",
+    )
+    add(
+        "--rule",
+        metavar="R",
+        help="dynamic (the default), none, attention, em, or your own as package.module:RULE",
     )
     add(
         "--class-names",
@@ -184,6 +196,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     from capsule_core import InputError
+    from capsule_core.own_code import load_own_rule
     from capsule_core.training.devices import limit_threads, memory_errors_explained
     from dashboard.outputs import refuse_overwriting_inputs
 
@@ -192,6 +205,8 @@ def _run(arguments: argparse.Namespace) -> int:
     limit_threads()
     try:
         refuse_overwriting_inputs(arguments)
+        if own_rule := getattr(arguments, "own_rule", None):
+            load_own_rule(own_rule)
         command = importlib.import_module(f"dashboard.commands.{arguments.command}")
         with memory_errors_explained():
             status: int = command.run(arguments)

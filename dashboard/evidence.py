@@ -1,17 +1,17 @@
 """The Claims page's evidence: each claim's verdict, numbers and charts, from the result files."""
 
 import base64
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from statistics import fmean
 from typing import Any
 
 from capsule_core.config import DIGITS
 from capsule_core.experiments import shipped, verdicts
-from capsule_core.experiments.contenders import KINDS
+from capsule_core.experiments.contenders import Kind
 from capsule_core.experiments.crowding import Crowding
 from capsule_core.experiments.data_size import DataSize
-from capsule_core.experiments.models import Models, Seeds
+from capsule_core.experiments.models import Models
 from capsule_core.experiments.overlap import Overlap
 from capsule_core.experiments.pair_measures import LONG
 from capsule_core.experiments.results import Findings, Result, read_result
@@ -19,6 +19,7 @@ from capsule_core.experiments.routing_effect import RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
 from capsule_core.experiments.speed import Speed
 from capsule_core.experiments.transformations import AMOUNTS, UNCHANGED, Transformations
+from capsule_core.experiments.tuning import Tuning
 from dashboard.figures import claims as figures
 from dashboard.figures.style import Style
 from dashboard.palette import Theme
@@ -31,22 +32,38 @@ def _read(name: str, findings: type[Findings]) -> Result[Findings]:
     return read_result(shipped.results_folder() / f"{name}.json", findings)
 
 
-def _rows(
-    leads: Mapping[Findings, verdicts.Lead], seeds: Callable[[Findings], list[Seeds]]
-) -> list[Reply]:
-    """For each test: the three networks' means, and whether the CapsNet leads the CNN."""
+def _rows(tests: verdicts.Tests, rival: Kind = "cnn") -> list[Reply]:
+    """For each test: every network's mean, and how far each that routes is from the rival."""
     return [
-        {"test": test, "lead": lead, "means": [*map(fmean, seeds(test))]}
-        for test, lead in leads.items()
+        {
+            "test": test,
+            "means": {kind: fmean(seeds) for kind, seeds in scores.items()},
+            "differences": {
+                kind: verdicts.difference(seeds, scores[rival])
+                for kind, seeds in scores.items()
+                if kind in ("capsnet", "parts")
+            },
+        }
+        for test, scores in tests.items()
     ]
+
+
+def _arms(tunings: Mapping[Findings, Tuning], **task: int | bool) -> list[Reply]:
+    return [{"kind": kind, "tuning": tuning, **task} for kind, tuning in tunings.items()]
+
+
+def _single_digit_arms() -> list[Reply]:
+    models = _read("models", Models).findings.models
+    return _arms({kind: each.tuning for kind, each in models.items()})
 
 
 def _transformations(style: Style) -> Reply:
     found = _read("transformations", Transformations).findings
-    leads, curves = verdicts.transformation_leads(found), found.curves
+    tests, curves = verdicts.transformation_tests(found), found.curves
     return {
-        "verdict": verdicts.verdict(leads.values()),
-        "rows": _rows(leads, lambda change: [found.changed_accuracy(change, k) for k in KINDS]),
+        "verdicts": verdicts.can_and_better(tests),
+        "rows": _rows(tests),
+        "arms": _single_digit_arms(),
         "figures": [figures.transformation(style, *each) for each in curves.items()],
         "testImages": found.test_images,
         "changedImages": found.test_images * sum(len(each.amounts) - 1 for each in curves.values()),
@@ -60,25 +77,28 @@ def _transformations(style: Style) -> Reply:
 
 def _scrambling(style: Style) -> Reply:
     found = _read("scrambling", Scrambling).findings
-    leads = verdicts.scrambling_leads(found)
+    tests = verdicts.scrambling_tests(found)
     return {
-        "verdict": verdicts.verdict(leads.values()),
-        "rows": _rows(leads, lambda n: [found.auroc[k][found.cuts.index(n)] for k in KINDS]),
+        "verdicts": verdicts.can_and_better(tests),
+        "rows": _rows(tests),
+        "arms": _single_digit_arms(),
         "figures": [figures.scrambling(style, found)],
         "testImages": found.test_images,
     }
 
 
 def _data_size(style: Style) -> Reply:
-    result = _read("data-size", DataSize)
-    found = result.findings
-    leads = verdicts.data_size_leads(found)
+    found = _read("data-size", DataSize).findings
     return {
-        "verdict": verdicts.data_size_verdict(found),
-        "rows": _rows(leads, lambda n: [found.accuracy[k][found.sizes.index(n)] for k in KINDS]),
+        "verdicts": verdicts.data_size_verdicts(found),
+        "rows": _rows(verdicts.data_size_tests(found)),
+        "arms": [
+            arm
+            for n, size in enumerate(found.sizes)
+            for arm in _arms({kind: each[n] for kind, each in found.tunings.items()}, images=size)
+        ],
         "figures": [figures.data_size(style, found)],
         "testImages": found.test_images,
-        "steps": [steps for _, steps in result.plan.singles.sizes],
     }
 
 
@@ -86,31 +106,33 @@ def _overlap(style: Style) -> Reply:
     result = _read("overlap", Overlap)
     found = result.findings
     return {
-        "verdict": verdicts.overlap_verdict(found),
-        "scores": found.scores,
+        "verdicts": verdicts.overlap_verdicts(found),
+        "rows": _rows(verdicts.overlap_tests(found)),
+        "arms": _arms(found.tunings),
+        "parameters": {kind: seeds[0].parameters for kind, seeds in found.scores.items()},
         "shipped": found.shipped,
-        "leads": {rival: verdicts.overlap_lead(found, rival) for rival in ("no_routing", "cnn")},
         "figures": [figures.overlap(style, found)],
         "testPairs": found.test_pairs,
         "plan": result.plan.pairs,
-        "trainingPairs": result.plan.pairs.steps * result.plan.batch_size,
-        "furtherPairs": result.plan.pairs.further_steps * result.plan.batch_size,
-        "most": verdicts.MOST,
         "long": LONG,
         "samples": [base64.b64encode(bytes.fromhex(each)).decode() for each in found.samples],
     }
 
 
-def _crowding(_: Style) -> Reply:
+def _crowding(style: Style) -> Reply:
     found = _read("crowding", Crowding).findings
-    return {"verdict": verdicts.crowding_verdict(found), "found": found, "figures": []}
+    return {
+        "verdicts": verdicts.crowding_verdicts(found),
+        "found": found,
+        "figures": [figures.crowding(style, found)],
+    }
 
 
 def _speed(style: Style) -> Reply:
     result = _read("speed", Speed)
     found = result.findings
     return {
-        "verdict": verdicts.speed_verdict(found),
+        "verdicts": verdicts.speed_verdicts(found),
         "slowdown": verdicts.slowdown(found),
         "shares": {size: found.routing_share(size) for size in found.stages},
         "found": found,
@@ -121,17 +143,14 @@ def _speed(style: Style) -> Reply:
 
 def _routing(style: Style) -> Reply:
     found, pairs = _read("routing", RoutingEffect).findings, _read("overlap", Overlap).findings
-    leads, variants = verdicts.routing_leads(found, pairs), found.variants
-    off = fmean(variants["no_routing"].accuracy)
-    means = {
-        "usual_rate": [fmean(variants["usual_rate"].accuracy), off],
-        "capsnet": [fmean(variants["capsnet"].accuracy), off],
-        "pairs": [1 - pairs.scores[kind].digit_error for kind in ("capsnet", "no_routing")],
-    }
+    tests, variants = verdicts.routing_tests(found, pairs), found.variants
     return {
-        "verdict": verdicts.verdict(leads.values()),
-        "rows": [{"test": test, "lead": leads[test], "means": means[test]} for test in leads],
-        "widestGap": max(abs(ours - theirs) for ours, theirs in means.values()),
+        "verdicts": verdicts.routing_verdicts(tests),
+        "rows": _rows(tests, "no_routing"),
+        "arms": [
+            *_arms({name: each.tuning for name, each in variants.items()}),
+            *_arms({k: each for k, each in pairs.tunings.items() if k != "cnn"}, pairs=True),
+        ],
         "couplings": {name: fmean(each.largest_coupling) for name, each in variants.items()},
         "rates": {name: each.w_rate for name, each in variants.items()},
         "testImages": found.test_images,
@@ -157,9 +176,11 @@ def claims_evidence(language: Language, theme: Theme) -> Reply:
     models = _read("models", Models)
     return {
         "claims": {name: evidence(style) for name, evidence in _CLAIMS.items()},
-        "models": {
-            kind: {"parameters": each.parameters, "rate": each.rate}
-            for kind, each in models.findings.models.items()
+        "parameters": {kind: each.parameters for kind, each in models.findings.models.items()},
+        "bars": {
+            "most": verdicts.MOST,
+            "clearly": verdicts.CLEARLY,
+            "confidence": verdicts.CONFIDENCE,
         },
         "plan": models.plan,
         "published": shipped.published(),

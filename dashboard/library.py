@@ -112,7 +112,7 @@ def _size(model: Model) -> int:
 # With a condition, those who want a model that is loading wait for it, and nobody else does.
 @cached(LRUCache(_CACHED_PARAMETERS, _size), condition=Condition())
 def _load(name: str, path: Path, _changed: int) -> Model:
-    kind: Kind = "cnn" if name == "claims/cnn" else "capsnet"
+    kind: Kind = "cnn" if name.startswith("claims/cnn") else "capsnet"
     try:
         network = load_network(kind, path).requires_grad_(False)
     except InputError as error:

@@ -1,4 +1,4 @@
-"""The three networks that every experiment compares."""
+"""The networks that the experiments compare."""
 
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -20,8 +20,9 @@ from capsule_core.experiments.cnn import PoolingNet
 from capsule_core.network import CapsNet
 from capsule_core.training.notes import Validation
 
-Kind = Literal["capsnet", "no_routing", "cnn"]
+Kind = Literal["capsnet", "no_routing", "cnn", "parts"]
 KINDS: tuple[Kind, ...] = ("capsnet", "no_routing", "cnn")
+WITH_PARTS: tuple[Kind, ...] = (*KINDS, "parts")  # where it may matter how much a voter sees
 Network = CapsNet | PoolingNet
 
 _CNN = "pooling CNN"
@@ -31,7 +32,7 @@ _BATCH = 64
 def build(kind: Kind, config: CapsNetConfig, cnn_channels: int) -> Network:
     if kind == "cnn":
         return PoolingNet(config, cnn_channels)
-    return CapsNet(config if kind == "capsnet" else replace(config, rule="none"))
+    return CapsNet(replace(config, rule="none") if kind == "no_routing" else config)
 
 
 def save_network(network: Network, path: Path, **notes: object) -> None:

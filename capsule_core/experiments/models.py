@@ -1,23 +1,21 @@
-"""The three single-digit networks: choosing each one's learning rate, and training every seed."""
+"""The single-digit networks: how each was tuned, and how accurate its seeds are."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from torch import Tensor
 
+from capsule_core.experiments.arms import Seeds, on_singles
 from capsule_core.experiments.cnn import encoder_size
-from capsule_core.experiments.contenders import KINDS, Kind, Network, lengths
+from capsule_core.experiments.contenders import WITH_PARTS, Kind, Network, lengths
 from capsule_core.experiments.examples import found, singles
-from capsule_core.experiments.job import Job
 from capsule_core.experiments.run_cache import RunCache
-
-Seeds = tuple[float, ...]  # one figure for each seed, in the plan's order
+from capsule_core.experiments.tuning import Tuning
 
 
 @dataclass(frozen=True)
 class Model:
     parameters: int  # without the decoder
-    search: tuple[float, ...]  # validation accuracy after a short run at each of the plan's rates
-    rate: float
+    tuning: Tuning
     accuracy: Seeds
 
 
@@ -29,45 +27,12 @@ class Models:
 
 def measure(cache: RunCache) -> Models:
     models = {}
-    for kind in KINDS:
-        networks = trained(cache, kind)
-        models[kind] = Model(
-            parameters=encoder_size(networks[0]),
-            search=search(cache, kind),
-            rate=best_rate(cache, kind),
-            accuracy=accuracies(cache, kind, networks),
-        )
+    for kind in WITH_PARTS:
+        arm = on_singles(cache, kind)
+        networks = arm.networks()
+        scores = accuracies(cache, kind, networks)
+        models[kind] = Model(encoder_size(networks[0]), arm.tuning(), scores)
     return Models(len(cache.test), models)
-
-
-def search(cache: RunCache, kind: Kind) -> tuple[float, ...]:
-    plan = cache.plan.singles
-    size = (plan.sizes[-1][0], plan.search_steps)
-    tried = [cache.single_job(kind, plan.seeds[0], size, rate) for rate in plan.rates]
-    return tuple(1 - cache.history(job)[-1].error_rate for job in tried)
-
-
-def best_rate(cache: RunCache, kind: Kind) -> float:
-    scores = search(cache, kind)
-    return cache.plan.singles.rates[scores.index(max(scores))]
-
-
-def jobs(cache: RunCache, kind: Kind, size: tuple[int, int] | None = None) -> list[Job]:
-    """One for each seed; by default on the most data."""
-    plan, rate = cache.plan.singles, best_rate(cache, kind)
-    return [cache.single_job(kind, seed, size or plan.sizes[-1], rate) for seed in plan.seeds]
-
-
-def usual_jobs(cache: RunCache) -> list[Job]:
-    """The CapsNet's jobs, with nothing changed but the rate on W."""
-    return [
-        replace(job, recipe=replace(job.recipe, w_rate=cache.plan.usual_w_rate))
-        for job in jobs(cache, "capsnet")
-    ]
-
-
-def trained(cache: RunCache, kind: Kind, size: tuple[int, int] | None = None) -> list[Network]:
-    return [cache.trained(job) for job in jobs(cache, kind, size)]
 
 
 def accuracies(cache: RunCache, title: str, networks: list[Network]) -> Seeds:

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from capsule_core.checkpoint import load_model, weights_hash
 from capsule_core.data.labelled import Labelled
+from capsule_core.experiments.arms import on_pairs
 from capsule_core.experiments.cnn import encoder_size
-from capsule_core.experiments.contenders import KINDS, Kind, outputs
+from capsule_core.experiments.contenders import KINDS, Kind, Network, outputs
 from capsule_core.experiments.examples import Examples, found, pairs
-from capsule_core.experiments.job import Job, subset
+from capsule_core.experiments.job import subset
 from capsule_core.experiments.pair_measures import LONG, decode_each, mean, squared_error
 from capsule_core.experiments.run_cache import RunCache
+from capsule_core.experiments.tuning import Tuning
 
 _CHUNK = 500
 
@@ -30,17 +33,28 @@ class PairScores:
 @dataclass(frozen=True)
 class Overlap:
     test_pairs: int
-    scores: dict[Kind, PairScores]  # after equal training
-    shipped: PairScores  # the CapsNet's, after its further steps
+    scores: dict[Kind, tuple[PairScores, ...]]  # for each seed
+    tunings: dict[Kind, Tuning]
+    shipped: PairScores  # of the larger model `overlap`, which has no rival
+    shipped_hash: str
     samples: tuple[str, ...]  # a test digit of each class for the page, as bytes in hexadecimal
 
 
 def measure(cache: RunCache) -> Overlap:
-    scores = {kind: _scores(cache, cache.pair_job(kind)) for kind in KINDS}
-    shipped = _scores(cache, cache.shipped_pair_job())
+    arms, model = {kind: on_pairs(cache, kind) for kind in KINDS}, load_model("overlap")
     chosen = subset(cache.test, cache.plan.pairs.config.classes, seed=0)
     samples = tuple(each.numpy().tobytes().hex() for each in chosen.pixels[chosen.labels.argsort()])
-    return Overlap(cache.plan.pairs.partners * len(cache.test), scores, shipped, samples)
+    return Overlap(
+        test_pairs=cache.plan.pairs.partners * len(cache.test),
+        scores={
+            kind: tuple(_scores(cache, kind, network) for network in arm.networks())
+            for kind, arm in arms.items()
+        },
+        tunings={kind: arm.tuning() for kind, arm in arms.items()},
+        shipped=_scores(cache, "overlap", model),
+        shipped_hash=weights_hash(model),
+        samples=samples,
+    )
 
 
 def pairs_within(cache: RunCache, data: Labelled, title: str) -> Iterator[Examples]:
@@ -50,9 +64,9 @@ def pairs_within(cache: RunCache, data: Labelled, title: str) -> Iterator[Exampl
         yield pairs(data[start : start + _CHUNK], data, plan.config.image_size, random)
 
 
-def _scores(cache: RunCache, job: Job) -> PairScores:
-    network, rows = cache.trained(job), []
-    for test in pairs_within(cache, cache.test, f"testing {job.kind} on pairs"):
+def _scores(cache: RunCache, name: str, network: Network) -> PairScores:
+    rows = []
+    for test in pairs_within(cache, cache.test, f"testing {name} on pairs"):
         v = outputs(network, test.images)
         lengths = v.norm(dim=-1)
         # The true capsules are decoded, so that drawing is measured apart from naming.

@@ -1,50 +1,77 @@
 """How large the experiments are. Every result file carries the plan that made it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from capsule_core.config import CapsNetConfig
+from capsule_core.config import PARTS, CapsNetConfig
 from capsule_core.ink.framing import SIZE
+
+# MNIST's 28 pixels with a margin of 6, so that a turned or shifted digit stays whole.
+_SINGLES = CapsNetConfig(
+    image_size=40, margin=6, conv_channels=16, primary_types=2, decoder_widths=(64, 64)
+)
+_PAIRS = replace(_SINGLES, image_size=36, margin=4, primary_types=4)
+
+
+@dataclass(frozen=True)
+class TuningPlan:
+    """How every network's learning rate and length of training are chosen; see tuning.py."""
+
+    rates: tuple[float, ...] = (1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2, 1e-1, 3e-1)
+    first_rate: float = 1e-2
+    least_gain: float = (
+        0.002  # for twice the steps; about one standard error of validation accuracy
+    )
 
 
 @dataclass(frozen=True)
 class SinglesPlan:
     """Networks that read one digit. They train with no augmentation at all."""
 
-    # MNIST's 28 pixels with a margin of 6, so that a turned or shifted digit stays whole.
-    config: CapsNetConfig = field(
-        default_factory=lambda: CapsNetConfig(
-            image_size=40, margin=6, conv_channels=16, primary_types=4, decoder_widths=(64, 64)
-        )
-    )
-    cnn_channels: int = 32
-    seeds: tuple[int, ...] = (0, 1, 2)
-    # (training images, steps). The last size is the one that the other claims use.
-    sizes: tuple[tuple[int, int], ...] = ((100, 150), (1000, 300), (10_000, 470), (55_000, 860))
-    rates: tuple[float, ...] = (1e-3, 3e-3, 1e-2)  # each network takes its best on validation data
-    search_steps: int = 400
+    config: CapsNetConfig = _SINGLES
+    part_channels: int = 59  # which gives the network of parts as many parameters as the others
+    cnn_channels: int = 16
+    # (training images, steps of the rate search). The other claims use the last size.
+    sizes: tuple[tuple[int, int], ...] = ((100, 75), (1000, 150), (10_000, 320), (55_000, 860))
+    doublings: int = 3  # of those steps, at most
     curve_images: int = 1000  # test images for each point of a curve
+
+    @property
+    def parts_config(self) -> CapsNetConfig:
+        return replace(
+            self.config,
+            encoder=PARTS.encoder,
+            kernel_size=PARTS.kernel_size,
+            primary_dim=PARTS.primary_dim,
+            part_channels=self.part_channels,
+        )
 
 
 @dataclass(frozen=True)
 class PairsPlan:
-    """Networks that read two overlapping digits."""
+    """Networks that read two overlapping digits. Their second convolution learns by Muon."""
+
+    config: CapsNetConfig = _PAIRS
+    cnn_channels: int = 24
+    search_steps: int = 750
+    doublings: int = 2
+    partners: int = 2  # test pairs for each test digit
+
+
+@dataclass(frozen=True)
+class OverlapModelPlan:
+    """The shipped model ``overlap``: a larger CapsNet for pairs, which has no rival."""
 
     config: CapsNetConfig = field(
-        default_factory=lambda: CapsNetConfig(
-            image_size=36, margin=4, conv_channels=64, primary_types=8, decoder_widths=(256, 512)
+        default_factory=lambda: replace(
+            _PAIRS, conv_channels=64, primary_types=8, decoder_widths=(256, 512)
         )
     )
-    cnn_channels: int = 48
-    seed: int = 0
     steps: int = 9000
     rate: float = 2e-3
     w_rate: float = 1e-2
-    muon: bool = True
-    # After the comparison, the CapsNet alone takes a second, gentler cycle, and is then shipped.
-    further_steps: int = 15_000
+    further_steps: int = 15_000  # a second, gentler cycle
     further_rates: float = 0.5  # as a share of the first cycle's
     validate_every: int = 1000
-    partners: int = 2  # test pairs for each test digit
 
 
 @dataclass(frozen=True)
@@ -59,13 +86,16 @@ class TimingPlan:
 class Plan:
     singles: SinglesPlan = field(default_factory=SinglesPlan)
     pairs: PairsPlan = field(default_factory=PairsPlan)
+    overlap_model: OverlapModelPlan = field(default_factory=OverlapModelPlan)
     timing: TimingPlan = field(default_factory=TimingPlan)
+    tuning: TuningPlan = field(default_factory=TuningPlan)
+    seeds: tuple[int, ...] = (0, 1, 2)
     batch_size: int = 64
     alpha: float = 0.0005
     decoder_rate: float = 3e-3
     w_factor: float = 10  # our rate on W, as a multiple of the convolutions'
     usual_w_rate: float = 1e-3  # Adam's default, with which the paper trains everything
-    validation_images: int = 2000
+    validation_images: int = 5000
     test_images: int = 10_000
 
 
@@ -85,17 +115,17 @@ def quick_plan() -> Plan:
     return Plan(
         singles=SinglesPlan(
             config=tiny(40),
+            part_channels=2,
             cnn_channels=2,
-            seeds=(0, 1),
-            sizes=((20, 2), (100, 3)),
-            rates=(1e-3, 1e-2),
-            search_steps=1,
+            sizes=((20, 1), (100, 2)),
+            doublings=1,
             curve_images=20,
         ),
-        pairs=PairsPlan(
-            config=tiny(36), cnn_channels=2, steps=4, further_steps=2, validate_every=2, partners=1
-        ),
+        pairs=PairsPlan(config=tiny(36), cnn_channels=2, search_steps=2, doublings=1, partners=1),
+        overlap_model=OverlapModelPlan(tiny(36), steps=4, further_steps=2, validate_every=2),
         timing=TimingPlan(full_size=tiny(28), batch_size=2, rounds=3),
+        tuning=TuningPlan(rates=(1e-3, 1e-2)),
+        seeds=(0, 1),
         batch_size=8,
         validation_images=20,
         test_images=100,

@@ -12,7 +12,7 @@ from capsule_core.errors import InputError
 from capsule_core.experiments.plan import Plan
 from capsule_core.files import write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Findings = TypeVar("Findings")
 

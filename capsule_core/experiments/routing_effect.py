@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from capsule_core.experiments import models
+from capsule_core.experiments.arms import Seeds, at_usual_rate, on_singles
 from capsule_core.experiments.examples import singles
-from capsule_core.experiments.job import Job, largest_couplings
-from capsule_core.experiments.models import Seeds
+from capsule_core.experiments.job import largest_couplings
 from capsule_core.experiments.run_cache import RunCache
+from capsule_core.experiments.tuning import Tuning
 
 Variant = Literal["usual_rate", "capsnet", "no_routing"]
 VARIANTS: tuple[Variant, ...] = ("usual_rate", "capsnet", "no_routing")
@@ -15,6 +16,7 @@ VARIANTS: tuple[Variant, ...] = ("usual_rate", "capsnet", "no_routing")
 
 @dataclass(frozen=True)
 class Effect:
+    tuning: Tuning
     w_rate: float
     accuracy: Seeds
     largest_coupling: Seeds  # the median image's, in the last iteration
@@ -27,19 +29,16 @@ class RoutingEffect:
     variants: dict[Variant, Effect]
 
 
-def jobs(cache: RunCache, variant: Variant) -> list[Job]:
-    return models.usual_jobs(cache) if variant == "usual_rate" else models.jobs(cache, variant)
-
-
 def measure(cache: RunCache) -> RoutingEffect:
     images = singles(cache.curve_images(), cache.plan.singles.config.image_size).images
     variants = {}
     for variant in VARIANTS:
-        seeds = jobs(cache, variant)
-        networks = [cache.trained(job) for job in seeds]
+        arm = at_usual_rate(cache) if variant == "usual_rate" else on_singles(cache, variant)
+        networks = arm.networks()
         couplings = [largest_couplings(network, images).median() for network in networks]
         variants[variant] = Effect(
-            w_rate=seeds[0].recipe.w_rate,
+            tuning=arm.tuning(),
+            w_rate=arm.jobs()[0].recipe.w_rate,
             accuracy=models.accuracies(cache, variant, networks),
             largest_coupling=tuple(map(float, couplings)),
         )

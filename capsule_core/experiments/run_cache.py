@@ -12,7 +12,6 @@ import numpy as np
 from capsule_core.data.holdout import hold_out
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.contenders import (
-    Kind,
     Network,
     load_network,
     read_history,
@@ -32,16 +31,6 @@ Progress = Callable[[str, int, int], None]
 Item = TypeVar("Item")
 
 _PRECISIONS = ("bfloat16", "float32")
-# Settings that are newer than the cache. At these values they change nothing, so they stay out of a
-# network's name, and a network that was trained before they existed is still found.
-_NEWER_SETTINGS = {
-    "rule": "dynamic",
-    "encoder": "paper",
-    "part_channels": 192,
-    "augmentation": 1.0,
-    "voter_dropout": 0.0,
-    "decoded_votes": 0,
-}
 
 
 class RunCache:
@@ -71,8 +60,7 @@ class RunCache:
 
     def _named(self, job: Job, precision: str) -> Path:
         """The name holds a hash of the settings and the data, so a changed run starts afresh."""
-        fields = asdict(job, dict_factory=_without_newer_defaults)
-        settings = json.dumps([fields, self.fingerprint, precision], sort_keys=True)
+        settings = json.dumps([asdict(job), self.fingerprint, precision], sort_keys=True)
         digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
         return self.folder / "networks" / f"{job.kind}-{digest}.safetensors"
 
@@ -126,44 +114,3 @@ class RunCache:
         if job.overlapping:
             return pairs(chosen, self.validation, size, np.random.default_rng(0))
         return singles(chosen, size)
-
-    def single_job(self, kind: Kind, seed: int, size: tuple[int, int], rate: float) -> Job:
-        plan, (images, steps) = self.plan, size
-        recipe = self._recipe(steps, seed, rate, rate * plan.w_factor, steps)
-        images = min(images, len(self.training))
-        return Job(kind, plan.singles.config, plan.singles.cnn_channels, recipe, images)
-
-    def pair_job(self, kind: Kind) -> Job:
-        plan = self.plan.pairs
-        recipe = self._recipe(plan.steps, plan.seed, plan.rate, plan.w_rate, plan.validate_every)
-        images = len(self.training)
-        return Job(kind, plan.config, plan.cnn_channels, recipe, images, True, plan.muon)
-
-    def shipped_pair_job(self) -> FurtherJob:
-        start, plan = self.pair_job("capsnet"), self.plan.pairs
-        recipe = replace(
-            start.recipe,
-            steps=plan.further_steps,
-            seed=plan.seed + 1,  # for pairs that it has not seen
-            conv_rate=plan.rate * plan.further_rates,
-            w_rate=plan.w_rate * plan.further_rates,
-            decoder_rate=self.plan.decoder_rate * plan.further_rates,
-        )
-        return FurtherJob(**vars(replace(start, recipe=recipe)), start=start)
-
-    def _recipe(self, steps: int, seed: int, rate: float, w_rate: float, every: int) -> Recipe:
-        return Recipe(
-            steps=steps,
-            batch_size=self.plan.batch_size,
-            seed=seed,
-            conv_rate=rate,
-            w_rate=w_rate,
-            decoder_rate=self.plan.decoder_rate,
-            alpha=self.plan.alpha,
-            pen_share=0,
-            validate_every=every,
-        )
-
-
-def _without_newer_defaults(fields: list[tuple[str, object]]) -> dict[str, object]:
-    return {name: value for name, value in fields if (name, value) not in _NEWER_SETTINGS.items()}

@@ -6,10 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from capsule_core.experiments import models
-from capsule_core.experiments.contenders import KINDS, Kind, Network, lengths
+from capsule_core.experiments.arms import Seeds, on_singles
+from capsule_core.experiments.contenders import WITH_PARTS, Kind, Network, lengths
 from capsule_core.experiments.examples import singles
-from capsule_core.experiments.models import Seeds
 from capsule_core.experiments.run_cache import RunCache
 
 CUTS = (2, 3, 4)  # tiles along each side
@@ -63,9 +62,9 @@ def measure(cache: RunCache) -> Scrambling:
     random = np.random.default_rng(0)
     scrambled = [torch.stack([scramble(image, cuts, random) for image in whole]) for cuts in CUTS]
     areas: dict[Kind, tuple[Seeds, ...]] = {}
-    for kind in KINDS:
+    for kind in WITH_PARTS:
         by_seed = []
-        for network in cache.each(f"testing {kind}", models.trained(cache, kind)):
+        for network in cache.each(f"testing {kind}", on_singles(cache, kind).networks()):
             scores = score(network, whole)
             by_seed.append([auroc(scores, score(network, images)) for images in scrambled])
         areas[kind] = tuple(zip(*by_seed, strict=True))

@@ -29,7 +29,7 @@ STAGES: tuple[Stage, ...] = ("convolutions", "votes", "routing")
 _WARM_UP = 2  # rounds, in which PyTorch chooses its kernels and the allocator settles
 
 # Windows counts a thread's time in ticks of 16 ms, which is longer than most of these tasks.
-_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ def measure(cache: RunCache) -> Speed:
         times: dict[object, list[float]] = {name: [] for name in work}
         for _ in cache.each("timing", range(_WARM_UP + plan.rounds)):
             for name, task in work.items():
-                start = _clock()
+                start = clock()
                 task()
-                times[name].append(1000 * (_clock() - start) / plan.batch_size)
+                times[name].append(1000 * (clock() - start) / plan.batch_size)
 
     timings = {name: Timing(*statistics.quantiles(each[_WARM_UP:])) for name, each in times.items()}
     return Speed(

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -9,22 +10,25 @@ import numpy as np
 from capsule_core.checkpoint import load_model
 from capsule_core.experiments import (
     agreement,
+    arms,
     crowding,
     data_size,
     models,
     overlap,
     routing_effect,
     scrambling,
+    shipped,
     speed,
     transformations,
 )
-from capsule_core.experiments.contenders import KINDS
+from capsule_core.experiments.contenders import WITH_PARTS, Kind
 from capsule_core.experiments.examples import pairs
 from capsule_core.experiments.job import Job
 from capsule_core.experiments.pair_survey import make_pair_survey
 from capsule_core.experiments.results import Result, write_result
 from capsule_core.experiments.run_cache import RunCache
-from capsule_core.survey import save_survey
+from capsule_core.network import CapsNet
+from capsule_core.survey import save_survey, survey_path
 
 EXPERIMENTS: dict[str, Callable[[RunCache], object]] = {
     "models": models.measure,
@@ -39,6 +43,11 @@ EXPERIMENTS: dict[str, Callable[[RunCache], object]] = {
 # This one measures the shipped network of parts. It trains nothing, and so has no plan.
 AGREEMENT = "agreement"
 NAMES = (*EXPERIMENTS, AGREEMENT)
+# This makes the shipped model `overlap`, which two of the experiments measure. `all` leaves it be.
+OVERLAP_MODEL = "overlap-model"
+
+_TRIED_SIZES = 2  # the smallest amounts of data, whose networks the Claims page lets a user try
+_RIVALS: tuple[Kind, ...] = ("capsnet", "cnn")
 
 
 def run_agreement(cache: RunCache, path: Path) -> list[Path]:
@@ -52,30 +61,37 @@ def run_experiment(name: str, cache: RunCache, results: Path, networks: Path) ->
     findings = EXPERIMENTS[name](cache)
     path = results / f"{name}.json"
     write_result(path, Result(cache.plan, cache.fingerprint, cache.precision, findings))
-    written = [path]
-    for stem, job in _kept(name, cache).items():
-        written.append(path := networks / f"{stem}.safetensors")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(cache.path(job), path)
-    if name == "overlap":
-        written.append(_survey(cache, path))
+    kept = _kept(name, cache).items()
+    written = [path, *(_copy(cache.path(job), networks / "claims", stem) for stem, job in kept)]
+    if name == "overlap" and networks != shipped.networks_folder():  # the model that was measured
+        model = shipped.networks_folder() / "overlap.safetensors"
+        written.append(copy := _copy(model, networks, "overlap"))
+        written.append(Path(shutil.copyfile(survey_path(model), survey_path(copy))))
     return written
+
+
+def run_overlap_model(cache: RunCache, networks: Path) -> list[Path]:
+    job, held_out = arms.overlap_model_job(cache), cache.validation
+    network, path = cache.trained(job), _copy(cache.path(job), networks, "overlap")
+    assert isinstance(network, CapsNet)
+    validation = pairs(held_out, held_out, job.config.image_size, np.random.default_rng(0))
+    tests = overlap.pairs_within(cache, cache.test, "surveying")
+    return [path, save_survey(make_pair_survey(network, validation, tests), path)]
 
 
 def _kept(name: str, cache: RunCache) -> dict[str, Job]:
     """Always the first seed, so that no network is picked for its looks."""
-    match name:
-        case "models":
-            return {f"claims/{kind}": models.jobs(cache, kind)[0] for kind in KINDS}
-        case "routing":
-            return {"claims/usual_rate": models.usual_jobs(cache)[0]}
-        case "overlap":
-            return {"overlap": cache.shipped_pair_job()}
-    return {}
+    kept: dict[str, arms.Arm] = {}
+    if name == "models":
+        kept = {kind: arms.on_singles(cache, kind) for kind in WITH_PARTS}
+    elif name == "routing":
+        kept = {"usual_rate": arms.at_usual_rate(cache)}
+    elif name == "data-size":
+        for kind, size in product(_RIVALS, cache.plan.singles.sizes[:_TRIED_SIZES]):
+            kept[f"{kind}-{size[0]}"] = arms.on_singles(cache, kind, size)
+    return {stem: arm.jobs()[0] for stem, arm in kept.items()}
 
 
-def _survey(cache: RunCache, path: Path) -> Path:
-    network, held_out = load_model(path), cache.validation
-    validation = pairs(held_out, held_out, network.config.image_size, np.random.default_rng(0))
-    tests = overlap.pairs_within(cache, cache.test, "surveying")
-    return save_survey(make_pair_survey(network, validation, tests), path)
+def _copy(network: Path, folder: Path, stem: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    return Path(shutil.copyfile(network, folder / f"{stem}.safetensors"))

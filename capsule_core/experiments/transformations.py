@@ -7,9 +7,9 @@ from torch import Tensor
 
 from capsule_core.analysis.transforms import warp
 from capsule_core.experiments import models
-from capsule_core.experiments.contenders import KINDS, Kind
+from capsule_core.experiments.arms import Seeds, on_singles
+from capsule_core.experiments.contenders import WITH_PARTS, Kind
 from capsule_core.experiments.examples import placed, singles
-from capsule_core.experiments.models import Seeds
 from capsule_core.experiments.run_cache import RunCache
 
 Change = Literal["rotation", "shift", "scale", "shear"]
@@ -55,16 +55,16 @@ def warp_and_check(images: Tensor, **changes: float) -> tuple[Tensor, Tensor]:
 
 
 def measure(cache: RunCache) -> Transformations:
-    networks = {kind: models.trained(cache, kind) for kind in KINDS}
+    networks = {kind: on_singles(cache, kind).networks() for kind in WITH_PARTS}
     test = singles(cache.curve_images(), cache.plan.singles.config.image_size)
     curves = {}
     for change, amounts in AMOUNTS.items():
-        accuracy: dict[Kind, tuple[Seeds, ...]] = dict.fromkeys(KINDS, ())
+        accuracy: dict[Kind, tuple[Seeds, ...]] = dict.fromkeys(WITH_PARTS, ())
         cut_off = 0
         for amount in cache.each(f"testing {change}", amounts):
             images, lost = warp_and_check(test.images, **{str(change): amount})
             cut_off += int(lost.sum())
-            for kind in KINDS:
+            for kind in WITH_PARTS:
                 seeds = [models.accuracy(each, images, test.labels) for each in networks[kind]]
                 accuracy[kind] += (tuple(seeds),)
         curves[change] = Curve(amounts, accuracy, cut_off)

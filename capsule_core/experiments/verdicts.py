@@ -1,104 +1,139 @@
-"""From measurements to verdicts, by rules that do not depend on how the measurements came out."""
+"""From measurements to verdicts, by rules that do not depend on how the measurements came out.
+
+"Can they do it?" is measured against a fixed bar, and "do they do it better?" against a rival.
+"""
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from statistics import fmean, variance
 from typing import Literal
 
+from scipy import stats
+
+from capsule_core.experiments.arms import Seeds
+from capsule_core.experiments.contenders import Kind
 from capsule_core.experiments.crowding import Crowding
 from capsule_core.experiments.data_size import DataSize
-from capsule_core.experiments.models import Seeds
 from capsule_core.experiments.overlap import Overlap
 from capsule_core.experiments.routing_effect import RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
 from capsule_core.experiments.speed import Speed
-from capsule_core.experiments.transformations import Change, Transformations
+from capsule_core.experiments.transformations import Transformations
 
 Lead = Literal["ahead", "level", "behind"]
 Verdict = Literal["holds", "mixed", "fails"]
+Verdicts = dict[Literal["can", "better", "so"], Verdict]
+Tests = Mapping[str | int, Mapping[Kind, Seeds]]  # each network's scores, where higher is better
 
-MOST = 0.9  # the share of digits that must be found, and drawn apart
+CONFIDENCE = 0.95
+MOST = 0.9  # the score that counts as being able to do a thing
 CLEARLY = 1.2  # the ratio from which one time, or one error, is clearly larger than another
 
 
-def lead(ours: Seeds, theirs: Seeds) -> Lead:
-    """A lead counts only if every seed of one side beats every seed of the other."""
-    if min(ours) > max(theirs):
-        return "ahead"
-    return "behind" if max(ours) < min(theirs) else "level"
+@dataclass(frozen=True)
+class Difference:
+    """Of two means over seeds, with its confidence interval."""
+
+    mean: float
+    low: float
+    high: float
+    lead: Lead
 
 
-def error_lead(ours: float, theirs: float, count: int) -> Lead:
-    """With one seed, two error rates differ if they lie two standard errors apart."""
-    spread = math.sqrt((ours * (1 - ours) + theirs * (1 - theirs)) / count)
-    if abs(ours - theirs) <= 2 * spread:
-        return "level"
-    return "ahead" if ours < theirs else "behind"
+def difference(ours: Seeds, theirs: Seeds) -> Difference:
+    """By Welch's t. A lead counts only if the whole interval lies on one side of zero."""
+    gap, reach = fmean(ours) - fmean(theirs), 0.0
+    spreads = [(variance(seeds) / len(seeds), len(seeds) - 1) for seeds in (ours, theirs)]
+    if total := sum(spread for spread, _ in spreads):
+        freedom = total**2 / sum(spread**2 / degrees for spread, degrees in spreads)
+        reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, freedom)) * math.sqrt(total)
+    lead: Lead = "level" if abs(gap) <= reach else "ahead" if gap > 0 else "behind"
+    return Difference(gap, gap - reach, gap + reach, lead)
 
 
-def verdict(leads: Iterable[Lead]) -> Verdict:
-    """Holds if capsules lead in most tests and trail in none. Fails if they never lead."""
-    all_leads = list(leads)
-    if "ahead" not in all_leads:
+def better(tests: Iterable[Mapping[Kind, Seeds]], rival: Kind = "cnn") -> Verdict:
+    """Holds if the CapsNet leads in most tests and trails in none. Fails if it never leads."""
+    leads = [difference(scores["capsnet"], scores[rival]).lead for scores in tests]
+    if "ahead" not in leads:
         return "fails"
-    most = 2 * all_leads.count("ahead") > len(all_leads)
-    return "holds" if most and "behind" not in all_leads else "mixed"
+    return "holds" if 2 * leads.count("ahead") > len(leads) and "behind" not in leads else "mixed"
 
 
-def transformation_leads(found: Transformations) -> Mapping[Change, Lead]:
-    return {
-        change: lead(
-            found.changed_accuracy(change, "capsnet"), found.changed_accuracy(change, "cnn")
-        )
-        for change in found.curves
-    }
-
-
-def scrambling_leads(found: Scrambling) -> Mapping[int, Lead]:
-    return dict(zip(found.cuts, map(lead, found.auroc["capsnet"], found.auroc["cnn"]), strict=True))
-
-
-def data_size_leads(found: DataSize) -> Mapping[int, Lead]:
-    leads = map(lead, found.accuracy["capsnet"], found.accuracy["cnn"])
-    return dict(zip(found.sizes, leads, strict=True))
-
-
-def data_size_verdict(found: DataSize) -> Verdict:
-    """The claim is about scarce data, so the largest size has no say."""
-    return verdict(list(data_size_leads(found).values())[:-1])
-
-
-def overlap_lead(found: Overlap, rival: Literal["no_routing", "cnn"]) -> Lead:
-    # Pairs that share a digit are not independent, so the two digits of a pair count as one.
-    ours, theirs = found.scores["capsnet"].digit_error, found.scores[rival].digit_error
-    return error_lead(ours, theirs, found.test_pairs)
-
-
-def overlap_verdict(found: Overlap) -> Verdict:
-    scores = found.shipped
-    met = (1 - scores.digit_error >= MOST, scores.separated >= MOST)
+def can(scores: Iterable[float]) -> Verdict:
+    met = [score >= MOST for score in scores]
     return "holds" if all(met) else "mixed" if any(met) else "fails"
 
 
-def crowding_verdict(found: Crowding) -> Verdict:
-    return "holds" if found.same_class_error >= CLEARLY * found.different_class_error else "fails"
+def can_and_better(tests: Tests) -> Verdicts:
+    means = (fmean(scores["capsnet"]) for scores in tests.values())
+    return {"can": can(means), "better": better(tests.values())}
+
+
+def transformation_tests(found: Transformations) -> Tests:
+    return {
+        change: {kind: found.changed_accuracy(change, kind) for kind in curve.accuracy}
+        for change, curve in found.curves.items()
+    }
+
+
+def scrambling_tests(found: Scrambling) -> Tests:
+    return _by_test(found.cuts, found.auroc)
+
+
+def data_size_tests(found: DataSize) -> Tests:
+    return _by_test(found.sizes, found.accuracy)
+
+
+def _by_test(tests: Iterable[int], scores: Mapping[Kind, tuple[Seeds, ...]]) -> Tests:
+    return {test: {kind: scores[kind][n] for kind in scores} for n, test in enumerate(tests)}
+
+
+def data_size_verdicts(found: DataSize) -> Verdicts:
+    """The claim is about scarce data, so the largest size has no say."""
+    return {"better": better([*data_size_tests(found).values()][:-1])}
+
+
+def overlap_tests(found: Overlap) -> Tests:
+    kinds = found.scores.items()
+    return {
+        "found": {kind: tuple(1 - each.digit_error for each in seeds) for kind, seeds in kinds},
+        "apart": {kind: tuple(each.separated for each in seeds) for kind, seeds in kinds},
+    }
+
+
+def overlap_verdicts(found: Overlap) -> Verdicts:
+    """One network is enough to show that capsules can. Only equals may be compared."""
+    scores = (1 - found.shipped.digit_error, found.shipped.separated)
+    return {"can": can(scores), "better": better(overlap_tests(found).values())}
+
+
+def crowding_verdicts(found: Crowding) -> Verdicts:
+    is_worse = found.same_class_error >= CLEARLY * found.different_class_error
+    return {"so": "holds" if is_worse else "fails"}
 
 
 def slowdown(found: Speed) -> float:
     return found.capsnet[found.iterations].median / found.cnn.median
 
 
-def speed_verdict(found: Speed) -> Verdict:
+def speed_verdicts(found: Speed) -> Verdicts:
     """The claim has two halves: that capsules are slow, and that routing is the reason."""
     if slowdown(found) < CLEARLY:
-        return "fails"
-    return "holds" if all(found.routing_share(size) > 0.5 for size in found.stages) else "mixed"
+        return {"so": "fails"}
+    is_routing = all(found.routing_share(size) > 0.5 for size in found.stages)
+    return {"so": "holds" if is_routing else "mixed"}
 
 
-def routing_leads(found: RoutingEffect, pairs: Overlap) -> Mapping[str, Lead]:
+def routing_tests(found: RoutingEffect, pairs: Overlap) -> Tests:
     """Routing against no routing: on single digits at both rates, and on pairs."""
-    off = found.variants["no_routing"].accuracy
+    off, on_pairs = found.variants["no_routing"].accuracy, overlap_tests(pairs)["found"]
     return {
-        "usual_rate": lead(found.variants["usual_rate"].accuracy, off),
-        "capsnet": lead(found.variants["capsnet"].accuracy, off),
-        "pairs": overlap_lead(pairs, "no_routing"),
+        "usual_rate": {"capsnet": found.variants["usual_rate"].accuracy, "no_routing": off},
+        "capsnet": {"capsnet": found.variants["capsnet"].accuracy, "no_routing": off},
+        "pairs": {"capsnet": on_pairs["capsnet"], "no_routing": on_pairs["no_routing"]},
     }
+
+
+def routing_verdicts(tests: Tests) -> Verdicts:
+    return {"so": better(tests.values(), "no_routing")}

@@ -4,6 +4,7 @@ from dashboard.calls.about import About, Weights
 from dashboard.calls.call import Call
 from dashboard.calls.decode import Decode
 from dashboard.calls.results import Results
+from dashboard.calls.timing import TimingCall
 from dashboard.calls.trace import RouteCall, TraceCall
 from dashboard.calls.transform import TransformCall
 
@@ -14,5 +15,6 @@ CALLS: dict[str, type[Call]] = {
     "route": RouteCall,
     "decode": Decode,
     "transform": TransformCall,
+    "timing": TimingCall,
     "results": Results,
 }

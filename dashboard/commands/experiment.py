@@ -16,7 +16,14 @@ from capsule_core.data.mnist import mnist_folder
 from capsule_core.experiments import shipped
 from capsule_core.experiments.plan import Plan, quick_plan
 from capsule_core.experiments.run_cache import RunCache
-from capsule_core.experiments.suite import AGREEMENT, NAMES, run_agreement, run_experiment
+from capsule_core.experiments.suite import (
+    AGREEMENT,
+    NAMES,
+    OVERLAP_MODEL,
+    run_agreement,
+    run_experiment,
+    run_overlap_model,
+)
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.ink.framing import SIZE
 from dashboard.outputs import locked
@@ -62,6 +69,8 @@ def _run_in(out: Path, arguments: Namespace) -> int:
         for name in NAMES if arguments.name == "all" else [arguments.name]:
             if name == AGREEMENT:
                 written = run_agreement(cache, agreement)
+            elif name == OVERLAP_MODEL:
+                written = run_overlap_model(cache, networks)
             else:
                 written = run_experiment(name, cache, results, networks)
             for path in written:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from capsule_core.experiments.contenders import KINDS, Kind
+from capsule_core.experiments.arms import Seeds
+from capsule_core.experiments.contenders import Kind
+from capsule_core.experiments.crowding import BIN, Crowding
 from capsule_core.experiments.data_size import DataSize
-from capsule_core.experiments.models import Seeds
 from capsule_core.experiments.overlap import Overlap
 from capsule_core.experiments.routing_effect import VARIANTS, RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
@@ -14,8 +15,14 @@ from capsule_core.experiments.transformations import Change, Curve
 from dashboard.figures.style import Spec, Style
 
 # The networks differ in marker and dash too, so that no chart rests on colour alone.
-_MARKERS = {"capsnet": "circle", "no_routing": "diamond", "cnn": "square", "usual_rate": "x"}
-_DASHES = {"capsnet": "solid", "no_routing": "dot", "cnn": "dash"}
+_MARKERS = {
+    "capsnet": "circle",
+    "no_routing": "diamond",
+    "cnn": "square",
+    "usual_rate": "x",
+    "parts": "triangle-up",
+}
+_DASHES = {"capsnet": "solid", "no_routing": "dot", "cnn": "dash", "parts": "dashdot"}
 _PERCENT = {"tickformat": "~%"}
 
 
@@ -26,6 +33,7 @@ def _colour(style: Style, network: str) -> str:
         "no_routing": colours.muted,
         "cnn": colours.positive,
         "usual_rate": colours.negative,
+        "parts": colours.negative,  # the two are never in one chart
     }[network]
 
 
@@ -62,8 +70,8 @@ def _curves(
 ) -> list[Spec]:
     # The CapsNet is drawn last, on top, and named first.
     return [
-        _over_seeds(style, kind, x, points[kind], number) | {"legendrank": KINDS.index(kind) + 1}
-        for kind in reversed(KINDS)
+        _over_seeds(style, kind, x, points[kind], number) | {"legendrank": rank}
+        for rank, kind in reversed([*enumerate(points, 1)])
     ]
 
 
@@ -106,28 +114,52 @@ def data_size(style: Style, found: DataSize) -> Spec:
 
 def overlap(style: Style, found: Overlap) -> Spec:
     measures = [style.say(f"axes.{each}") for each in ("per_digit", "per_pair")]
-    data = [
-        {
-            "type": "bar",
-            "name": (name := style.say(f"networks.{kind}")),
-            "meta": name,
-            "x": measures,
-            "y": [scores.digit_error, scores.pair_error],
-            "texttemplate": "%{y:.1%}",
-            "textposition": "outside",
-            "cliponaxis": False,
+    data = []
+    for kind, seeds in found.scores.items():
+        errors = [*zip(*((each.digit_error, each.pair_error) for each in seeds), strict=True)]
+        dots = _over_seeds(style, kind, measures, errors, ".2%")
+        shared = {key: dots[key] for key in ("name", "meta", "x", "y", "text", "hovertemplate")}
+        look = {
             "marker": {"color": _colour(style, kind)},
-            "hovertemplate": style.hover("value", name="meta", x="x", value="y:.2%"),
+            "textfont": {"color": style.colours.card},
         }
-        for kind, scores in found.scores.items()
-    ]
-    top = 1.15 * max(scores.pair_error for scores in found.scores.values())
+        label = {"texttemplate": "%{y:.1%}", "textposition": "inside", "insidetextanchor": "start"}
+        whiskers = dots["error_y"] | {"color": style.colours.text}
+        data.append({"type": "bar", "error_y": whiskers, **shared, **look, **label})
     layout = {
         "xaxis": style.axis(None),
-        "yaxis": style.axis("error", range=[0, top], **_PERCENT),
+        "yaxis": style.axis("error", rangemode="tozero", **_PERCENT),
         "showlegend": True,
     }
     return style.figure("claims.overlap", data, layout)
+
+
+def crowding(style: Style, found: Crowding) -> Spec:
+    histograms = {
+        "different": (found.different_class_shares, style.colours.negative),
+        "same": (found.same_class_shares, style.colours.positive),
+    }
+    data = [
+        {
+            "type": "bar",
+            "name": (name := style.say(f"crowding.{partner}")),
+            "meta": name,
+            "x": [BIN * (n + 0.5) for n in range(len(shares))],
+            "y": shares,
+            "marker": {"color": colour},
+            "opacity": 0.7,
+            "hovertemplate": style.hover("value", name="meta", x="x", value="y:.1%"),
+        }
+        for partner, (shares, colour) in histograms.items()
+    ]
+    layout = {
+        "xaxis": style.axis("squared_error", showgrid=False),
+        "yaxis": style.axis("digit_share", **_PERCENT),
+        "barmode": "overlay",
+        "bargap": 0.05,
+        "showlegend": True,
+    }
+    return style.figure("claims.crowding", data, layout)
 
 
 def iterations(style: Style, found: Speed) -> Spec:

@@ -6,11 +6,12 @@ import plotly.graph_objects as go
 import pytest
 import torch
 
-from capsule_core import InputError
+from capsule_core import InputError, Rule
 from capsule_core.experiments import shipped
-from capsule_core.experiments.contenders import KINDS
+from capsule_core.experiments.contenders import KINDS, WITH_PARTS
 from dashboard import library
 from dashboard.calls.results import Results
+from dashboard.calls.timing import TimingCall
 from dashboard.calls.trace import TraceCall
 from dashboard.calls.transform import TransformCall
 from dashboard.evidence import claims_evidence
@@ -29,9 +30,10 @@ def results(model=None, **request):
 def test_every_chart_is_valid_and_has_its_words(language):
     claims = results(of="claims", language=language)["claims"]
     words = catalogue(language)
-    assert [name for name, claim in claims.items() if not claim["figures"]] == ["crowding"]
     for name, claim in claims.items():
-        assert f"claims.{name}.verdicts.{claim['verdict']}" in words
+        assert claim["figures"] and claim["verdicts"]
+        for question, verdict in claim["verdicts"].items():
+            assert {f"claims.{name}.{question}.{each}" for each in (verdict, "rule")} <= {*words}
         for figure in claim["figures"]:
             go.Figure(figure)
             assert f"figures.{figure['layout']['meta']['name']}.hint" in words
@@ -45,7 +47,8 @@ def test_the_verdict_follows_the_result_file(tmp_path, monkeypatch):
         result["findings"]["auroc"]["capsnet"] = [[auroc] * 3] * 3
         (folder / "scrambling.json").write_text(json.dumps(result))
         claim = claims_evidence.__wrapped__("en", "light")["claims"]["scrambling"]
-        assert (claim["verdict"], claim["rows"][0]["means"][0]) == (verdict, auroc)
+        assert claim["verdicts"]["can"] == verdict and claim["rows"][0]["means"]["capsnet"] == auroc
+        assert claim["rows"][0]["differences"]["capsnet"].mean * (auroc - 0.75) > 0
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -82,8 +85,8 @@ def test_every_chart_of_a_card_is_valid_and_has_its_words(model, language):
             assert f"figures.{figure['layout']['meta']['name']}.{part}" in catalogue(language)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_all_three_networks_read_a_drawn_seven_until_it_is_moved(kind):
+@pytest.mark.parametrize("kind", WITH_PARTS)
+def test_all_the_networks_read_a_drawn_seven_until_it_is_moved(kind):
     call = TransformCall(source=SEVEN, changes=[{}, {"rotation": 60}])
     v = call.answer(open_model(f"claims/{kind}"))["v"]
     before, after = (
@@ -91,6 +94,14 @@ def test_all_three_networks_read_a_drawn_seven_until_it_is_moved(kind):
     )
     assert before.argmax() == 7
     assert after[7] < before[7]
+
+
+@pytest.mark.parametrize(("kind", "routings"), [("cnn", set()), ("capsnet", {10})])
+def test_a_race_reads_the_digit_with_the_iterations_that_it_names(kind, routings, monkeypatch):
+    counts, run = set(), Rule.run
+    monkeypatch.setattr(Rule, "run", lambda *given: counts.add(given[2]) or run(*given))
+    reply = TimingCall(source=SEVEN, iterations=10).answer(open_model(f"claims/{kind}"))
+    assert (reply["answer"], counts) == (7, routings) and reply["milliseconds"] > 0
 
 
 def test_a_blank_drawing_gets_no_answer():

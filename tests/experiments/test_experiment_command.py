@@ -24,7 +24,7 @@ def data(tmp_path, monkeypatch, train, held_out):
 
 
 def test_the_command_offers_every_experiment():
-    assert suite.NAMES == cli.EXPERIMENTS
+    assert (*suite.NAMES, suite.OVERLAP_MODEL) == cli.EXPERIMENTS
 
 
 def test_an_experiment_shows_progress_and_names_what_it_wrote(data, tmp_path, capsys):
@@ -39,8 +39,10 @@ def test_save_writes_where_the_app_reads(data, tmp_path, monkeypatch):
     monkeypatch.setattr(experiment, "Plan", experiment.quick_plan)
     monkeypatch.setattr(shipped, "results_folder", lambda: tmp_path / "results")
     monkeypatch.setattr(shipped, "networks_folder", lambda: tmp_path / "weights")
-    assert cli.main(["experiment", "overlap", "--save", "--data", str(data)]) == 0
+    for name in ("overlap", "overlap-model", "routing"):
+        assert cli.main(["experiment", name, "--save", "--data", str(data)]) == 0
     assert (tmp_path / "results/overlap.json").is_file()
+    assert (tmp_path / "weights/claims/usual_rate.safetensors").is_file()
     assert (tmp_path / "weights/overlap.safetensors").is_file()
 
 

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import chain
 
 import pytest
 import torch
@@ -8,7 +9,7 @@ from capsule_core import InputError, load_model
 from capsule_core.checkpoint import shipped_models, weights_hash
 from capsule_core.experiments import shipped, speed
 from capsule_core.experiments.contenders import KINDS, load_network
-from capsule_core.experiments.crowding import Crowding
+from capsule_core.experiments.crowding import BIN, Crowding
 from capsule_core.experiments.data_size import DataSize
 from capsule_core.experiments.models import Models
 from capsule_core.experiments.overlap import Overlap
@@ -16,7 +17,7 @@ from capsule_core.experiments.plan import Plan, quick_plan
 from capsule_core.experiments.results import read_result
 from capsule_core.experiments.routing_effect import RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
-from capsule_core.experiments.suite import EXPERIMENTS
+from capsule_core.experiments.suite import EXPERIMENTS, run_overlap_model
 from capsule_core.experiments.transformations import Transformations
 from capsule_core.survey import load_survey
 
@@ -50,22 +51,28 @@ def test_a_shipped_result_was_made_by_the_present_plan(name):
 def test_the_claims_share_their_largest_runs(finished):
     models, sizes = findings(finished.folder, "models"), findings(finished.folder, "data-size")
     assert {kind: sizes.accuracy[kind][-1] for kind in KINDS} == {
-        kind: model.accuracy for kind, model in models.models.items()
+        kind: models.models[kind].accuracy for kind in KINDS
     }
-    assert len(sizes.accuracy["cnn"][0]) == len(quick_plan().singles.seeds)
+    assert len(sizes.accuracy["cnn"][0]) == len(quick_plan().seeds)
 
 
 def test_the_error_per_pair_lies_between_the_error_per_digit_and_twice_it(finished):
-    for scores in findings(finished.folder, "overlap").scores.values():
+    for scores in chain(*findings(finished.folder, "overlap").scores.values()):
         assert 0 < scores.digit_error <= scores.pair_error <= 2 * scores.digit_error
 
 
-def test_the_pair_survey_counts_what_the_result_reports(finished):
-    path, found = finished.folder / "overlap.safetensors", findings(finished.folder, "overlap")
+def test_a_new_overlap_model_comes_with_a_survey_of_both_digits_of_every_pair(finished, tmp_path):
+    path, _ = run_overlap_model(finished, tmp_path)
     confusion = load_survey(path, weights_hash(load_model(path))).confusion
-    assert confusion.sum() == 2 * found.test_pairs
-    error = 1 - float(confusion.trace() / confusion.sum())
-    assert error == pytest.approx(found.shipped.digit_error, abs=1e-5)
+    assert confusion.sum() == 2 * findings(finished.folder, "overlap").test_pairs
+
+
+def test_the_histograms_of_crowding_hold_every_digit_about_its_mean():
+    found = findings(shipped.results_folder(), "crowding")
+    shares = found.different_class_shares
+    assert sum(shares) == pytest.approx(1, abs=1e-4)
+    centre = sum(share * BIN * (n + 0.5) for n, share in enumerate(shares))
+    assert centre == pytest.approx(found.different_class_error, abs=0.5)
 
 
 def test_the_timed_stages_make_up_the_plain_path():
@@ -96,7 +103,10 @@ def test_the_shipped_overlap_model_is_the_one_that_was_measured():
     network, found = load_model("overlap"), findings(shipped.results_folder(), "overlap")
     survey = load_survey(shipped_models()["overlap"], weights_hash(network))
     error = 1 - float(survey.confusion.trace() / survey.confusion.sum())
-    assert network.config == Plan().pairs.config
+    assert (network.config, weights_hash(network)) == (
+        Plan().overlap_model.config,
+        found.shipped_hash,
+    )
     assert error == pytest.approx(found.shipped.digit_error, abs=1e-4)
 
 

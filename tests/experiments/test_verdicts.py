@@ -1,4 +1,5 @@
 import pytest
+from scipy import stats
 
 from capsule_core.experiments import verdicts
 from capsule_core.experiments.crowding import Crowding
@@ -7,18 +8,23 @@ from capsule_core.experiments.overlap import Overlap, PairScores
 from capsule_core.experiments.speed import Speed, Timing
 from capsule_core.experiments.transformations import Curve, Transformations
 
-
-@pytest.mark.parametrize(
-    ("ours", "lead"),
-    [((5, 6), "ahead"), ((4, 9), "level"), ((1, 3.5), "level"), ((1, 2), "behind")],
-)
-def test_a_lead_needs_every_seed(ours, lead):
-    assert verdicts.lead(ours, (3, 4)) == lead
+OURS = {"ahead": (0.95, 0.96, 0.97), "level": (0.5, 0.7, 0.9), "behind": (0.1, 0.11, 0.12)}
+THEIRS = (0.6, 0.61, 0.63)
 
 
-@pytest.mark.parametrize(("count", "lead"), [(100, "level"), (10_000, "ahead")])
-def test_one_seed_leads_only_beyond_sampling_error(count, lead):
-    assert verdicts.error_lead(0.07, 0.09, count) == lead
+@pytest.mark.parametrize("lead", OURS)
+def test_a_difference_has_welchs_interval(lead):
+    found = verdicts.difference(OURS[lead], THEIRS)
+    interval = stats.ttest_ind(OURS[lead], THEIRS, equal_var=False).confidence_interval(0.95)
+    assert (found.low, found.high, found.lead) == (*map(pytest.approx, interval), lead)
+
+
+def test_seeds_that_all_win_are_no_lead_if_they_spread_widely():
+    assert verdicts.difference((0.64, 0.7, 0.9), THEIRS).lead == "level"
+
+
+def test_seeds_that_do_not_differ_have_an_interval_of_no_width():
+    assert verdicts.difference((1, 1), (1, 1)) == verdicts.Difference(0, 0, 0, "level")
 
 
 @pytest.mark.parametrize(
@@ -32,32 +38,36 @@ def test_one_seed_leads_only_beyond_sampling_error(count, lead):
     ],
 )
 def test_a_verdict_follows_the_leads(leads, verdict):
-    assert verdicts.verdict(leads.split()) == verdict
+    tests = [{"capsnet": OURS[lead], "cnn": THEIRS} for lead in leads.split()]
+    assert verdicts.better(tests) == verdict
 
 
 def test_unchanged_images_do_not_count_towards_robustness():
-    accuracy = {"capsnet": ((0.6,), (0.1,)), "cnn": ((0.5,), (1.0,))}
+    accuracy = {"capsnet": ((0.6, 0.6), (1, 1)), "cnn": ((0.5, 0.5), (1, 1))}
     found = Transformations(1, {"scale": Curve((0.5, 1), accuracy, 0)})
-    assert verdicts.transformation_leads(found) == {"scale": "ahead"}
+    tests = verdicts.transformation_tests(found)
+    assert tests == {"scale": {"capsnet": (0.6, 0.6), "cnn": (0.5, 0.5)}}
+    assert verdicts.can_and_better(tests) == {"can": "fails", "better": "holds"}
 
 
 def test_a_lead_on_the_most_data_says_nothing_about_needing_less():
-    found = DataSize(1, (10, 1000), {"capsnet": ((0.5,), (0.9,)), "cnn": ((0.6,), (0.8,))})
-    assert verdicts.data_size_verdict(found) == "fails"
+    accuracy = {"capsnet": (OURS["level"], OURS["ahead"]), "cnn": (THEIRS, THEIRS)}
+    assert verdicts.data_size_verdicts(DataSize(1, (10, 1000), accuracy, {})) == {"better": "fails"}
 
 
 @pytest.mark.parametrize(
     ("error", "separated", "verdict"),
     [(0.05, 0.95, "holds"), (0.05, 0.6, "mixed"), (0.3, 0.6, "fails")],
 )
-def test_overlapping_digits_must_be_both_found_and_drawn_apart(error, separated, verdict):
-    scores = PairScores(1, error, 2 * error, 1, separated, 1)
-    assert verdicts.overlap_verdict(Overlap(1, {}, scores, ())) == verdict
+def test_being_able_to_part_two_digits_is_not_being_better_at_it(error, separated, verdict):
+    ours, theirs = PairScores(1, error, 2 * error, 1, separated, 1), PairScores(1, 0, 0, 1, 1, 1)
+    found = Overlap(1, {"capsnet": (ours, ours), "cnn": (theirs, theirs)}, {}, ours, "", ())
+    assert verdicts.overlap_verdicts(found) == {"can": verdict, "better": "fails"}
 
 
 @pytest.mark.parametrize(("error", "verdict"), [(40, "holds"), (21, "fails")])
 def test_crowding_needs_twins_to_be_drawn_clearly_worse(error, verdict):
-    assert verdicts.crowding_verdict(Crowding(1, error, 20, 1, 0)) == verdict
+    assert verdicts.crowding_verdicts(Crowding(1, error, 20, 1, 0, (), ())) == {"so": verdict}
 
 
 @pytest.mark.parametrize(
@@ -67,4 +77,4 @@ def test_slowness_is_laid_on_routing_only_if_it_takes_most_of_the_time(time, loo
     unit = Timing(1, 1, 1)
     stages = {"convolutions": unit, "votes": unit, "routing": Timing(loop, loop, loop)}
     found = Speed("", "", unit, {3: Timing(time, time, time)}, 3, {"full": stages})
-    assert verdicts.speed_verdict(found) == verdict
+    assert verdicts.speed_verdicts(found) == {"so": verdict}

@@ -96,6 +96,10 @@ export function backendOn(transport, model) {
      * @param {{source: Source, changes?: Change[], model?: string}} request
      * @returns {Promise<{images: Uint8Array[], v: Float32Array[][]}>} */
     transform: (request) => ask("transform", request),
+    /** How long one reading takes. The site has graphs for 1, 3 and 10 iterations.
+     * @param {{source: Source, model: string, iterations?: number}} request
+     * @returns {Promise<{milliseconds: number, answer: number}>} */
+    timing: (request) => ask("timing", request),
     /** What was measured beforehand. The language and the theme are for its charts.
      * @template {keyof Results} Of
      * @param {{of: Of, language?: string, theme?: string}} request @returns {Promise<Results[Of]>} */

@@ -3,7 +3,7 @@
 
 import { Refusal } from "../backend/calls.js";
 import { range } from "../shell/dom.js";
-import { highestFirst } from "../trace/vectors.js";
+import { highestFirst, longest } from "../trace/vectors.js";
 import { Block } from "./array.js";
 import { doubt } from "./doubt.js";
 import { openNetwork } from "./network.js";
@@ -25,6 +25,8 @@ import { pageBytes } from "./saved-page.js";
  * @typedef {import("./routing.js").Example} Example
  * @typedef {{model?: string, format?: "numbers" | "npz" | "html"}} Common
  */
+
+const TIMED_ROUNDS = 20;
 
 /** @param {Site} site @param {Common & import("../backend/calls.js").TraceRequest} request */
 async function traceCall(site, request) {
@@ -109,6 +111,19 @@ async function transformCall(site, { model, source, changes = [{}] }) {
   return { images: Block.stack(images).pictures(changes.length), v: Block.stack(v) };
 }
 
+/** A browser's clock is coarse, so this is the mean of many readings, after one to warm up.
+ * @param {Site} site @param {Common & {source: import("../shell/view.js").Source,
+ *   iterations?: number}} request */
+async function timingCall(site, { model, source, iterations }) {
+  const network = openNetwork(site, model);
+  const image = await network.input(source);
+  const v = await network.outputs(image, iterations);
+  const start = performance.now();
+  for (let round = 0; round < TIMED_ROUNDS; round++) await network.outputs(image, iterations);
+  const answer = longest(v.entries().map(({ data }) => data));
+  return { milliseconds: (performance.now() - start) / TIMED_ROUNDS, answer };
+}
+
 /** @type {Record<string, (site: Site, request: any) => Promise<object>>} */
 export const ANSWERS = {
   weights: async (site, { model, untrained }) => ({
@@ -118,4 +133,5 @@ export const ANSWERS = {
   route: routeCall,
   decode: decodeCall,
   transform: transformCall,
+  timing: timingCall,
 };

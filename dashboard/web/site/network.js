@@ -42,15 +42,16 @@ export function openNetwork(site, name, untrained = false) {
     return new Block(part, [side, side]);
   }
 
-  /** @param {Block} image @param {WrongParts} [wrong] @returns {Promise<import("./routing.js").Example>} */
-  async function trace(image, wrong = []) {
+  /** @param {Block} image @param {WrongParts} [wrong]
+   * @returns {Promise<import("./routing.js").Example>} */
+  async function trace(image, wrong = [], iterations = model.iterations) {
     const u = await encode(image);
     const parts = wrong.map((part) => seen(part, image));
     for (const [n, { voter }] of wrong.entries())
       u.at(voter).data.set((await encode(parts[n])).at(placeOf(windows, voter).type).data);
     const uHat = (await run("votes", { u: u.lifted() })).u_hat.at(0);
     return {
-      ...(await route(site, uHat, model.rule, model.iterations)),
+      ...(await route(site, uHat, model.rule, iterations)),
       ...{ u, image, windows, names: model.names },
       given: wrong.length ? [] : [...QUANTITIES],
       model: untrained ? "" : model.hash,
@@ -88,10 +89,10 @@ export function openNetwork(site, name, untrained = false) {
       return new Block(bits, [voters, bits.length / voters]);
     },
 
-    /** (J, D). @param {Block} image */
-    outputs: async (image) =>
+    /** (J, D). @param {Block} image @param {number} [iterations] */
+    outputs: async (image, iterations) =>
       model.hasCapsules
-        ? (await trace(image)).v.at(-1)
+        ? (await trace(image, [], iterations)).v.at(-1)
         : (await run("whole", { images: image.lifted(2) })).v.at(0),
 
     /** (n, D), each as the capsule of its output: -> (n, 1, H, W).

@@ -2,19 +2,18 @@
 // The parts that every claim's evidence is made of.
 
 import { h } from "../../shell/dom.js";
-import { whole } from "../../shell/format.js";
+import { percent, signed, whole } from "../../shell/format.js";
 import { chart } from "../../widgets/chart.js";
 
 /**
  * @typedef {import("../../shell/lab.js").Lab} Lab
- * @typedef {{test: any, lead: string, means: number[]}} Row
+ * @typedef {{mean: number, low: number, high: number, lead: string}} Difference  From the rival.
+ * @typedef {{test: any, means: Record<string, number>, differences: Record<string, Difference>}} Row
  */
 
-export const KINDS = ["capsnet", "no_routing", "cnn"];
-
-/** @param {Lab} lab @param {string} verdict */
-export const badge = ({ text: { t } }, verdict) =>
-  h("span", { class: `badge ${verdict}` }, t(`claims.verdicts.${verdict}`));
+/** @param {Lab} lab @param {string} question  "can", "better" or "so". @param {string} verdict */
+export const badge = ({ text: { t } }, question, verdict) =>
+  h("span", { class: `badge ${verdict}` }, t(`claims.verdicts.${question}.${verdict}`));
 
 /** A network's name, beside its colour in the charts. @param {Lab} lab @param {string} kind */
 export const networkName = ({ text: { rich } }, kind) =>
@@ -36,61 +35,106 @@ export const charts = (lab, figures) =>
  * A sentence for each way that the comparisons came out.
  * @param {Lab} lab @param {string} key @param {Row[]} rows @param {(test: any) => string} name
  */
-export function leadSentences(lab, key, rows, name) {
+export function leadSentences(lab, key, rows, name, kind = "capsnet") {
   return ["ahead", "level", "behind"].map((lead) => {
-    const tests = rows.filter((row) => row.lead === lead).map((row) => name(row.test));
+    const tests = rows.flatMap((row) =>
+      row.differences[kind].lead === lead ? name(row.test) : [],
+    );
     return tests.length > 0 && lab.text.rich(`${key}.${lead}`, { tests: listOf(lab, tests) });
   });
 }
 
-/**
- * @param {Lab} lab @param {string} corner @param {string[]} kinds  The first is compared with the last.
- * @param {Row[]} rows @param {(test: any) => string} name @param {(value: number) => string} format
- */
-export function leadTable(lab, corner, kinds, rows, name, format) {
-  const { t } = lab.text;
-  const against = t(`claims.against.${kinds.at(-1)}`);
-  const head = [corner, ...kinds.map((kind) => networkName(lab, kind)), against].map((each) =>
-    h("th", { scope: "col" }, each),
+/** In percentage points, with its interval. @param {Difference} difference */
+export const inPoints = ({ mean, low, high }) => ({
+  mean: signed(100 * mean),
+  low: signed(100 * low),
+  high: signed(100 * high),
+});
+
+/** @param {import("../../shell/dom.js").Child[]} head @param {Node[]} rows */
+function table(head, rows) {
+  const columns = head.map((each) => h("th", { scope: "col" }, each));
+  return h(
+    "div",
+    { class: "scrolls", tabindex: 0 },
+    h("table", { class: "numbers" }, h("thead", {}, h("tr", {}, columns)), h("tbody", {}, rows)),
   );
-  const body = rows.map(({ test, lead, means }) =>
+}
+
+/** @param {Lab} lab @param {string} corner @param {Row[]} rows @param {(test: any) => string} name */
+export function leadTable(lab, corner, rows, name) {
+  const { t } = lab.text;
+  const [kinds, compared] = [rows[0].means, rows[0].differences].map(Object.keys);
+  const rival = kinds.includes("cnn") ? "cnn" : "no_routing";
+  const head = [
+    corner,
+    ...kinds.map((kind) => networkName(lab, kind)),
+    ...compared.map((kind) => t(`claims.against.${kind}_${rival}`)),
+  ];
+  const body = rows.map(({ test, means, differences }) =>
     h(
       "tr",
       {},
       h("th", { scope: "row" }, name(test)),
-      means.map((mean) => h("td", {}, format(mean))),
-      h("td", { class: lead }, t(`claims.leads.${lead}`)),
+      Object.values(means).map((mean) => h("td", {}, percent(mean, 2))),
+      Object.values(differences).map((each) =>
+        h(
+          "td",
+          { class: each.lead },
+          t(`claims.leads.${each.lead}`, inPoints(each)),
+          h("small", {}, t("claims.interval", inPoints(each))),
+        ),
+      ),
     ),
   );
-  const table = h(
-    "table",
-    { class: "numbers" },
-    h("thead", {}, h("tr", {}, head)),
-    h("tbody", {}, body),
-  );
-  return h("div", { class: "scrolls" }, table);
+  return table(head, body);
 }
 
-/** How the three single-digit networks were made. @param {Lab} lab @param {any} all */
-export function fairness(lab, { models, plan }) {
-  const [images, steps] = plan.singles.sizes.at(-1);
+/** How the single-digit networks were made. @param {Lab} lab @param {any} all */
+export function fairness(lab, { parameters, plan }) {
+  const counts = Object.values(parameters);
   return lab.text.rich("claims.fairness", {
-    parameters: listOf(
-      lab,
-      KINDS.map((kind) => whole(models[kind].parameters)),
-    ),
-    rates: listOf(
-      lab,
-      KINDS.map((kind) => String(models[kind].rate)),
-    ),
-    tried: listOf(lab, plan.singles.rates.map(String)),
-    factor: plan.w_factor,
+    least: whole(Math.min(...counts)),
+    most: whole(Math.max(...counts)),
     size: plan.singles.config.image_size,
-    images: whole(images),
-    steps: whole(steps),
-    batch: plan.batch_size,
-    seeds: plan.singles.seeds.length,
+    images: whole(plan.singles.sizes.at(-1)[0]),
   });
+}
+
+/** The search that every network had, and where it led each. @param {Lab} lab @param {any[]} arms
+ * @param {any} all */
+export function tuning(lab, arms, { plan, bars }) {
+  const { t, rich, keysUnder } = lab.text;
+  const rows = arms.map(({ kind, images, pairs, tuning: { rates, chosen, inside, levelled } }) => {
+    const task = images ? t("claims.tuning.images", { n: whole(images) }) : "";
+    const cells = [
+      `${rates[0].rate} – ${rates.at(-1).rate}`,
+      inside ? chosen.rate : t("claims.tuning.at_the_edge", { rate: chosen.rate }),
+      whole(chosen.steps),
+      t(`claims.tuning.${levelled ? "levelled" : "rising"}`),
+    ];
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, networkName(lab, kind), pairs ? t("claims.tuning.pairs") : task),
+      cells.map((each) => h("td", {}, each)),
+    );
+  });
+  const method = rich("claims.tuning.method", {
+    batch: plan.batch_size,
+    factor: plan.w_factor,
+    gain: 100 * plan.tuning.least_gain,
+    seeds: plan.seeds.length,
+    confidence: percent(bars.confidence),
+  });
+  const head = keysUnder("claims.tuning.columns").map((key) => t(`claims.tuning.columns.${key}`));
+  return h(
+    "section",
+    { class: "stack small-print", testid: "tuning" },
+    h("h3", { class: "part-title" }, t("claims.parts.tuning")),
+    h("p", {}, method),
+    table(head, rows),
+  );
 }
 
 /** Published figures, and how our runs differ from theirs.

@@ -10,7 +10,7 @@ import { noChoices } from "../../shell/view.js";
 import { longest } from "../../trace/vectors.js";
 import { button, dimWhen } from "../../widgets/controls.js";
 import { captioned, picture } from "../../widgets/image.js";
-import { KINDS, listOf } from "./evidence.js";
+import { leadSentences, leadTable, listOf } from "./evidence.js";
 import { lengthBars } from "./lengths.js";
 import { slide } from "./slide.js";
 import { supportMap, tinted } from "./two-colours.js";
@@ -20,12 +20,10 @@ const PARTNERS = [3, 0]; // the second is for when the user's own digit is a 3
 
 /** @type {import("./page.js").Claim} */
 export function overlap(lab, evidence, _all, isOpen) {
-  const { rich } = lab.text;
-  const { scores, leads, plan } = evidence;
+  const { t, rich } = lab.text;
+  const { rows, parameters, plan } = evidence;
   const { digit_error, pair_error, separated, both_long } = evidence.shipped;
-  const rivals = Object.entries(leads).map(([rival, lead]) =>
-    rich(`claims.overlap.${rival}.${lead}`, { error: percent(scores[rival].digit_error, 1) }),
-  );
+  const name = (/** @type {string} */ test) => t(`claims.overlap.tests.${test}`);
   return {
     finding: [
       rich("claims.overlap.finding", {
@@ -33,27 +31,21 @@ export function overlap(lab, evidence, _all, isOpen) {
         pair: percent(pair_error, 1),
         separated: percent(separated, 1),
       }),
-      rich("claims.overlap.equal", { error: percent(scores.capsnet.digit_error, 1) }),
-      ...rivals,
+      ...leadSentences(lab, "claims.overlap.leads", rows, name),
     ],
     demonstration: demonstration(lab, evidence.samples, isOpen),
+    table: leadTable(lab, t("claims.overlap.corner"), rows, name),
     method: [
       rich("claims.overlap.method", {
         size: plan.config.image_size,
         reach: plan.config.margin,
-        parameters: listOf(
-          lab,
-          KINDS.map((kind) => whole(scores[kind].parameters)),
-        ),
-        training: whole(evidence.trainingPairs),
-        further: whole(evidence.furtherPairs),
+        parameters: listOf(lab, Object.values(parameters).map(whole)),
         n: whole(evidence.testPairs),
       }),
-      rich("claims.overlap.bar", {
-        most: percent(evidence.most),
+      rich("claims.overlap.shown", {
+        parameters: whole(evidence.shipped.parameters),
         long: evidence.long,
         both: percent(both_long, 1),
-        cnn: percent(scores.cnn.separated, 1),
       }),
     ],
   };

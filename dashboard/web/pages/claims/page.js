@@ -5,11 +5,12 @@ import { pad } from "../../draw/pad.js";
 import { followDigit } from "../../draw/reading.js";
 import { attr, fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
+import { percent } from "../../shell/format.js";
 import { button } from "../../widgets/controls.js";
 import { knob } from "../../widgets/knobs.js";
 import { crowding } from "./crowding.js";
 import { dataSize } from "./data-size.js";
-import { badge, charts, sources } from "./evidence.js";
+import { badge, charts, sources, tuning } from "./evidence.js";
 import { overlap } from "./overlap.js";
 import { routing } from "./routing.js";
 import { scrambling } from "./scrambling.js";
@@ -21,7 +22,7 @@ import { transformations } from "./transformations.js";
  * @typedef {import("../../shell/lab.js").Lab} Lab
  * @typedef {object} Content  What one claim puts on the page.
  * @property {Child[]} finding  The sentences after the verdict.
- * @property {Node} [demonstration]
+ * @property {Node} demonstration
  * @property {Node} [table]
  * @property {Child[]} method
  * @typedef {(lab: Lab, evidence: any, all: any, isOpen: () => boolean) => Content} Claim
@@ -60,7 +61,11 @@ export default function claims(lab) {
       {},
       h("b", {}, index + 1),
       h("span", {}, t(`claims.${name}.title`)),
-      badge(lab, all.claims[name].verdict),
+      h(
+        "span",
+        { class: "badges" },
+        Object.entries(all.claims[name].verdicts).map((each) => badge(lab, ...each)),
+      ),
     );
     const choose = () => {
       number.set(index + 1);
@@ -105,23 +110,29 @@ function article(lab, name, all, isOpen) {
   const { t, rich } = lab.text;
   const evidence = all.claims[name];
   const { finding, demonstration, table, method } = CLAIMS[name](lab, evidence, all, isOpen);
-  const summary = h("b", {}, t(`claims.${name}.verdicts.${evidence.verdict}`));
-  const sentences = [summary, ...finding]
-    .filter(Boolean)
-    .flatMap((each) => [each, t("claims.space")]);
+  const bars = { ...all.bars, most: percent(all.bars.most) };
+  const verdicts = Object.entries(evidence.verdicts).flatMap(([question, verdict]) => [
+    badge(lab, question, verdict),
+    h(
+      "p",
+      { testid: `verdict-${name}-${question}`, "data-verdict": verdict },
+      h("b", {}, t(`claims.${name}.${question}.${verdict}`)),
+      h("span", { class: "note" }, t(`claims.${name}.${question}.rule`, bars)),
+    ),
+  ]);
+  const sentences = finding.filter(Boolean).flatMap((each) => [each, t("claims.space")]);
   const heading = (/** @type {string} */ key) =>
     h("h3", { class: "part-title" }, t(`claims.parts.${key}`));
   return [
     h("h2", {}, t(`claims.${name}.claim`)),
     h(
       "div",
-      { class: "outcome", testid: `verdict-${name}`, "data-verdict": evidence.verdict },
-      badge(lab, evidence.verdict),
-      h("p", {}, sentences),
+      { class: "outcome", testid: `verdict-${name}` },
+      verdicts,
+      h("p", { class: "finding-in-words" }, sentences),
     ),
-    demonstration && h("section", { class: "stack demonstration" }, heading("try"), demonstration),
-    evidence.figures.length > 0 &&
-      h("section", { class: "stack" }, heading("measured"), charts(lab, evidence.figures), table),
+    h("section", { class: "stack demonstration" }, heading("try"), demonstration),
+    h("section", { class: "stack" }, heading("measured"), charts(lab, evidence.figures), table),
     h(
       "div",
       { class: "halves small-print" },
@@ -134,5 +145,6 @@ function article(lab, name, all, isOpen) {
       ),
       h("section", { class: "stack" }, heading("published"), sources(lab, name, all)),
     ),
+    evidence.arms && tuning(lab, evidence.arms, all),
   ];
 }

@@ -1,11 +1,13 @@
 // @ts-check
-// The three networks, answering side by side.
+// Networks, answering side by side.
 
 import { fill, h } from "../../shell/dom.js";
 import { fixed } from "../../shell/format.js";
 import { longest, norm } from "../../trace/vectors.js";
-import { KINDS, networkName } from "./evidence.js";
+import { networkName } from "./evidence.js";
 import { lengthBars } from "./lengths.js";
+
+const KINDS = ["capsnet", "no_routing", "cnn", "parts"];
 
 /** @param {import("../../shell/lab.js").Lab} lab @param {import("../../shell/view.js").Source} source
  * @param {import("../../backend/calls.js").Change[]} [changes] */
@@ -14,9 +16,9 @@ export const askAll = ({ backend }, source, changes) =>
 
 /** @param {import("../../shell/lab.js").Lab} lab
  * @param {string} testid @param {string} hint */
-export function panelOfNetworks(lab, testid, hint) {
+export function panelOfNetworks(lab, testid, hint, kinds = KINDS) {
   const { t } = lab.text;
-  const networks = KINDS.map((kind) => {
+  const networks = kinds.map((kind) => {
     const answer = h("strong", { testid: `${testid}-${kind}` });
     const detail = h("span", { class: "note readout" });
     const bars = lengthBars(lab, `${testid}-${kind}-lengths`);
@@ -30,29 +32,30 @@ export function panelOfNetworks(lab, testid, hint) {
     return { answer, detail, bars, element };
   });
 
-  /** @param {Float32Array[][][] | undefined} v  Each network's, before the change and after it. */
+  /** @param {Float32Array[][][] | undefined} v  Each network's: before any change, and now. */
   function show(v) {
     for (const [n, { answer, detail, bars }] of networks.entries()) {
-      const [before, after] = v?.[n] ?? [];
+      const [after, before] = [...(v?.[n] ?? [])].reverse();
       bars.show(after?.map(norm), after && [longest(after)], before?.map(norm));
       fill(answer, after && longest(after));
       if (!after) {
         fill(detail, t("draw.nothing"));
         continue;
       }
-      const [was, now] = [before, after].map((each) => fixed(norm(each[longest(each)])));
+      const length = (/** @type {Float32Array[]} */ each) => fixed(norm(each[longest(each)]));
       fill(
         detail,
-        h("span", {}, t("claims.now", { length: now })),
-        h("span", {}, t("claims.was", { digit: longest(before), length: was })),
+        h("span", {}, t("claims.now", { length: length(after) })),
+        before &&
+          h("span", {}, t("claims.was", { digit: longest(before), length: length(before) })),
       );
     }
   }
   const element = h(
     "div",
-    { class: "panel" },
+    { class: "panel", style: `--networks:${kinds.length}` },
     networks.map((each) => each.element),
-    h("p", { class: "note" }, hint),
+    hint && h("p", { class: "note" }, hint),
   );
   return { element, show };
 }

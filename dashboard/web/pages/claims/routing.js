@@ -4,27 +4,27 @@
 import { inked } from "../../draw/source.js";
 import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { fixed, percent, whole } from "../../shell/format.js";
+import { fixed, whole } from "../../shell/format.js";
 import { heatmap } from "../../widgets/heatmap.js";
 import { classTicks } from "../../widgets/plot.js";
-import { fairness, leadSentences, leadTable } from "./evidence.js";
+import { fairness, inPoints, leadSentences, leadTable } from "./evidence.js";
 
 const SHOWN_VOTERS = 12;
 
 /** @type {import("./page.js").Claim} */
-export function routing(lab, { rows, widestGap, couplings, rates, testImages }, all, isOpen) {
+export function routing(lab, { rows, couplings, rates, testImages }, all, isOpen) {
   const { t, rich } = lab.text;
   const name = (/** @type {string} */ test) => t(`claims.routing.tests.${test}`);
   const [usual, ours, even] = Object.values(couplings).map((each) => fixed(each));
-  const format = (/** @type {number} */ value) => percent(value, 2);
+  const [, singles] = rows;
   return {
     finding: [
       ...leadSentences(lab, "claims.routing.leads", rows, name),
-      rich("claims.routing.gap", { points: fixed(100 * widestGap, 1) }),
+      rich("claims.routing.gap", inPoints(singles.differences.capsnet)),
       rich("claims.routing.couplings", { usual, ours, even }),
     ],
     demonstration: demonstration(lab, Object.keys(couplings), isOpen),
-    table: leadTable(lab, t("claims.axes.accuracy"), ["capsnet", "no_routing"], rows, name, format),
+    table: leadTable(lab, t("claims.axes.accuracy"), rows, name),
     method: [
       fairness(lab, all),
       rich("claims.routing.method", {

@@ -5,11 +5,11 @@ import { base64Of } from "../../backend/wire.js";
 import { inked } from "../../draw/source.js";
 import { h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { fixed, whole } from "../../shell/format.js";
+import { whole } from "../../shell/format.js";
 import { button, segments } from "../../widgets/controls.js";
 import { captioned } from "../../widgets/image.js";
 import { knob } from "../../widgets/knobs.js";
-import { fairness, KINDS, leadSentences, leadTable } from "./evidence.js";
+import { fairness, leadSentences, leadTable } from "./evidence.js";
 import { derangement, scramble } from "./images.js";
 import { askAll, panelOfNetworks } from "./panel.js";
 
@@ -22,11 +22,12 @@ export function scrambling(lab, { rows, testImages }, all, isOpen) {
   const { t, rich } = lab.text;
   const cuts = rows.map((/** @type {import("./evidence.js").Row} */ row) => row.test);
   return {
-    finding: leadSentences(lab, "claims.scrambling.leads", rows, tiles),
+    finding: [
+      ...leadSentences(lab, "claims.scrambling.leads", rows, tiles),
+      ...leadSentences(lab, "claims.scrambling.of_parts", rows, tiles, "parts"),
+    ],
     demonstration: demonstration(lab, cuts, isOpen),
-    table: leadTable(lab, t("claims.scrambling.corner"), KINDS, rows, tiles, (value) =>
-      fixed(value, 3),
-    ),
+    table: leadTable(lab, t("claims.scrambling.corner"), rows, tiles),
     method: [fairness(lab, all), rich("claims.scrambling.method", { n: whole(testImages) })],
   };
 }

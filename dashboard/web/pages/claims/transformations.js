@@ -4,11 +4,11 @@
 import { inked, source } from "../../draw/source.js";
 import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { fixed, percent, signed, whole } from "../../shell/format.js";
+import { fixed, signed, whole } from "../../shell/format.js";
 import { button, slider } from "../../widgets/controls.js";
 import { captioned } from "../../widgets/image.js";
 import { knob } from "../../widgets/knobs.js";
-import { fairness, KINDS, leadSentences, leadTable } from "./evidence.js";
+import { fairness, leadSentences, leadTable } from "./evidence.js";
 import { isCutOff } from "./images.js";
 import { askAll, panelOfNetworks } from "./panel.js";
 
@@ -26,9 +26,12 @@ export function transformations(lab, evidence, all, isOpen) {
   const name = (/** @type {string} */ change) => t(`claims.transformations.changes.${change}`);
   const corner = t("claims.transformations.corner");
   return {
-    finding: leadSentences(lab, "claims.transformations.leads", evidence.rows, name),
+    finding: [
+      ...leadSentences(lab, "claims.transformations.leads", evidence.rows, name),
+      ...leadSentences(lab, "claims.transformations.of_parts", evidence.rows, name, "parts"),
+    ],
     demonstration: demonstration(lab, evidence.sliders, isOpen),
-    table: leadTable(lab, corner, KINDS, evidence.rows, name, (value) => percent(value, 1)),
+    table: leadTable(lab, corner, evidence.rows, name),
     method: [
       fairness(lab, all),
       rich("claims.transformations.method", {
