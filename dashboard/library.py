@@ -23,6 +23,7 @@ from capsule_core.experiments.shipped import networks_folder
 from capsule_core.network import CapsNet, parameter_count
 from capsule_core.survey import Survey, load_survey
 from capsule_core.what_if import untrained
+from dashboard import training_runs
 
 MODEL_VARIABLE = "CAPSULE_LAB_MODEL"  # how `serve --model` reaches the app
 _CACHED_PARAMETERS = 100_000_000  # twelve networks of the paper's size
@@ -92,9 +93,11 @@ def of_the_claims() -> dict[str, Path]:
 def open_model(name: str | None) -> Model:
     """Requests choose among these models by name, and never by path."""
     name = _served()[0] if name is None else name
-    if name not in _known:
-        _known.update(of_the_claims() | offered())
     try:
+        if name.startswith(training_runs.PREFIX) and name != _served()[0]:
+            return open_file(name, training_runs.runs().find(name))
+        if name not in _known:
+            _known.update(of_the_claims() | offered())
         return open_file(name, _known[name])
     except (KeyError, FileNotFoundError) as error:
         raise InputError("no_model", f"There is no model named {name}.", name=name) from error

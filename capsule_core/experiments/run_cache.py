@@ -105,7 +105,9 @@ class RunCache:
             history = (*self.history(job.start), *later)
             recipe = replace(job.start.recipe, steps=before + recipe.steps)
         digits = 2 if job.overlapping else 1
-        notes = Notes(recipe, history, job.config.class_names, self.fingerprint, digits)
+        notes = Notes(
+            recipe, history, job.config.class_names, self.fingerprint, digits, keeps_last=True
+        )
         save_network(run.model, self.path(job), **asdict(notes))
         state.unlink(missing_ok=True)
 

@@ -93,6 +93,10 @@ class TrainingLoop(ABC, Generic[Model]):
         self.step += 1
         return loss.item()
 
+    def learns(self, weight: str) -> bool:
+        """Whether the loss depends on it."""
+        return True
+
     def state_key(self, weight: str, part: str) -> str:
         """The name in the state file of a weight's value, or of one of its optimiser's moments."""
         return f"{weight}/{part}"
@@ -128,7 +132,7 @@ class TrainingLoop(ABC, Generic[Model]):
                 weight.copy_(saved(name, "value"))
                 if name in self._momenta:
                     self._momenta[name] = saved(name, "momentum")
-                elif self.step:  # Adam has no moments before its first step
+                elif self.step and self.learns(name):  # only then has Adam any moments
                     self.optimiser.state[weight] = {
                         "step": tensors[self.state_key(name, "step")].reshape(()).to(weight),
                         "exp_avg": saved(name, "exp_avg"),

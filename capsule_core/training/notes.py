@@ -25,8 +25,10 @@ class Notes:
     labels: tuple[str, ...] = ()  # what the data calls each class: an IDX number or a folder
     data: str | None = None  # the fingerprint of the training split
     digits: int = 1  # in each training image
+    keeps_last: bool = False  # and not the step of the lowest loss
 
     @property
     def best(self) -> Validation | None:
         """The validation of the weights in the file."""
-        return min(self.history, key=lambda entry: entry.loss, default=None)
+        kept = self.history[-1:] if self.keeps_last else self.history
+        return min(kept, key=lambda entry: entry.loss, default=None)

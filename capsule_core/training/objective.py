@@ -4,19 +4,29 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from capsule_core.losses import total_loss, vote_loss
+from capsule_core.losses import margin_loss, total_loss, vote_loss
 from capsule_core.network import CapsNet
 from capsule_core.training.recipe import Recipe
 
 _LEAST_INK = 1e-6  # so that a blank image still has voters to choose from
 
 
-def batch_loss(model: CapsNet, images: Tensor, labels: Tensor, recipe: Recipe, step: int) -> Tensor:
+def batch_loss(
+    model: CapsNet,
+    images: Tensor,
+    labels: Tensor,
+    recipe: Recipe,
+    step: int,
+    reconstructs: bool = True,
+) -> Tensor:
     """Its random choices depend only on the seed and the step, so a run resumes exactly."""
     random = np.random.default_rng([recipe.seed, 3, step])
     u = model.primary_capsules(images)  # (B, I, K)
     v, _ = model.outputs(with_voter_dropout(u, recipe.voter_dropout, random))
-    loss = total_loss(v, labels, model.decode(v, labels), images, recipe.alpha)
+    if reconstructs:
+        loss = total_loss(v, labels, model.decode(v, labels), images, recipe.alpha)
+    else:
+        loss = margin_loss(v, labels)
     if recipe.decoded_votes:
         voters = voters_by_ink(model, images, recipe.decoded_votes, random)  # (B, n)
         u_hat = model.votes(u)[torch.arange(len(u))[:, None], voters]  # (B, n, J, D)

@@ -6,6 +6,7 @@ from dashboard.calls.decode import Decode
 from dashboard.calls.results import Results
 from dashboard.calls.timing import TimingCall
 from dashboard.calls.trace import RouteCall, TraceCall
+from dashboard.calls.train import Checkpoint, TrainCall
 from dashboard.calls.transform import TransformCall
 
 CALLS: dict[str, type[Call]] = {
@@ -16,5 +17,7 @@ CALLS: dict[str, type[Call]] = {
     "decode": Decode,
     "transform": TransformCall,
     "timing": TimingCall,
+    "train": TrainCall,
+    "checkpoint": Checkpoint,
     "results": Results,
 }

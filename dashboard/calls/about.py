@@ -29,7 +29,9 @@ class About(Call):
         return {
             "name": model.name,
             "hash": model.hash,
-            "models": model_names(),
+            "models": [
+                *dict.fromkeys([*model_names(), model.name])
+            ],  # with one that was just trained
             "names": config.class_names,
             "dimensions": config.class_dim,
             "size": config.image_size,
@@ -42,6 +44,7 @@ class About(Call):
             "hard": samples(survey.hard, survey.hard_partners) if survey else [],
             "measured": survey
             and {
+                "errorRate": 1 - float(survey.confusion.trace() / survey.confusion.sum()),
                 "largestCoupling": survey.largest_coupling,
                 "halfSupportVoters": survey.half_support_voters,
                 "routingChangesWinner": survey.routing_changes_winner,

@@ -19,6 +19,7 @@ from dashboard.calls.trace import MAX_ITERATIONS
 from dashboard.library import Model
 from dashboard.palette import PALETTES
 from dashboard.site import graphs
+from dashboard.site.recorded_run import recorded_run
 from dashboard.text import LANGUAGES
 from dashboard.wire import to_frame
 
@@ -43,8 +44,10 @@ class Contents:
 @torch.no_grad()
 def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Contents:
     """The first of the offered models is the one that the site opens with."""
-    files, entries = dict[str, bytes](), dict[str, Reply]()
-    for number, model in enumerate((*offered, *of_the_claims)):
+    with torch.enable_grad():
+        run, of_the_run = recorded_run()
+    files, entries = {"results/run.bin": to_frame(run)}, dict[str, Reply]()
+    for number, model in enumerate((*offered, *of_the_claims, *of_the_run)):
         folder = f"models/{number}"  # a model's name may hold anything
         entry = entries[model.name] = _entry(model) | {"folder": folder}
         own = dict(graphs.network_graphs(model.module))

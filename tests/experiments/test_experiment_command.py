@@ -28,11 +28,11 @@ def test_the_command_offers_every_experiment():
 
 
 def test_an_experiment_shows_progress_and_names_what_it_wrote(data, tmp_path, capsys):
-    assert cli.main(["experiment", "crowding", "--quick", "--data", str(data)]) == 0
+    assert cli.main(["experiment", "speed", "--quick", "--data", str(data)]) == 0
     printed = capsys.readouterr()
     assert "100%" in printed.err
-    assert "crowding.json" in printed.out
-    assert (tmp_path / "runs/experiments-quick/crowding.json").is_file()
+    assert "speed.json" in printed.out
+    assert (tmp_path / "runs/experiments-quick/speed.json").is_file()
 
 
 def test_save_writes_where_the_app_reads(data, tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ import { Trace } from "../trace/trace.js";
  * @property {(file: File, model: string, signal: AbortSignal, progress: (done: number) => void)
  *   => Promise<any>} [picture]  Cleans up a photo or a scan, where the host can.
  * @property {boolean} [isRecording]  It holds traces, and can compute nothing.
+ * @property {boolean} [replaysTraining]  It has one recorded run, whatever is chosen.
  *
  * @typedef {object} Model
  * @property {string} name
@@ -51,6 +52,10 @@ import { Trace } from "../trace/trace.js";
  * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
  *   How a class's real capsules vary, and which way they get thicker, more slanted and wider.
  * @typedef {{claims: any, card: any, poses: {poses: (RealPoses | null)[]}}} Results
+ * @typedef {{model: string, step: number, loss: number, accuracy: number, coupling: number}} Frame
+ *   A network in training, and how it does on held-out digits.
+ * @typedef {{steps: number[], heldOut: number, place: number, frames: Frame[]}} Run
+ *   `steps` are those of all its frames to come, and `place` is in the queue, or 0.
  * @typedef {ReturnType<typeof backendOn>} Backend
  */
 
@@ -100,6 +105,11 @@ export function backendOn(transport, model) {
      * @param {{source: Source, model: string, iterations?: number}} request
      * @returns {Promise<{milliseconds: number, answer: number}>} */
     timing: (request) => ask("timing", request),
+    /** A run so far. It trains towards the frame for as long as this is asked every second or so.
+     * @param {{choices: object, frame: number}} request @returns {Promise<Run>} */
+    train: (request) => ask("train", request),
+    /** @param {string} model  A frame's. @returns {Promise<Uint8Array<ArrayBuffer>>} */
+    checkpoint: async (model) => (await ask("checkpoint", { model })).content,
     /** What was measured beforehand. The language and the theme are for its charts.
      * @template {keyof Results} Of
      * @param {{of: Of, language?: string, theme?: string}} request @returns {Promise<Results[Of]>} */

@@ -46,17 +46,23 @@ export function header(lab, showsAnyModel) {
 }
 
 /**
+ * The view with another model.
  * Drawings and pictures suit any model. Samples, selections and sliders belong to the old one.
  * @param {Lab} lab @param {string} name
  */
-function chooseModel({ model, store }, name) {
-  if (store.view.file) store.giveBack();
-  const { source, pinned, knobs, routingTab, poseTab, picture } = store.view;
+export function withModel({ model, store }, name) {
+  const { source, pinned, knobs, routingTab, poseTab, picture, curves } = store.view;
   const samples = [...model.clear, ...model.hard].map(({ pixels }) => pixels);
   const own = (/** @type {typeof source} */ digit) =>
     samples.includes(digit?.pixels ?? "") ? null : digit;
   const kept = { source: own(source), pinned: own(pinned), knobs, routingTab, poseTab, picture };
-  store.commit({ ...defaults(), ...kept, model: name });
+  return { ...defaults(), ...kept, curves, model: name };
+}
+
+/** @param {Lab} lab @param {string} name */
+function chooseModel(lab, name) {
+  if (lab.store.view.file) lab.store.giveBack();
+  lab.store.commit(withModel(lab, name));
 }
 
 /** @param {Lab} lab */

@@ -6,16 +6,23 @@ import { h } from "./dom.js";
 /**
  * A real link, which opens in a new tab too. A host with no other pages shows none.
  * @param {import("./lab.js").Lab} lab @param {string} page
- * @param {import("./dom.js").Attributes & {carrying?: Partial<import("./view.js").View>}} attributes
- *   `carrying` is how the view changes on the way.
+ * @param {import("./dom.js").Attributes & {carrying?: Partial<import("./view.js").View>,
+ *   leave?: () => void}} attributes
+ *   `carrying` is how the view changes on the way, unless it is `leave` that changes it.
  * @param {...import("./dom.js").Child} children
  */
-export function pageLink({ site, store }, page, { carrying = {}, ...attributes }, ...children) {
+export function pageLink(
+  { site, store },
+  page,
+  { carrying = {}, leave, ...attributes },
+  ...children
+) {
   /** @param {MouseEvent} event */
   function onclick(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    store.update(carrying);
+    if (leave) leave();
+    else store.update(carrying);
     site?.go(page);
   }
   const href = site && site.addressOf(page) + location.search;

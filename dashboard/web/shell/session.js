@@ -59,7 +59,8 @@ export function createSession(connect, site) {
     // Or a reload would undo whatever the user does next.
     history.replaceState(history.state, "", location.pathname + location.search);
     const [{ view, weights }, served] = await Promise.all([decodeLink(text), about(null)]);
-    if (!served.models.includes(view.model ?? "")) view.model = served.name;
+    const isTrained = view.model?.startsWith("trained/"); // it is there for as long as its run is
+    if (!isTrained && !served.models.includes(view.model ?? "")) view.model = served.name;
     store.giveBack();
     (same(store.view, defaults()) ? store.update : store.commit)(view);
     return weights;

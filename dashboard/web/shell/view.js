@@ -121,6 +121,12 @@ const FIELDS = {
     list(anyNumber, 2100)(Object.values(value)),
   ),
 
+  /** The Train page's frames: those of this run that have been seen, and the last run's. */
+  curves: field({
+    of: "",
+    seen: /** @type {import("../backend/calls.js").Frame[]} */ ([]),
+    before: /** @type {{of: string, seen: import("../backend/calls.js").Frame[]} | null} */ (null),
+  }),
   /** Whether the pen is down. */
   drawing: field(false),
   /** How many files the user has chosen. Each cancels the one before it. */

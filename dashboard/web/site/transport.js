@@ -24,11 +24,13 @@ export function siteTransport(contents, tell) {
   });
 
   return {
+    replaysTraining: true,
     /** @param {string} call @param {any} request */
     async send(call, request, file) {
       const { model: name, ...asked } = request;
       const { folder, recorded } = modelIn(contents, name);
       if (call === "about") return written(`${folder}/about`);
+      if (call === "train") return written("results/run");
       if (call === "results") {
         const look = asked.of === "poses" ? "" : `-${asked.language}-${asked.theme}`;
         return written(`${asked.of === "claims" ? "results" : folder}/${asked.of}${look}`);

@@ -19,8 +19,9 @@ import { paintConsensus, paintGuess } from "./pictures.js";
 /**
  * @param {Lab} lab @param {() => Guesses | null} latest @param {() => number} iteration
  * @param {(i: number | null) => void} point  At a voter.
+ * @param {{byInk?: boolean}} [options]  For `guessesOf`, which takes no wrong part and no rival.
  */
-export function board(lab, latest, iteration, point) {
+export function board(lab, latest, iteration, point, { byInk = false } = {}) {
   const { view, update, watch } = lab.store;
   const { t, rich } = lab.text;
   const { names, capsules } = lab.model;
@@ -55,7 +56,7 @@ export function board(lab, latest, iteration, point) {
       const { left, bottom } = control.getBoundingClientRect();
       if (control.matches(":focus-visible")) lab.tooltip.show(left, bottom, numbers(slot));
     }
-    const handlers = { onclick: mislead, onfocus, onblur: lab.tooltip.hide };
+    const handlers = { onclick: !byInk && mislead, onfocus, onblur: lab.tooltip.hide };
     const control = h(
       "button",
       { class: "thumb tile", testid: `part-${slot}`, ...handlers },
@@ -68,8 +69,8 @@ export function board(lab, latest, iteration, point) {
       const isMisled = Boolean(now?.trace.changes.misled.includes(i));
       attr(control, {
         disabled: !now,
-        "aria-label": t("agreement.mislead", { i }),
-        "aria-pressed": isMisled,
+        "aria-label": t(byInk ? "agreement.part" : "agreement.mislead", { i }),
+        "aria-pressed": byInk ? null : isMisled,
       });
     });
     return inColumn(control, slot, 3);
@@ -78,6 +79,7 @@ export function board(lab, latest, iteration, point) {
   const favourite = h("b", { testid: "favourite" });
   const rivals = select(t("agreement.rival"), (j) => update({ rival: Number(j) }), {
     testid: "rival",
+    disabled: byInk,
   });
   watch(latest, (now) => {
     fill(favourite, now ? names[now.outputs[0]] : "…");
@@ -91,7 +93,7 @@ export function board(lab, latest, iteration, point) {
   const hint = h(
     "p",
     { class: "note" },
-    t("agreement.parts_hint", { n: slots.length, all: capsules }),
+    t(`agreement.${byInk ? "inked_hint" : "parts_hint"}`, { n: slots.length, all: capsules }),
   );
   const element = h(
     "div",

@@ -51,7 +51,7 @@ function unlike(lab, trace) {
 /** @param {Lab} lab @returns {() => Guesses | null} */
 export function followGuesses(lab) {
   const { view } = lab.store;
-  const { trace: traceOf, decode } = lab.backend;
+  const traceOf = lab.backend.trace;
   const { shear, thickness, donor } = controlsOf(lab);
 
   function request() {
@@ -84,15 +84,43 @@ export function followGuesses(lab) {
     const contender = rivalOf(trace, own.winner);
     const contends = trace.lengths[trace.last][contender] >= CONTENDS || contender === trace.winner;
     const outputs = [own.winner, isValid ? rival : contends ? contender : rivalOf(own, own.winner)];
-    const vectors = outputs.map((j) => [
-      ...voters.map((i) => trace.uHat[i][j]),
-      ...trace.v.map((v) => v[j]),
-    ]);
-    const images = await decode({
-      vectors: vectors.flat(),
-      outputs: outputs.flatMap((j, n) => vectors[n].map(() => j)),
-    });
-    const pictures = [images.slice(0, vectors[0].length), images.slice(vectors[0].length)];
+    const pictures = await decoded(lab, lab.model.name, trace, voters, outputs);
     return { trace, sound, voters, outputs, donor: pixels ? donated : TURNED, pictures };
   });
+}
+
+/**
+ * For comparing networks. The parts are those with the most ink, and so the same in all of them.
+ * @param {Lab} lab @param {import("../../shell/view.js").Source} source @param {string} model
+ * @returns {Promise<Guesses>}
+ */
+export async function guessesOf(lab, source, model) {
+  const trace = await lab.backend.trace({ source, model });
+  const { size } = lab.model;
+  /** @param {number} i */
+  function ink(i) {
+    const part = partOf(trace, i);
+    return sum(range(size ** 2).map((at) => part(at % size, Math.floor(at / size)) ?? 0));
+  }
+  const voters = highestFirst(trace.voters, ink)
+    .slice(0, SHOWN_PARTS)
+    .sort((a, b) => a - b);
+  const outputs = trace.ranked().slice(0, 2);
+  const pictures = await decoded(lab, model, trace, voters, outputs);
+  return { trace, sound: trace, voters, outputs, donor: TURNED, pictures };
+}
+
+/** @param {Lab} lab @param {string} model @param {Trace} trace @param {number[]} voters
+ * @param {number[]} outputs */
+async function decoded({ backend }, model, trace, voters, outputs) {
+  const vectors = outputs.map((j) => [
+    ...voters.map((i) => trace.uHat[i][j]),
+    ...trace.v.map((v) => v[j]),
+  ]);
+  const images = await backend.decode({
+    model,
+    vectors: vectors.flat(),
+    outputs: outputs.flatMap((j, n) => vectors[n].map(() => j)),
+  });
+  return [images.slice(0, vectors[0].length), images.slice(vectors[0].length)];
 }

@@ -23,6 +23,7 @@ import { SCRAMBLED, WHOLES } from "../maths/shapes.js";
 import { faceVotes } from "../maths/votes.js";
 import { faceParts } from "../parts.js";
 import { placed, stage, turnable } from "../stage.js";
+import { otherRules } from "./other-rules.js";
 import { plane } from "./plane.js";
 
 /** How a predicted whole is drawn: an outline that shows where it is and which way is up. */
@@ -130,5 +131,5 @@ export default function face(lab) {
     pageLink(lab, "agreement", { testid: "to-agreement" }, t("face.to_agreement")),
   );
   const playground = card(lopsided(titled(t("face.stage"), board.element), controls), sum, onward);
-  return lesson(lab, () => ({ right: "yes" }), plane(lab), playground);
+  return lesson(lab, () => ({ right: "yes" }), plane(lab), playground, otherRules(lab));
 }

@@ -12,6 +12,15 @@ export const POINTS = [[1.9, 0.8], [1.1, 1.7], [1.8, 1.6], [1.2, 0.7], [-2, -1]]
  * @param {number[][]} points */
 export const planeVotes = (points) => points.map((point) => [point, [0, 0]]);
 
+/** To EM, votes of zero would be a perfect cluster. So here the second whole's lie evenly round a
+ * circle: they still add up to nothing, and they fit no narrow Gaussian.
+ * @param {number[][]} points */
+export const contestedVotes = (points) =>
+  points.map((point, i) => {
+    const angle = (2 * Math.PI * i) / points.length;
+    return [point, [2 * Math.cos(angle), 2 * Math.sin(angle)]];
+  });
+
 /** 1 for equal poses, and 1/e for two that are 10 units or 50° apart.
  * @param {number[]} a @param {number[]} b */
 function likeness(a, b) {

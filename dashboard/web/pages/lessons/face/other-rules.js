@@ -1,0 +1,48 @@
+// @ts-check
+// The same five votes, routed by three rules.
+
+import { attr, fill, h } from "../../../shell/dom.js";
+import { follow } from "../../../shell/follow.js";
+import { fixed } from "../../../shell/format.js";
+import { pageLink } from "../../../shell/navigation.js";
+import { knob, knobSlider } from "../../../widgets/knobs.js";
+import { card, note, tableRow, titled } from "../frame.js";
+import { contestedVotes } from "../maths/votes.js";
+import { ITERATIONS, LETTERS, pointsOf, votesStage } from "./votes-stage.js";
+
+const RULES = ["dynamic", "attention", "em"];
+
+/** @param {import("../../../shell/lab.js").Lab} lab */
+export function otherRules(lab) {
+  const { rich, t, ruleName } = lab.text;
+  const { points } = pointsOf(lab);
+  const iteration = knob(lab, "rules.iteration", ITERATIONS, 1, ITERATIONS);
+
+  /** @param {string} rule */
+  function routedBy(rule) {
+    const board = votesStage(lab, ruleName(rule), rule);
+    const table = h("table", { class: "numbers", testid: `${rule}-couplings` });
+    const latest = follow(
+      lab,
+      () => ({ votes: contestedVotes(points()), rule, iterations: ITERATIONS }),
+      lab.backend.route,
+    );
+    lab.store.watch(
+      () => ({ trace: latest(), k: iteration.get() - 1 }),
+      ({ trace, k }) => {
+        if (!trace) return;
+        board.show(trace, k);
+        const shares = trace.c[k].map(([c]) => fixed(c));
+        fill(table, tableRow("", ...LETTERS), tableRow(rich("face.c"), ...shares));
+      },
+    );
+    return titled(ruleName(rule), board.element, table, note(rich(`face.rules.${rule}`)));
+  }
+  return card(
+    h("h3", {}, t("face.rules.title")),
+    attr(knobSlider(lab, iteration, t("face.plane.iteration"), String), { "data-steps": true }),
+    h("div", { class: "thirds" }, RULES.map(routedBy)),
+    note(rich("face.rules.hint")),
+    h("p", {}, pageLink(lab, "rules", { testid: "to-rules" }, t("face.rules.onward"))),
+  );
+}
