@@ -30,7 +30,7 @@ ROUNDS = (
     {"draw": 30},
 )
 _BUSY_PAUSE = 0.6  # as in the page
-_CONTENDERS = ("claims/capsnet", "claims/no_routing", "claims/cnn")
+_CONTENDERS = ("claims/capsnet", "claims/no_routing", "claims/cnn", "claims/parts")
 
 
 def circle(now: float, phase: float) -> dict[str, object]:
@@ -43,9 +43,9 @@ def circle(now: float, phase: float) -> dict[str, object]:
 class Room:
     """``draw``, ``slide``, ``inspect`` and ``claims`` are what a user does in one frame."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, seconds: float) -> None:
         self._url = url
-        self._deadline = time.monotonic() + SECONDS
+        self._deadline = time.monotonic() + seconds
         self.times: dict[str, list[float]] = defaultdict(list)
         self.refusals: Counter[str] = Counter()
 
@@ -78,7 +78,7 @@ class Room:
         await self._time(socket, "new digit", "trace", {"source": source})
 
     async def claims(self, socket: ClientConnection, source: object) -> None:
-        """Turning a digit before the three networks of claim 1."""
+        """Turning a digit before the four networks of claim 1."""
         changes = [{}, {"rotation": random.uniform(-60, 60)}]
         asked = ({"model": name, "source": source, "changes": changes} for name in _CONTENDERS)
         await self._time(socket, "claim 1", "transform", *asked)
@@ -96,7 +96,7 @@ class Room:
 
 
 def measure(server: Server, users: dict[str, int]) -> None:
-    room = Room(server.live_url)
+    room = Room(server.live_url, SECONDS)
     asyncio.run(room.fill(users))
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     peak = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e6

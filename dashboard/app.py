@@ -17,6 +17,7 @@ from dashboard.host_config import without_error_dialogs
 from dashboard.library import open_model
 from dashboard.live.origin import forbid_outside_lookup
 from dashboard.routes import base_path, routes
+from dashboard.training_runs import discard_runs
 
 
 @asynccontextmanager
@@ -35,6 +36,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):  # Streamlit opens a browser only for plain scripts
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
     yield
+    discard_runs()
 
 
 def _address(host: str) -> str:

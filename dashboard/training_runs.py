@@ -63,7 +63,7 @@ def model_name(choices: Choices, frame: int) -> str:
 
 class Runs:
     def __init__(self, folder: Path, workers: int, elsewhere: NextFrame) -> None:
-        self._folder, self._elsewhere = folder, elsewhere
+        self.folder, self._elsewhere = folder, elsewhere
         self._runs: dict[Choices, Run] = {}  # in the order in which they joined the queue
         self._changed = Condition()
         for _ in range(workers):
@@ -97,7 +97,7 @@ class Runs:
 
     def _begin(self, choices: Choices) -> Run:
         """The untrained network is made here and now, so that a page has it with no wait."""
-        folder = Path(tempfile.mkdtemp(dir=self._folder))
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
         run = Run(choices, folder, [next_frame(choices, folder, [])])
         with self._changed:
             if len(self._runs) >= MOST_KEPT:
@@ -174,3 +174,10 @@ def runs() -> Runs:
     folder = Path(tempfile.mkdtemp(prefix="capsule-lab-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Runs(folder, _workers(), _in_the_pool)
+
+
+def discard_runs() -> None:
+    """A server that a signal stops runs no exit handlers, and so calls this itself."""
+    if runs.cache_info().currsize:
+        _pool().shutdown(kill_workers=True)
+        shutil.rmtree(runs().folder, ignore_errors=True)

@@ -18,4 +18,4 @@ def recorded_run() -> tuple[Reply, list[Model]]:
         for frame in range(len(FRAMES)):
             frames.append(next_frame(choices, Path(folder), frames))
             models.append(open_file(model_name(choices, frame), model_path(Path(folder), frame)))
-    return run_numbers(choices, frames), models
+    return run_numbers(choices, frames) | {"steps": [entry.step for entry in frames]}, models

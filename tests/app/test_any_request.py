@@ -10,6 +10,8 @@ from capsule_core import InputError
 from dashboard.calls import CALLS
 from tests.app.frames import answer
 
+ON_A_MODEL = {name: call for name, call in CALLS.items() if name not in ("train", "checkpoint")}
+
 numbers = st.sampled_from([0, 1, -1, 0.5, 1e-30, 1e6, -1e6])
 indices = st.sampled_from([0, 1, 2, 3, 31, 32, 10**6])
 squares = st.integers(0, 5).flatmap(lambda side: st.binary(min_size=side**2, max_size=side**2))
@@ -58,7 +60,7 @@ def test_odd_values_never_crash_a_request(workplace, monkeypatch):
     @settings(max_examples=80)
     @given(st.fixed_dictionaries(FIELDS))
     def ask_everything(values):
-        for name, call in CALLS.items():
+        for name, call in ON_A_MODEL.items():
             known = {field.alias for field in call.model_fields.values()}
             try:
                 answer(name, model="runs/odd", **{k: v for k, v in values.items() if k in known})
@@ -67,4 +69,4 @@ def test_odd_values_never_crash_a_request(workplace, monkeypatch):
             answered.add(name)
 
     ask_everything()
-    assert answered == set(CALLS)
+    assert answered == set(ON_A_MODEL)

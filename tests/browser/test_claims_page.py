@@ -31,16 +31,16 @@ def test_every_claim_opens_by_keyboard_with_a_verdict_and_fits_the_screen(visit,
     for claim in CLAIMS:
         choose(page, claim)
         expect(page.get_by_test_id(f"verdict-{claim}")).to_be_visible()
-        if claim != "crowding":
-            expect(page.get_by_test_id(f"claim-{claim}").locator(".main-svg").first).to_be_visible()
+        expect(page.get_by_test_id(f"verdict-{claim}")).to_contain_text(re.compile("Rule:|规则："))
+        expect(page.get_by_test_id(f"claim-{claim}").locator(".main-svg").first).to_be_visible()
         assert page.locator(".lab").evaluate("lab => lab.scrollWidth <= lab.clientWidth")
 
 
-def test_three_networks_follow_a_drawing_and_a_link_restores_its_change(visit):
+def test_four_networks_follow_a_drawing_and_a_link_restores_its_change(visit):
     page = visit("claims")
     draw(page, SEVEN)
     upright = picture(page, "transformed")
-    for kind in ("capsnet", "no_routing", "cnn"):
+    for kind in ("capsnet", "no_routing", "cnn", "parts"):
         expect(page.get_by_test_id(f"transformed-{kind}")).to_have_text("7")
     page.get_by_test_id("claim-rotation").press("End")
     turned = picture(page, "transformed")
@@ -90,11 +90,17 @@ def test_two_drawn_digits_are_read_and_open_in_the_routing_page(visit):
     assert picture(page, "pair-input") == pair
 
 
-def test_twins_share_one_capsule(visit):
+def test_twins_share_one_capsule_and_scarce_data_and_speed_can_be_tried(visit):
     page = visit("claims")
     choose(page, "crowding")
     draw(page, SEVEN)
     expect(page.get_by_test_id("twin-sentence")).to_contain_text("The longest capsule is 7")
+    choose(page, "data-size")
+    expect(page.get_by_test_id("taught-1000-cnn")).to_have_text("7")
+    assert len({text(page, f"taught-{n}-capsnet-detail") for n in (100, 1000, 55000)}) > 1
+    choose(page, "speed")
+    for lane in range(4):
+        expect(page.get_by_test_id(f"race-{lane}")).to_contain_text("ms, reads 7")
 
 
 def test_a_drawn_three_gets_a_partner_of_another_class(visit):
@@ -139,7 +145,7 @@ def test_couplings_move_only_where_there_is_routing(visit):
     assert routed > 0.15
 
 
-def test_on_a_phone_the_canvas_is_in_view_with_the_three_answers(visit):
+def test_on_a_phone_the_canvas_is_in_view_with_the_answers(visit):
     page = visit("claims", width=390, height=800, has_touch=True)
     page.get_by_test_id("draw-canvas").evaluate("canvas => canvas.scrollIntoView()")
     for part in ("draw-canvas", "claim-rotation", "transformed-cnn"):

@@ -18,13 +18,14 @@ from PIL import Image
 from websockets.sync.client import connect
 
 from benchmarks import pictures
-from capsule_core import render_strokes
+from capsule_core import render_strokes, rule
 from capsule_core.data import mnist
 from capsule_core.experiments import shipped
 from capsule_core.experiments.plan import quick_plan
 from capsule_core.trace_file import read_upload
 from dashboard.cli import main
 from dashboard.commands import experiment
+from dashboard.site import recorded_run
 from scripts.chromium import SEVEN
 from scripts.server import Server
 from tests.app.frames import from_frame
@@ -47,6 +48,7 @@ SETTING_UP = {
 
 # For each program: the settings that make it brief, and something that it prints when it works.
 PROGRAMS = {
+    "benchmarks.averaging": ({"STEPS": 1, "DROPOUTS": (0.2,)}, "dropout 0.2, averaged"),
     "benchmarks.browser": ({"REPEATS": 2, "PAGE_ROUNDS": 1}, "Changing page"),
     "benchmarks.classroom": (
         {"SECONDS": 2, "ROUNDS": ({"draw": 1, "inspect": 1, "claims": 1},)},
@@ -61,6 +63,8 @@ PROGRAMS = {
     ),
     "benchmarks.scaling": ({"PICTURES": 1, "IDX_IMAGES": 1}, "evaluate      10 images"),
     "benchmarks.site": ({"VISITS": 1}, "Agreement: pen"),
+    "benchmarks.training": ({"GOAL": 0.5, "ROOMS": (1,), "SECONDS": 1, "_READING": 0}, "beside"),
+    "scripts.playground_digits": ({"digits_path": lambda: Path("digits.npz")}, "digits.npz"),
     "scripts.readme_pictures": (
         {"FOLDER": Path("readme"), "STROKE": SEVEN, "SLANTS": (0,)},
         "agreement.gif",
@@ -86,6 +90,11 @@ def a_users_folder(tmp_path, monkeypatch, request):
     Path("pendigits-orig.tra.gz").write_bytes(gzip.compress(unipen(range(5)).encode()))
     Path("FOLDER").mkdir()
     Path("FOLDER/labels.csv").write_text("file,label\nseven.png,7\n")
+    Path("cosine.py").write_text(blocks(ROOT / "docs/rules.md", "python")[0])
+    monkeypatch.setattr(rule, "_registered", {})
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.delitem(sys.modules, "cosine", raising=False)
+    monkeypatch.setattr(recorded_run, "FRAMES", recorded_run.FRAMES[:1])
     Path("notes.txt").write_text("Not a picture.")
     ink = render_strokes([SEVEN])[0].numpy()
     for name in ("seven.png", "seven.jpg", "FOLDER/seven.png"):
@@ -169,6 +178,7 @@ OUTCOMES = {
     "notebooks.md": lambda _: Path("seven.html").is_file(),
     "own-network.md": lambda names: len(names["scores"].accuracy) == 3,
     "pictures.md": lambda names: names["digit"] == 7,
+    "rules.md": lambda names: names["network"].rule.name == "cosine",
     "overlap.md": lambda names: names["first"].shape == (2, 1, 36, 36),
 }
 

@@ -19,6 +19,8 @@ def test_links_lead_to_files(page):
         ("mnist", "docs/pictures.md"),
         ("overlap", "pretrained/overlap.md"),
         ("parts", "pretrained/parts.md"),
+        ("parts-attention", "pretrained/parts-rules.md"),
+        ("parts-em", "pretrained/parts-rules.md"),
     ],
 )
 def test_a_page_of_results_describes_the_shipped_weights(model, page):

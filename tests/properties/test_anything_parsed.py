@@ -92,7 +92,8 @@ def with_any_fields(kind):
     return fields.map(lambda request: {"id": 1, "call": kind, "request": request})
 
 
-messages = anything | st.sampled_from(sorted(CALLS)).flatmap(with_any_fields)
+# A sound request to train would start a worker; test_training_runs.py has the unsound ones.
+messages = anything | st.sampled_from(sorted(CALLS.keys() - {"train"})).flatmap(with_any_fields)
 texts = st.text() | messages.map(json.dumps)
 
 

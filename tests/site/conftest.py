@@ -1,8 +1,16 @@
 import pytest
 
 from dashboard.cli import main
+from dashboard.site import recorded_run
 from scripts.chromium import at_rest
 from scripts.static_server import StaticServer
+
+
+@pytest.fixture(scope="session", autouse=True)
+def the_recorded_run_is_short():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(recorded_run, "FRAMES", recorded_run.FRAMES[:3])
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -56,6 +56,8 @@ def test_every_network_routes_a_drawing_as_torch_does(page, model):
         {"change": CHANGE},
         {"change": {"thickness": -1.2}},
         {"iterations": 1},
+        {"model": "parts-em", "excerpt": True, "wrongParts": WRONG},
+        {"model": "parts-em", "whatIf": {"routingOff": True}},
         {"iterations": 7, "wrongParts": WRONG},
         {"whatIf": {"routingOff": True, "voters": [6, 9999]}},
         {"whatIf": {"untrained": True}, "layers": False},
@@ -97,8 +99,15 @@ def test_the_weights_are_the_checkpoints(page):
     assert torch.equal(torch.tensor(W).float(), open_model("parts").network.W.flatten(1))
 
 
-def test_a_lessons_votes_are_routed_as_in_python(page):
-    request = {"votes": VOTES[0, :, :2, :2].tolist(), "iterations": 6}
+def test_a_race_is_timed_in_the_browser(page):
+    for model in ("claims/cnn", "claims/capsnet"):
+        reply = from_site(page, "timing", {"model": model, "source": DRAWN, "iterations": 10})
+        assert reply["answer"] == 7 and reply["milliseconds"] > 0
+
+
+@pytest.mark.parametrize("rule", ["dynamic", "attention", "em"])
+def test_a_lessons_votes_are_routed_as_in_python(page, rule):
+    request = {"votes": VOTES[0, :, :2, :2].tolist(), "iterations": 6, "rule": rule}
     python = from_python(open_model(None), "route", request)
     assert_agree(from_site(page, "route", request), {name: python[name] for name in "bcsv"})
 
@@ -125,6 +134,7 @@ def of_rule(name):
 
 FILES = {
     "ours": shown_wrong_parts,
+    "gaussians": lambda: trace_bytes(route(torch.tensor(VOTES), 2, "em")),
     "a stranger's rule": lambda: of_rule("mine"),
     "bare": lambda: npz(lambda file, u_hat: np.save(file, u_hat), u_hat=VOTES[0]),
     "half": lambda: npz(np.savez_compressed, u_hat=VOTES.astype("float16")),
@@ -183,10 +193,11 @@ def test_an_opened_file_keeps_its_own_numbers(page):
     assert all(np.array_equal(np.float32(reply[name]), own[name]) for name in own)
 
 
-def test_a_saved_trace_is_the_file_that_python_would_write(page):
-    request = {"model": "parts", "source": DRAWN, "wrongParts": WRONG, "format": "npz"}
+@pytest.mark.parametrize("model", ["parts", "parts-em"])
+def test_a_saved_trace_is_the_file_that_python_would_write(page, model):
+    request = {"model": model, "source": DRAWN, "wrongParts": WRONG, "format": "npz"}
     site = bytes(from_site(page, "trace", request)["content"])
-    python = from_python(open_model("parts"), "trace", request)["content"].tobytes()
+    python = from_python(open_model(model), "trace", request)["content"].tobytes()
     ours, theirs = (np.load(io.BytesIO(content)) for content in (site, python))
     assert sorted(ours) == sorted(theirs)
     for name, array in theirs.items():

@@ -69,6 +69,18 @@ def test_every_page_opens_with_nothing_to_complain_of(visit, host, language, pag
         assert text(page, "notice") == "", name
 
 
+def test_the_train_page_replays_a_recorded_run_on_a_live_drawing_and_says_so(visit, host):
+    page = visit(f"{host.site}train/")
+    assert "replays a recorded run" in text(page, "train-replay")
+    expect(page.get_by_test_id("train-rule-em")).to_be_disabled()
+    click(page, "train-play")
+    expect(page.get_by_test_id("sentence")).to_contain_text("After 6 steps")
+    at_rest(page)
+    before = pixels(page, "guess-winner-0")
+    draw_seven(page)
+    assert not torch.equal(pixels(page, "guess-winner-0"), before)
+
+
 def test_the_first_picture_waits_for_no_network_and_its_download_shows(visit, host):
     page = visit(f"{host.site}glossary/")
     held = []

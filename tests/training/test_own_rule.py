@@ -17,8 +17,7 @@ TINY = f"train --data {DIGITS} --steps 2 --batch-size 4 --conv-channels 2 --prim
 def no_rule_is_left_behind(monkeypatch):
     monkeypatch.setattr(rule, "_registered", {})
     monkeypatch.setattr(sys, "path", [*sys.path])
-    yield
-    sys.modules.pop("cosine", None)
+    monkeypatch.delitem(sys.modules, "cosine", raising=False)
 
 
 def test_the_manuals_rule_routes_is_shown_and_builds_a_network():

@@ -21,7 +21,8 @@ from tests.conftest import ODD_NAMES
 from tests.web.node import in_node
 
 MODULES = """trace/trace.js trace/steps.js trace/progress.js trace/arrows.js trace/support.js
-trace/tables.js trace/agreement.js widgets/heatmap.js pages/routing/heatmaps.js backend/wire.js"""
+trace/gaussians.js trace/tables.js trace/agreement.js
+widgets/heatmap.js pages/routing/heatmaps.js backend/wire.js"""
 VOTES = [[[1.0, 0], [0, 1]], [[1, 0], [0, -1]]]
 # Iteration 1: s = (1, 0), so v = (0.5, 0) and b = (0.5, 0). Iteration 2 starts from that.
 C = 1 / (1 + math.exp(-0.5))
@@ -266,3 +267,33 @@ def test_half_precision_arrives_exactly():
         in_node(MODULES, "return Array.from(bits, fromHalf)", bits=Binary(values))
         == values.tolist()
     )
+
+
+def test_under_em_contributions_add_up_and_the_ellipse_is_the_gaussians_shadow(noise):
+    trace = routed(noise.u_hat[0], 3, "em")
+    plane, ellipse, parts = of(
+        trace,
+        "[planeOf(t, 1), ellipseOf(planeOf(t, 1), t.s[1][1], t.variance[1][1]), "
+        "t.voters.map(i => t.contribution(2, i, 1))]",
+    )
+    plane, mean = np.array(plane), trace.s[0, :, 1].numpy()
+    close(sum(parts), np.linalg.norm(mean[2]))
+    close(plane @ plane.T, np.eye(2))
+    close(plane @ mean[2], [np.linalg.norm(mean[2]), 0])
+    spreads, directions = np.linalg.eigh(plane * trace.variance[0, 1, 1].numpy() @ plane.T)
+    close(ellipse["radii"], spreads[::-1] ** 0.5)
+    close(abs(directions[:, 1] @ [math.cos(ellipse["angle"]), math.sin(ellipse["angle"])]), 1)
+    close(ellipse["centre"], plane @ mean[1])
+
+
+@pytest.mark.parametrize(
+    ("rule", "facts"),
+    [
+        ("dynamic", [True, True, "even"]),
+        ("attention", [True, False, "first"]),
+        ("em", [False, True, "even"]),
+    ],
+)
+def test_a_page_says_of_a_rule_only_what_holds_for_it(noise, rule, facts):
+    said = "[t.squashes, t.startsEven, progress(t, 0).outcome]"
+    assert of(routed(noise.u_hat[0], 2, rule), said) == facts

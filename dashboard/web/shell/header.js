@@ -10,13 +10,13 @@ import { defaults } from "./view.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 
-/** @param {Lab} lab @param {boolean} showsAnyModel */
-export function header(lab, showsAnyModel) {
+/** @param {Lab} lab @param {import("./session.js").Page} module */
+export function header(lab, { modelFor, hasOwnNetworks }) {
   const { setup, model, page, site } = lab;
   const { t, rich } = lab.text;
   const models = select(t("shell.model"), (name) => chooseModel(lab, name), {
     testid: "model",
-    disabled: !showsAnyModel,
+    disabled: Boolean(modelFor),
   });
   models.show(
     model.models.map((name) => [name, name]),
@@ -37,7 +37,13 @@ export function header(lab, showsAnyModel) {
       "div",
       { class: "row" },
       page === "home" && button(t("tour.start"), () => startTour(lab), { testid: "tour" }),
-      h("label", { class: "row" }, h("span", { class: "note" }, t("shell.model")), models.element),
+      !hasOwnNetworks &&
+        h(
+          "label",
+          { class: "row" },
+          h("span", { class: "note" }, t("shell.model")),
+          models.element,
+        ),
       button(t(copy), () => share(lab), { testid: "copy-link" }),
       teachButton(lab),
       languages.element,

@@ -18,6 +18,7 @@ import { defaults } from "./view.js";
  * @typedef {object} Page  What a module under pages/ exports.
  * @property {(lab: import("./lab.js").Lab) => Node} default
  * @property {(chosen: Model) => string} [modelFor]  Where it cannot show every model.
+ * @property {boolean} [hasOwnNetworks]  It shows other networks than the model that it is given.
  */
 
 /**
@@ -118,7 +119,7 @@ export function createSession(connect, site) {
     const remark =
       usable !== chosen &&
       h("p", { class: "note stand-in", testid: "stand-in" }, lab.text.t("hosts.stand_in", names));
-    present(lab, header(lab, !module.modelFor), remark, module.default(lab));
+    present(lab, header(lab, module), remark, module.default(lab));
     fault ??= weights && weights !== model.hash ? { code: "other_weights" } : model.warning;
     lab.notify(fault ? lab.text.explain(fault) : undefined);
   }

@@ -20,7 +20,7 @@ export function panelOfNetworks(lab, testid, hint, kinds = KINDS) {
   const { t } = lab.text;
   const networks = kinds.map((kind) => {
     const answer = h("strong", { testid: `${testid}-${kind}` });
-    const detail = h("span", { class: "note readout" });
+    const detail = h("span", { class: "note readout", testid: `${testid}-${kind}-detail` });
     const bars = lengthBars(lab, `${testid}-${kind}-lengths`);
     const element = h(
       "div",

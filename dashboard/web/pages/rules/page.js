@@ -13,6 +13,7 @@ import { column } from "./column.js";
 const MODELS = { dynamic: "parts", attention: "parts-attention", em: "parts-em" };
 
 export const modelFor = () => MODELS.dynamic;
+export const hasOwnNetworks = true;
 
 /** @param {import("../../shell/lab.js").Lab} lab */
 export default function rules(lab) {

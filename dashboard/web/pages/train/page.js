@@ -24,6 +24,7 @@ const PAGES = ["home", "agreement", "routing", "pose", "model"];
 
 /** For its samples and its windows, which every network that is trained here shares. */
 export const modelFor = () => "parts";
+export const hasOwnNetworks = true;
 
 /** @param {Lab} lab */
 export default function train(lab) {

@@ -5,9 +5,10 @@ import { attr, fill, h } from "../../../shell/dom.js";
 import { follow } from "../../../shell/follow.js";
 import { fixed } from "../../../shell/format.js";
 import { pageLink } from "../../../shell/navigation.js";
-import { knob, knobSlider } from "../../../widgets/knobs.js";
-import { card, note, tableRow, titled } from "../frame.js";
-import { contestedVotes } from "../maths/votes.js";
+import { button } from "../../../widgets/controls.js";
+import { knob, knobSlider, turn } from "../../../widgets/knobs.js";
+import { card, note, row, tableRow, titled } from "../frame.js";
+import { contestedVotes, POINTS, WITH_A_FAR_VOTE } from "../maths/votes.js";
 import { ITERATIONS, LETTERS, pointsOf, votesStage } from "./votes-stage.js";
 
 const RULES = ["dynamic", "attention", "em"];
@@ -15,7 +16,7 @@ const RULES = ["dynamic", "attention", "em"];
 /** @param {import("../../../shell/lab.js").Lab} lab */
 export function otherRules(lab) {
   const { rich, t, ruleName } = lab.text;
-  const { points } = pointsOf(lab);
+  const { knobs, points } = pointsOf(lab);
   const iteration = knob(lab, "rules.iteration", ITERATIONS, 1, ITERATIONS);
 
   /** @param {string} rule */
@@ -38,8 +39,14 @@ export function otherRules(lab) {
     );
     return titled(ruleName(rule), board.element, table, note(rich(`face.rules.${rule}`)));
   }
+  const presets = Object.entries({ opposed: POINTS, far: WITH_A_FAR_VOTE }).map(([name, to]) =>
+    button(t(`face.rules.${name}`), () => turn(lab, knobs.flat(), to.flat()), {
+      testid: `votes-${name}`,
+    }),
+  );
   return card(
     h("h3", {}, t("face.rules.title")),
+    row(presets),
     attr(knobSlider(lab, iteration, t("face.plane.iteration"), String), { "data-steps": true }),
     h("div", { class: "thirds" }, RULES.map(routedBy)),
     note(rich("face.rules.hint")),

@@ -58,7 +58,7 @@ export function votesStage(lab, title, name) {
       const { radii, angle } = ellipseOf(AXES, [x, y], trace.variance[k][0]);
       const transform = `translate(${x} ${y}) rotate(${(180 * angle) / Math.PI})`;
       attr(gaussian, { rx: 2 * radii[0], ry: 2 * radii[1], transform });
-    } else {
+    } else if (trace.addsAgreement) {
       const across = scaled([-y, x], 9 / norm([x, y]) || 0);
       attr(border, { d: pathOf([[across, scaled(across, -1)]]) });
     }

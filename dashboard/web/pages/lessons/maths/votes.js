@@ -8,6 +8,9 @@ import { WHOLES } from "./shapes.js";
 // biome-ignore format: a cluster, and last an outlier
 export const POINTS = [[1.9, 0.8], [1.1, 1.7], [1.8, 1.6], [1.2, 0.7], [-2, -1]];
 
+// biome-ignore format: a cluster of short votes, and last a long one that points their way
+export const WITH_A_FAR_VOTE = [[0.6, 0.1], [0.1, 0.6], [0.6, 0.6], [0.1, 0.1], [2, 2]];
+
 /** A coupling is a share, so there must be a second whole. Every vote for it is zero.
  * @param {number[][]} points */
 export const planeVotes = (points) => points.map((point) => [point, [0, 0]]);

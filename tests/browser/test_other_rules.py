@@ -1,0 +1,46 @@
+import pytest
+from playwright.sync_api import expect
+
+from capsule_core import load_model
+from tests.browser.actions import click, draw_seven, numbers, text
+
+MODELS = {"dynamic": "parts", "attention": "parts-attention", "em": "parts-em"}
+
+
+def test_three_rules_read_one_drawing_and_em_opens_in_the_debugger(visit):
+    page = visit("rules")
+    image = draw_seven(page)
+    traces = {rule: load_model(name).trace(image) for rule, name in MODELS.items()}
+    inked = traces["em"].windows.cut(image).sum(dim=(2, 3))[0].topk(8).indices.sort().values
+    for k in (2, 1):
+        for rule, trace in traces.items():
+            shown = numbers(page.get_by_test_id(f"rule-{rule}").locator(".share"))
+            expected = trace.c[0, min(k, trace.iterations - 1), inked, 7].tolist()
+            assert (trace.rule.name, text(page, f"answer-{rule}")) == (rule, "7")
+            assert shown == pytest.approx(expected, abs=0.006)
+        click(page, "routing-previous")
+    expect(page.get_by_test_id("em-winner").locator("ellipse")).to_have_count(2)
+
+    page.get_by_test_id("debug-em").click()
+    expect(page.get_by_test_id("line-4")).to_contain_text("M-step")
+    rings = page.get_by_test_id("votes-winner").locator("ellipse")
+    click(page, "routing-next")
+    expect(rings).to_have_count(0)
+    click(page, "routing-next")
+    expect(rings).to_have_count(2)
+    assert "Gaussian" in text(page, "votes-sentence")
+    click(page, "next-iteration", "next-iteration", "next-iteration")
+    assert "left out" in text(page, "line-6")
+    for tab in ("pair", "support", "convergence", "whatIf", "export"):
+        click(page, f"tab-{tab}")
+
+
+def test_in_the_plane_only_em_throws_out_a_far_vote_that_points_the_right_way(visit):
+    page = visit("face")
+
+    def is_out(rule):
+        return numbers(page.get_by_test_id(f"{rule}-couplings").locator("tr + tr td"))[-1] < 0.25
+
+    assert [is_out(rule) for rule in MODELS] == [True, True, True]
+    click(page, "votes-far")
+    assert [is_out(rule) for rule in MODELS] == [False, False, True]
