@@ -32,14 +32,16 @@ def _read(name: str, findings: type[Findings]) -> Result[Findings]:
     return read_result(shipped.results_folder() / f"{name}.json", findings)
 
 
-def _rows(tests: verdicts.Tests, rival: Kind = "cnn") -> list[Reply]:
+def _rows(
+    tests: verdicts.Tests, rival: Kind = "cnn", compare: verdicts.Compare = verdicts.difference
+) -> list[Reply]:
     """For each test: every network's mean, and how far each that routes is from the rival."""
     return [
         {
             "test": test,
             "means": {kind: fmean(seeds) for kind, seeds in scores.items()},
             "differences": {
-                kind: verdicts.difference(seeds, scores[rival])
+                kind: compare(seeds, scores[rival])
                 for kind, seeds in scores.items()
                 if kind in ("capsnet", "parts")
             },
@@ -91,7 +93,7 @@ def _data_size(style: Style) -> Reply:
     found = _read("data-size", DataSize).findings
     return {
         "verdicts": verdicts.data_size_verdicts(found),
-        "rows": _rows(verdicts.data_size_tests(found)),
+        "rows": _rows(verdicts.data_size_tests(found), compare=verdicts.paired_difference),
         "arms": [
             arm
             for n, size in enumerate(found.sizes)
@@ -149,6 +151,7 @@ def _routing(style: Style) -> Reply:
         "rows": _rows(tests, "no_routing"),
         "arms": [
             *_arms({name: each.tuning for name, each in variants.items()}),
+            *_arms({"usual_rate_off": found.usual_rate_off.tuning}),
             *_arms({k: each for k, each in pairs.tunings.items() if k != "cnn"}, pairs=True),
         ],
         "couplings": {name: fmean(each.largest_coupling) for name, each in variants.items()},

@@ -50,9 +50,9 @@ def on_singles(cache: RunCache, kind: Kind, size: tuple[int, int] | None = None)
     return Arm(cache, job, plan.doublings)
 
 
-def at_usual_rate(cache: RunCache) -> Arm:
-    """The CapsNet with W at the paper's rate. The rate of its convolutions is tuned afresh."""
-    return replace(on_singles(cache, "capsnet"), w_rate=cache.plan.usual_w_rate)
+def at_usual_rate(cache: RunCache, kind: Kind = "capsnet") -> Arm:
+    """With W at the paper's rate. The rate of its convolutions is tuned afresh."""
+    return replace(on_singles(cache, kind), w_rate=cache.plan.usual_w_rate)
 
 
 def on_pairs(cache: RunCache, kind: Kind) -> Arm:

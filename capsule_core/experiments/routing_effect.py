@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from capsule_core.experiments import models
-from capsule_core.experiments.arms import Seeds, at_usual_rate, on_singles
+from capsule_core.experiments.arms import Arm, Seeds, at_usual_rate, on_singles
 from capsule_core.experiments.examples import singles
 from capsule_core.experiments.job import largest_couplings
 from capsule_core.experiments.run_cache import RunCache
@@ -27,19 +27,27 @@ class RoutingEffect:
     test_images: int
     coupling_images: int
     variants: dict[Variant, Effect]
+    usual_rate_off: Effect  # routing off at the usual rate, which is the rival of "usual_rate"
 
 
 def measure(cache: RunCache) -> RoutingEffect:
     images = singles(cache.curve_images(), cache.plan.singles.config.image_size).images
-    variants = {}
-    for variant in VARIANTS:
-        arm = at_usual_rate(cache) if variant == "usual_rate" else on_singles(cache, variant)
+
+    def effect(title: str, arm: Arm) -> Effect:
         networks = arm.networks()
         couplings = [largest_couplings(network, images).median() for network in networks]
-        variants[variant] = Effect(
+        return Effect(
             tuning=arm.tuning(),
             w_rate=arm.jobs()[0].recipe.w_rate,
-            accuracy=models.accuracies(cache, variant, networks),
+            accuracy=models.accuracies(cache, title, networks),
             largest_coupling=tuple(map(float, couplings)),
         )
-    return RoutingEffect(len(cache.test), len(images), variants)
+
+    variants = {
+        name: effect(
+            name, at_usual_rate(cache) if name == "usual_rate" else on_singles(cache, name)
+        )
+        for name in VARIANTS
+    }
+    off = effect("usual_rate_off", at_usual_rate(cache, "no_routing"))
+    return RoutingEffect(len(cache.test), len(images), variants, off)

@@ -4,7 +4,7 @@
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean, variance
 from typing import Literal
@@ -16,7 +16,7 @@ from capsule_core.experiments.contenders import Kind
 from capsule_core.experiments.crowding import Crowding
 from capsule_core.experiments.data_size import DataSize
 from capsule_core.experiments.overlap import Overlap
-from capsule_core.experiments.routing_effect import RoutingEffect
+from capsule_core.experiments.routing_effect import VARIANTS, RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
 from capsule_core.experiments.speed import Speed
 from capsule_core.experiments.transformations import Transformations
@@ -52,9 +52,20 @@ def difference(ours: Seeds, theirs: Seeds) -> Difference:
     return Difference(gap, gap - reach, gap + reach, lead)
 
 
-def better(tests: Iterable[Mapping[Kind, Seeds]], rival: Kind = "cnn") -> Verdict:
+def paired_difference(ours: Seeds, theirs: Seeds) -> Difference:
+    """By the paired t, for seeds that also choose which images both networks learn from."""
+    gaps = tuple(a - b for a, b in zip(ours, theirs, strict=True))
+    return difference(gaps, (0.0,) * len(gaps))
+
+
+Compare = Callable[[Seeds, Seeds], Difference]
+
+
+def better(
+    tests: Iterable[Mapping[Kind, Seeds]], rival: Kind = "cnn", compare: Compare = difference
+) -> Verdict:
     """Holds if the CapsNet leads in most tests and trails in none. Fails if it never leads."""
-    leads = [difference(scores["capsnet"], scores[rival]).lead for scores in tests]
+    leads = [compare(scores["capsnet"], scores[rival]).lead for scores in tests]
     if "ahead" not in leads:
         return "fails"
     return "holds" if 2 * leads.count("ahead") > len(leads) and "behind" not in leads else "mixed"
@@ -91,7 +102,7 @@ def _by_test(tests: Iterable[int], scores: Mapping[Kind, tuple[Seeds, ...]]) -> 
 
 def data_size_verdicts(found: DataSize) -> Verdicts:
     """The claim is about scarce data, so the largest size has no say."""
-    return {"better": better([*data_size_tests(found).values()][:-1])}
+    return {"better": better([*data_size_tests(found).values()][:-1], compare=paired_difference)}
 
 
 def overlap_tests(found: Overlap) -> Tests:
@@ -127,10 +138,11 @@ def speed_verdicts(found: Speed) -> Verdicts:
 
 def routing_tests(found: RoutingEffect, pairs: Overlap) -> Tests:
     """Routing against no routing: on single digits at both rates, and on pairs."""
-    off, on_pairs = found.variants["no_routing"].accuracy, overlap_tests(pairs)["found"]
+    variants, on_pairs = found.variants, overlap_tests(pairs)["found"]
+    usual, ours, off = (variants[name].accuracy for name in VARIANTS)
     return {
-        "usual_rate": {"capsnet": found.variants["usual_rate"].accuracy, "no_routing": off},
-        "capsnet": {"capsnet": found.variants["capsnet"].accuracy, "no_routing": off},
+        "usual_rate": {"capsnet": usual, "no_routing": found.usual_rate_off.accuracy},
+        "capsnet": {"capsnet": ours, "no_routing": off},
         "pairs": {"capsnet": on_pairs["capsnet"], "no_routing": on_pairs["no_routing"]},
     }
 

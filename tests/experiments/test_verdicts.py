@@ -19,6 +19,13 @@ def test_a_difference_has_welchs_interval(lead):
     assert (found.low, found.high, found.lead) == (*map(pytest.approx, interval), lead)
 
 
+def test_seeds_that_share_their_images_are_compared_in_pairs():
+    ours, theirs = (0.61, 0.712, 0.809), (0.6, 0.7, 0.8)
+    found = verdicts.paired_difference(ours, theirs)
+    interval = stats.ttest_rel(ours, theirs).confidence_interval(0.95)
+    assert (found.low, found.high, found.lead) == (*map(pytest.approx, interval), "ahead")
+
+
 def test_seeds_that_all_win_are_no_lead_if_they_spread_widely():
     assert verdicts.difference((0.64, 0.7, 0.9), THEIRS).lead == "level"
 
