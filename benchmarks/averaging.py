@@ -1,10 +1,11 @@
 """Does the shipped ``mnist`` gain from averaged weights, or from dropping voters?
 
-    python -m benchmarks.averaging [--data MNIST] [--pen-data FILE] [--steps N]
+    python -m benchmarks.averaging [--data MNIST] [--pen-data FILE] [--steps N] [--out FOLDER]
 
 It trains on from the shipped weights, with and without voter dropout, and averages the weights over
 the last half of each run. Only validation images are read. A candidate is better if, on the images
 where the two differ, it is right more often than chance would allow (a sign test, at 5%).
+With --out, the candidates are saved there.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from torch import Tensor
 from torch.optim.swa_utils import AveragedModel
 
 from capsule_core import CapsNet, load_model
+from capsule_core.checkpoint import save_model
 from capsule_core.data.data_set import DataFolder
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.mnist import mnist_folder
@@ -27,7 +29,7 @@ from capsule_core.training.evaluation import read_out
 from capsule_core.training.recipe import Recipe
 from capsule_core.training.trainer import Run
 
-STEPS = 600
+STEPS = 2000
 DROPOUTS = (0.0, 0.2)
 # A fifth of the first cycle's rates: enough to move, and not to forget.
 RECIPE = Recipe(batch_size=64, seed=1, conv_rate=2e-4, w_rate=2e-3, decoder_rate=6e-4)
@@ -54,6 +56,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path)
     parser.add_argument("--pen-data", type=Path)
     parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--out", type=Path)
     given = parser.parse_args()
     reuse_large_blocks()
     data = DataFolder(given.data or mnist_folder(), print).training_set(SIZE, ink=True).train
@@ -75,6 +78,9 @@ def main() -> None:
         assert isinstance(averaged.module, CapsNet)
         for name, model in (("last", run.model), ("averaged", averaged.module)):
             report(f"dropout {dropout}, {name}", model, run.validation, right)
+            if given.out:
+                given.out.mkdir(parents=True, exist_ok=True)
+                save_model(model, given.out / f"{name}-{dropout}.safetensors")
 
 
 if __name__ == "__main__":

@@ -122,7 +122,7 @@ def digits_named(model: str | os.PathLike[str]) -> int:
 
 def shipped_models() -> dict[str, Path]:
     folder = Path(str(resources.files("capsule_core.pretrained")))
-    return {path.stem: path for path in sorted(folder.glob("*.safetensors"))}
+    return dict(sorted((path.stem, path) for path in folder.glob("*.safetensors")))
 
 
 def find_model(model: str | os.PathLike[str]) -> Path:

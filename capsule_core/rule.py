@@ -64,6 +64,7 @@ class Rule:
     fast: Callable[[Tensor, Tensor, int], tuple[Tensor, Tensor]] | None = field(
         default=None, repr=False
     )
+    loops: bool = field(default=True, repr=False)  # False if a second iteration changes nothing
 
     def run(self, u_hat: Tensor, iterations: int) -> list[Iteration]:
         """``iterate``, held to its promise: a wrong shape would broadcast, and go unnoticed."""

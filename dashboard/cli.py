@@ -99,7 +99,7 @@ def _add_network(parser: argparse.ArgumentParser) -> None:
         ("--primary-types", 1024, "types of primary capsule (default: 32)"),
         ("--primary-dim", 256, "dimensions of a primary capsule (default: 8)"),
         ("--class-dim", 256, "dimensions of a class capsule (default: 16)"),
-        ("--iterations", 100, "of routing (default: 3)"),
+        ("--iterations", 100, "of routing (default: 3, or 1 for a rule with no loop)"),
     ):
         add(flag, type=_whole_number(1, highest), metavar="N", help=meaning)
 

@@ -46,4 +46,4 @@ LINES = (
     Line(4, "for all j: $v$ ← $squash$($s$)", "done: there is no loop", "v"),
 )
 
-RULE = Rule("attention", iterate, LINES)
+RULE = Rule("attention", iterate, LINES, loops=False)

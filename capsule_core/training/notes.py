@@ -26,6 +26,7 @@ class Notes:
     data: str | None = None  # the fingerprint of the training split
     digits: int = 1  # in each training image
     keeps_last: bool = False  # and not the step of the lowest loss
+    reconstructs: bool = True  # whether training had the reconstruction loss
 
     @property
     def best(self) -> Validation | None:

@@ -107,7 +107,13 @@ class Playground(TrainingLoop[CapsNet]):
 
     def checkpoint(self, validated: bool) -> None:
         path = model_path(self.folder, FRAMES.index(self.step))
-        notes = Notes(self.recipe, tuple(self.history), NETWORK.class_names, keeps_last=True)
+        notes = Notes(
+            self.recipe,
+            tuple(self.history),
+            NETWORK.class_names,
+            keeps_last=True,
+            reconstructs=self.choices.reconstructs,
+        )
         save_model(self.model, path, **asdict(notes))
         if self.step == FRAMES[-1]:  # which gives the other pages their samples
             save_survey(make_survey(load_model(path), digits("held_out")), path)

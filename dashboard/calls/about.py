@@ -3,11 +3,13 @@
 import torch
 from torch import Tensor
 
+from capsule_core.checkpoint import read_notes
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments import shipped
 from dashboard.calls.call import Call, Reply
 from dashboard.library import Model, offered
 from dashboard.own_model import own_model
+from dashboard.training_runs import PREFIX
 from dashboard.wire import Binary, as_source
 
 
@@ -26,12 +28,12 @@ class About(Call):
     def answer(self, model: Model) -> Reply:
         config, survey = model.network.config, model.survey
         agreement = shipped.agreement() if config.has_parts else None
+        recipe = read_notes(model.path).recipe if model.path else None
         return {
             "name": model.name,
             "hash": model.hash,
-            "models": [
-                *dict.fromkeys([*model_names(), model.name])
-            ],  # with one that was just trained
+            "isTemporary": model.name.startswith(PREFIX),
+            "models": [*dict.fromkeys([*model_names(), model.name])],  # a temporary one too
             "names": config.class_names,
             "dimensions": config.class_dim,
             "size": config.image_size,
@@ -39,6 +41,8 @@ class About(Call):
             "capsules": config.primary_capsules,
             "iterations": config.iterations,
             "hasParts": config.has_parts,
+            "hasVoteLoss": bool(recipe and recipe.decoded_votes),
+            "loops": model.network.rule.loops and config.iterations > 1,
             "digits": model.digits,
             "clear": samples(survey.clear, survey.clear_partners) if survey else [],
             "hard": samples(survey.hard, survey.hard_partners) if survey else [],

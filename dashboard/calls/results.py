@@ -39,6 +39,8 @@ def _card(model: Model, style: Style) -> Reply:
         "config": model.network.config,
         "recipe": notes.recipe,
         "kept": best and best.step,
+        "keepsLast": notes.keeps_last,
+        "reconstructs": notes.reconstructs,
         "curves": [training.curve(style, n, notes.history, best.step) for n in _CURVES if best],
         "survey": survey
         and {

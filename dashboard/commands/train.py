@@ -105,7 +105,9 @@ def _config(
         )
     # Two of the paper's kernels do not fit into small images.
     kernel_size = min(network.kernel_size, max(size // 3, 1))
-    sizes: dict[str, Any] = {"kernel_size": kernel_size} | _given(arguments, "rule", *_SIZES)
+    iterations = network.iterations if find_rule(arguments.rule or network.rule).loops else 1
+    sizes: dict[str, Any] = {"kernel_size": kernel_size, "iterations": iterations}
+    sizes |= _given(arguments, "rule", *_SIZES)
     return replace(network, image_size=size, class_names=tuple(names), **sizes)
 
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from capsule_core import load_model
-from tests.browser.actions import click, draw_seven, numbers, text
+from tests.browser.actions import click, draw_seven, go_to, numbers, text
 
 MODELS = {"dynamic": "parts", "attention": "parts-attention", "em": "parts-em"}
 
@@ -33,6 +33,11 @@ def test_three_rules_read_one_drawing_and_em_opens_in_the_debugger(visit):
     assert "left out" in text(page, "line-6")
     for tab in ("pair", "support", "convergence", "whatIf", "export"):
         click(page, f"tab-{tab}")
+
+    go_to(page, "Agreement")
+    page.get_by_test_id("model").select_option("parts-attention")
+    expect(page.get_by_test_id("sentence")).to_contain_text("no loop")
+    assert page.get_by_test_id("model").locator("option").all_inner_texts() == [*MODELS.values()]
 
 
 def test_in_the_plane_only_em_throws_out_a_far_vote_that_points_the_right_way(visit):

@@ -1,10 +1,14 @@
+import json
+
 import pytest
 import torch
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from capsule_core import load_model
 from capsule_core.training.evaluation import evaluate
 from capsule_core.training.playground import digits
+from dashboard.training_runs import MOST_KEPT
 from scripts.chromium import at_rest
 from tests.browser.actions import (
     click,
@@ -65,3 +69,19 @@ def test_a_run_learns_the_users_digit_and_is_scrubbed_kept_opened_and_compared(v
     assert plotted(page, "train-accuracy", "y", 0).tolist() == accuracy.tolist()
     click(page, "train-reset")
     assert plotted(page, "train-loss", "x", 1).tolist() == [0]
+
+
+def test_a_run_that_the_server_has_dropped_comes_back_under_the_pen(visit, server):
+    page = visit("train")
+    with connect(server.live_url, proxy=None) as others:
+        for seed in range(100, 100 + MOST_KEPT):
+            others.send(
+                json.dumps({"id": 1, "call": "train", "request": {"choices": {"seed": seed}}})
+            )
+            others.recv(timeout=60)
+    before = pixels(page, "guess-winner-0")
+    draw_seven(page)
+    expect(page.get_by_test_id("sentence")).to_contain_text("knows nothing")
+    at_rest(page)
+    assert not torch.equal(pixels(page, "guess-winner-0"), before)
+    assert text(page, "notice") == ""

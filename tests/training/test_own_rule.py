@@ -40,10 +40,11 @@ def test_a_model_of_ones_own_rule_trains_and_opens_only_with_that_rule(tmp_path,
     assert lab.load_model("runs/digits-cosine").config.rule == "cosine"
 
 
-@pytest.mark.parametrize("name", ["attention", "em"])
-def test_train_takes_a_shipped_rule_by_its_name(name):
+@pytest.mark.parametrize(("name", "iterations"), [("attention", 1), ("em", 3)])
+def test_train_takes_a_shipped_rule_by_its_name(name, iterations):
     assert main(f"{TINY} --rule {name}".split()) == 0
-    assert lab.load_model(f"runs/digits-{name}").rule.name == name
+    model = lab.load_model(f"runs/digits-{name}")
+    assert (model.rule.name, model.config.iterations) == (name, iterations)
 
 
 @pytest.mark.parametrize(

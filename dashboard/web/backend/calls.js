@@ -28,6 +28,9 @@ import { Trace } from "../trace/trace.js";
  * @property {number} capsules
  * @property {number} iterations
  * @property {boolean} hasParts  Whether its single votes can be decoded.
+ * @property {boolean} [hasVoteLoss]  Whether they were taught to draw the digit.
+ * @property {boolean} [loops]  Whether its last iteration can differ from its first.
+ * @property {boolean} [isTemporary]  From the Train page, and so kept only for a while.
  * @property {number} digits  How many of the longest capsules are its answer.
  * @property {Sample[]} clear
  * @property {Sample[]} hard

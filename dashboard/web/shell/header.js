@@ -4,22 +4,21 @@
 import { teachButton } from "../teaching/menu.js";
 import { button, select } from "../widgets/controls.js";
 import { h } from "./dom.js";
-import { linkTo, showToCopy } from "./sharing.js";
+import { linkCaveats, linkTo, showToCopy } from "./sharing.js";
 import { startTour } from "./tour.js";
 import { defaults } from "./view.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 
 /** @param {Lab} lab @param {import("./session.js").Page} module */
-export function header(lab, { modelFor, hasOwnNetworks }) {
+export function header(lab, { offers = () => true, hasOwnNetworks }) {
   const { setup, model, page, site } = lab;
   const { t, rich } = lab.text;
   const models = select(t("shell.model"), (name) => chooseModel(lab, name), {
     testid: "model",
-    disabled: Boolean(modelFor),
   });
   models.show(
-    model.models.map((name) => [name, name]),
+    model.models.filter((name) => name === model.name || offers(name)).map((name) => [name, name]),
     model.name,
   );
   const languages = select(t("shell.language"), (code) => site?.setLanguage(code), {
@@ -76,6 +75,6 @@ async function share(lab) {
   const { t } = lab.text;
   await showToCopy(lab, "shell.link", linkTo(lab, lab.page), [
     t("shell.link.holds"),
-    lab.store.view.file && t("shell.link.without_votes"),
+    ...linkCaveats(lab),
   ]);
 }

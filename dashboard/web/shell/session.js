@@ -18,6 +18,7 @@ import { defaults } from "./view.js";
  * @typedef {object} Page  What a module under pages/ exports.
  * @property {(lab: import("./lab.js").Lab) => Node} default
  * @property {(chosen: Model) => string} [modelFor]  Where it cannot show every model.
+ * @property {(name: string) => boolean} [offers]  Which models it lists, if not all.
  * @property {boolean} [hasOwnNetworks]  It shows other networks than the model that it is given.
  */
 

@@ -15,6 +15,12 @@ export async function linkTo({ model, store, site, setup }, page, query = {}) {
   return `${site?.addressOf(page)}?${search}${MARK}${token}`;
 }
 
+/** What a link to this view cannot hold. @param {Lab} lab */
+export const linkCaveats = ({ model, store, text: { t } }) => [
+  store.view.file && t("shell.link.without_votes"),
+  model.isTemporary ? t("shell.link.temporary") : null,
+];
+
 /**
  * WebKit opens the clipboard only during the click itself, before anything is awaited. So it is
  * handed the promise of the text.

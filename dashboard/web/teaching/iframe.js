@@ -2,7 +2,7 @@
 // A panel in someone else's page: the snippet that asks for it, and the page that answers.
 
 import { h } from "../shell/dom.js";
-import { linkTo, showToCopy } from "../shell/sharing.js";
+import { linkCaveats, linkTo, showToCopy } from "../shell/sharing.js";
 import { button } from "../widgets/controls.js";
 import { panelsOf, showAlone } from "./alone.js";
 
@@ -30,7 +30,7 @@ export async function copySnippet(lab, panel) {
   await showToCopy(lab, "teaching.snippet", snippetOf(lab, panel), [
     t("teaching.snippet.holds"),
     isLocal && t("teaching.snippet.local"),
-    lab.store.view.file && t("shell.link.without_votes"),
+    ...linkCaveats(lab),
   ]);
 }
 

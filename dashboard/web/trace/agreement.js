@@ -57,7 +57,8 @@ export function storyOf(trace, k, voters, [j, rival]) {
   const [own, theirs] = [j, rival].map(
     (each) => agreeing(trace, k, voters, each).length / voters.length,
   );
-  if (k === 0 && trace.startsEven) return "even";
+  if (k === 0 && trace.startsEven) return trace.last ? "even" : "unrouted";
+  if (!trace.last) return "one_pass";
   if (trace.variance) return "gaussians";
   if (isClose(trace, k, [j, rival])) return "close";
   if (trace.ranked(k)[0] !== j) return "behind";

@@ -14,6 +14,8 @@ import { agreementSlides } from "./slide.js";
 
 /** Only a network of parts can draw its votes. @param {import("../../backend/calls.js").Model} chosen */
 export const modelFor = (chosen) => (chosen.hasParts ? chosen.name : "parts");
+/** @param {string} name */
+export const offers = (name) => name.includes("parts");
 
 /** @param {import("../../shell/lab.js").Lab} lab */
 export default function agreement(lab) {
@@ -67,7 +69,11 @@ export default function agreement(lab) {
       "section",
       { class: "card outlier", "data-panel": "outlier" },
       outlierControls(lab, latest),
-      h("p", { class: "note taught" }, t("agreement.taught")),
+      h(
+        "p",
+        { class: "note taught" },
+        t(`agreement.${lab.model.hasVoteLoss ? "taught" : "untaught"}`),
+      ),
     ),
   );
 }

@@ -18,13 +18,14 @@ export function sentence({ text: { rich } }, { trace, sound, voters, outputs }, 
     leader_length: fixed(trace.lengths[k][leader]),
     even: fixed(1 / trace.names.length),
   };
+  const isRouted = k > 0 || !trace.startsEven;
   // Counting ticks would pick the wrong winner here, so say what else counts.
   const [own, theirs] = outputs.map((each) => agreeing(trace, k, voters, each).length);
   const isSurprising = leader === j ? theirs >= own : leader === rival && own >= theirs;
   const caveat =
-    k && isSurprising ? [" ", rich("agreement.not_ticks_alone", { all: trace.inputs })] : [];
+    isRouted && isSurprising ? [" ", rich("agreement.not_ticks_alone", { all: trace.inputs })] : [];
   const { misled } = trace.changes;
-  if (!misled.length || !k)
+  if (!misled.length || !isRouted)
     return [rich(`agreement.stories.${storyOf(trace, k, voters, outputs)}`, values), ...caveat];
 
   const [before, after] = [sound, trace].map((each) => mean(misled.map((i) => each.c[k][i][j])));

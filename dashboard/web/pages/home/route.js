@@ -84,7 +84,8 @@ export function routePanel(lab, latest, markWindow) {
             centre,
           ),
           marked: rank === null ? null : { column: rank, row: trace.winner },
-          note: k ? undefined : t("figures.all_equal", { value: fixed(centre) }),
+          note:
+            k || !trace.startsEven ? undefined : t("figures.all_equal", { value: fixed(centre) }),
           fades: animate,
         },
       );
@@ -112,7 +113,7 @@ export function routePanel(lab, latest, markWindow) {
   const { largestCoupling = 0, routingChangesWinner: changed } = lab.model.measured ?? {};
   const footnote = [
     share,
-    changed != null && t("home.rarely", { share: percent(changed, 1) }),
+    lab.model.loops && changed != null && t("home.rarely", { share: percent(changed, 1) }),
     Number(largestCoupling) >= DECISIVE / names.length && t("home.decisive"),
     pageLink(
       lab,

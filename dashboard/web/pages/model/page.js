@@ -17,6 +17,7 @@ import { picture } from "../../widgets/image.js";
  */
 
 const MAX_SHOWN = 120;
+const WITH_PEN_STROKES = ["mnist", "parts", "parts-attention", "parts-em"];
 
 /** @param {Lab} lab */
 export default function model(lab) {
@@ -55,7 +56,8 @@ export default function model(lab) {
 }
 
 /** @param {Lab} lab @param {any} card */
-function facts({ model, text: { t, rich } }, { parameters, config, recipe, kept, survey }) {
+function facts({ model, text: { t, rich } }, card) {
+  const { parameters, config, recipe, kept, keepsLast, reconstructs, survey } = card;
   const { name, hash, size, capsules, names, dimensions, iterations, windows } = model;
   /** @type {number[][]} */
   const counts = survey?.counts ?? [];
@@ -79,15 +81,18 @@ function facts({ model, text: { t, rich } }, { parameters, config, recipe, kept,
       dimensions,
       iterations,
     },
+    rule: config.rule === "dynamic" ? undefined : { rule: config.rule },
     parts: model.hasParts ? { capsules, window: windows.size } : undefined,
     parameters: { count: whole(parameters) },
-    training: recipe &&
-      kept && { ...recipe, steps: whole(recipe.steps + recipe.further_steps), kept: whole(kept) },
+    training: recipe && { ...recipe, steps: whole(recipe.steps + recipe.further_steps) },
+    [keepsLast ? "last" : "best"]: kept === null ? undefined : { kept: whole(kept) },
+    no_reconstruction: reconstructs ? undefined : {},
     further: recipe?.further_steps ? { steps: whole(recipe.further_steps) } : undefined,
     votes: recipe?.decoded_votes ? { n: recipe.decoded_votes } : undefined,
     dropout: recipe?.voter_dropout ? { share: percent(recipe.voter_dropout) } : undefined,
     gradients: recipe && config.rule === "dynamic" ? {} : undefined,
-    data: ["mnist", "parts"].includes(name) ? {} : undefined,
+    data: WITH_PEN_STROKES.includes(name) ? {} : undefined,
+    digits: model.isTemporary ? {} : undefined,
     weights: { hash },
     own: {},
   };

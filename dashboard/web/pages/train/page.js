@@ -1,6 +1,7 @@
 // @ts-check
 // A small network of parts learns from nothing, and reads the user's digit all the while.
 
+import { Refusal } from "../../backend/calls.js";
 import { pad } from "../../draw/pad.js";
 import { inked } from "../../draw/source.js";
 import { h, patch } from "../../shell/dom.js";
@@ -37,12 +38,23 @@ export default function train(lab) {
       const [source, frame] = [inked(lab), training.frame()];
       return source && frame && { source, frame, chosen: choices.get() };
     },
-    async ({ source, ...of }) => ({ ...of, ...(await guessesOf(lab, source, of.frame.model)) }),
+    async ({ source, ...of }) => {
+      try {
+        return { ...of, ...(await guessesOf(lab, source, of.frame.model)) };
+      } catch (error) {
+        if (!(error instanceof Refusal && error.code === "run_gone")) throw error;
+        training.regain();
+        return null;
+      }
+    },
   );
   const drawing = pad(lab, () => latest()?.trace ?? null, { small: true });
 
   const words = h("p", { class: "sentence", testid: "sentence" });
-  lab.store.watch(latest, (now) => patch(words, now ? sentence(lab, now) : t("home.empty")));
+  lab.store.watch(
+    () => ({ now: latest(), isEmpty: !inked(lab) }),
+    ({ now, isEmpty }) => patch(words, now ? sentence(lab, now) : isEmpty && t("home.empty")),
+  );
   const point = (/** @type {number | null} */ i) => drawing.mark(lab.model.windows, i);
   const isReplay = lab.backend.transport.replaysTraining;
   return h(

@@ -16,14 +16,18 @@ export function followRun(lab, choices) {
   const { view, update, watch, refresh } = lab.store;
   const wanted = knob(lab, "train.frame", 0, 0, THE_END);
   const key = () => JSON.stringify(choices());
-  let [isPlaying, asked, shownAt] = [false, 0, 0];
+  let [isPlaying, asked, shownAt, losses] = [false, 0, 0, 0];
 
   const reply = follow(
     lab,
-    () => ({ choices: choices(), frame: isPlaying ? THE_END : wanted.get(), asked }),
-    async ({ choices, frame }) => {
+    () => ({ choices: choices(), frame: isPlaying ? THE_END : wanted.get(), asked, losses }),
+    async ({ choices, frame, losses }) => {
       try {
-        return { of: JSON.stringify(choices), ...(await lab.backend.train({ choices, frame })) };
+        return {
+          of: JSON.stringify(choices),
+          losses,
+          ...(await lab.backend.train({ choices, frame })),
+        };
       } catch (error) {
         // Go back to what is there, and then say why. A change of view would take the notice away.
         if (frame > 0) goTo(Math.max(view.curves.seen.length - 1, 0));
@@ -32,7 +36,7 @@ export function followRun(lab, choices) {
     },
   );
   /** Null until the answer is for the present choices. */
-  const run = () => (reply()?.of === key() ? reply() : null);
+  const run = () => (reply()?.of === key() && reply()?.losses === losses ? reply() : null);
   const last = () => (reply()?.steps.length ?? THE_END + 1) - 1;
   const position = () => Math.min(wanted.get(), last());
   const shown = () => Math.min(position(), (run()?.frames.length ?? 1) - 1);
@@ -89,6 +93,11 @@ export function followRun(lab, choices) {
       if (isPlaying || isWaiting()) return goTo(shown());
       if (position() === last()) wanted.set(0);
       isPlaying = true;
+      refresh();
+    },
+    /** For when the server has dropped the run. Asking for it again trains it again. */
+    regain() {
+      losses++;
       refresh();
     },
     reset() {
