@@ -10,6 +10,7 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 from capsule_core.losses import margin_loss, reconstruction_loss
 from capsule_core.network import CapsNet
+from capsule_core.training.notes import Validation
 from capsule_core.training.voting import VoteTally
 
 _BATCH = 128
@@ -33,6 +34,16 @@ class Readout:
     predictions: Tensor  # (N,)
     scores: Scores
     largest_coupling: float  # the median image's, in the last iteration
+
+    def as_validation(self, step: int, alpha: float, pen: Scores | None = None) -> Validation:
+        return Validation(
+            step=step,
+            loss=self.scores.margin_loss + alpha * self.scores.reconstruction_error,
+            error_rate=self.scores.error_rate,
+            reconstruction_error=self.scores.reconstruction_error,
+            largest_coupling=self.largest_coupling,
+            pen_error_rate=pen.error_rate if pen else None,
+        )
 
 
 class Tally:

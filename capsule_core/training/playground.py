@@ -95,15 +95,7 @@ class Playground(TrainingLoop[CapsNet]):
 
     def validation_scores(self) -> Validation:
         readout = read_out(self.model, digits("held_out"))
-        scores = readout.scores
-        return Validation(
-            step=self.step,
-            loss=scores.margin_loss + self.recipe.alpha * scores.reconstruction_error,
-            error_rate=scores.error_rate,
-            reconstruction_error=scores.reconstruction_error,
-            largest_coupling=readout.largest_coupling,
-            pen_error_rate=None,
-        )
+        return readout.as_validation(self.step, self.recipe.alpha)
 
     def checkpoint(self, validated: bool) -> None:
         path = model_path(self.folder, FRAMES.index(self.step))

@@ -67,16 +67,9 @@ class Run(TrainingLoop[CapsNet]):
         return batch_loss(model, images.to(device), labels.to(device), recipe, self.step)
 
     def validation_scores(self) -> Validation:
-        readout = read_out(self.model, self.validation)
-        scores = readout.scores
         pen = evaluate(self.model, self.pen_validation) if self.pen_validation else None
-        return Validation(
-            step=self.step,
-            loss=scores.margin_loss + self.recipe.alpha * scores.reconstruction_error,
-            error_rate=scores.error_rate,
-            reconstruction_error=scores.reconstruction_error,
-            largest_coupling=readout.largest_coupling,
-            pen_error_rate=pen.error_rate if pen else None,
+        return read_out(self.model, self.validation).as_validation(
+            self.step, self.recipe.alpha, pen
         )
 
     def checkpoint(self, validated: bool) -> None:

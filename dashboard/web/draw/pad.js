@@ -15,7 +15,7 @@ import { canUndo, inked, replace, source, undo } from "./source.js";
  * @param {import("../shell/lab.js").Lab} lab
  * @param {() => import("../trace/trace.js").Trace | null} latest
  */
-export function pad(lab, latest, { small = false } = {}) {
+export function pad(lab, latest, { small = false, upright = false } = {}) {
   const { view, watch } = lab.store;
   const { t } = lab.text;
   acceptDroppedFiles(lab);
@@ -52,5 +52,6 @@ export function pad(lab, latest, { small = false } = {}) {
   );
   const { element: seen, mark } = reading(lab, latest, steps);
   const parts = [drawingCanvas(lab), tools, seen, ...(small ? [] : sampleRows(lab, 10))];
-  return { element: h("div", { class: small ? "pad small" : "pad" }, parts), mark, tools };
+  const kind = ["pad", small && "small", upright && "upright"].filter(Boolean).join(" ");
+  return { element: h("div", { class: kind }, parts), mark, tools };
 }

@@ -22,7 +22,7 @@ export default function agreement(lab) {
   const { t, rich } = lab.text;
   const latest = followGuesses(lab);
   const trace = () => latest()?.trace ?? null;
-  const drawing = pad(lab, trace, { small: true });
+  const drawing = pad(lab, trace, { small: true, upright: true });
   const { iteration, controls } = iterationStepper(lab, trace);
   lab.offers.slides = () => agreementSlides(lab, latest(), iteration(), arrowFigures);
 

@@ -24,7 +24,7 @@ export default function rules(lab) {
     (source) => Promise.all(Object.values(MODELS).map((model) => guessesOf(lab, source, model))),
   );
   const first = () => all()?.[0].trace ?? null;
-  const drawing = pad(lab, first, { small: true });
+  const drawing = pad(lab, first, { small: true, upright: true });
   const { iteration, controls } = iterationStepper(lab, first);
   const point = (/** @type {number | null} */ i) => drawing.mark(lab.model.windows, i);
   return h(
