@@ -1,6 +1,6 @@
 """The measured charts of the Claims page. They take a style of the ``claims`` section."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
 from capsule_core.experiments.arms import Seeds
@@ -8,7 +8,7 @@ from capsule_core.experiments.contenders import Kind
 from capsule_core.experiments.crowding import BIN, Crowding
 from capsule_core.experiments.data_size import DataSize
 from capsule_core.experiments.overlap import Overlap
-from capsule_core.experiments.routing_effect import VARIANTS, RoutingEffect
+from capsule_core.experiments.routing_effect import Effect, RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
 from capsule_core.experiments.speed import STAGES, Speed
 from capsule_core.experiments.transformations import Change, Curve
@@ -19,7 +19,6 @@ _MARKERS = {
     "capsnet": "circle",
     "no_routing": "diamond",
     "cnn": "square",
-    "usual_rate": "x",
     "parts": "triangle-up",
 }
 _DASHES = {"capsnet": "solid", "no_routing": "dot", "cnn": "dash", "parts": "dashdot"}
@@ -32,8 +31,7 @@ def _colour(style: Style, network: str) -> str:
         "capsnet": colours.accent,
         "no_routing": colours.muted,
         "cnn": colours.positive,
-        "usual_rate": colours.negative,
-        "parts": colours.negative,  # the two are never in one chart
+        "parts": colours.negative,
     }[network]
 
 
@@ -58,7 +56,7 @@ def _over_seeds(
         },
         "text": [", ".join(f"{value:{number}}" for value in seeds) for seeds in points],
         "meta": name,
-        "line": {"color": colour, "width": 2, "dash": _DASHES.get(network, "solid")},
+        "line": {"color": colour, "width": 2, "dash": _DASHES[network]},
         "marker": {"color": colour, "size": 6, "symbol": _MARKERS[network]},
         "cliponaxis": False,
         "hovertemplate": style.hover("seeds", name="meta", x="x", mean=f"y:{number}", all="text"),
@@ -88,10 +86,10 @@ def transformation(style: Style, change: Change, curve: Curve) -> Spec:
 def scrambling(style: Style, found: Scrambling) -> Spec:
     layout = {
         "xaxis": style.axis("tiles", type="category", showgrid=False),
-        "yaxis": style.axis("auroc"),
+        "yaxis": style.axis("auroc", **_PERCENT),
         "showlegend": True,
     }
-    data = _curves(style, [f"{cuts}×{cuts}" for cuts in found.cuts], found.auroc, ".3f")
+    data = _curves(style, [f"{cuts}×{cuts}" for cuts in found.cuts], found.auroc, ".2%")
     return style.figure("claims.scrambling", data, layout)
 
 
@@ -233,43 +231,36 @@ def stages(style: Style, found: Speed) -> Spec:
     return figure
 
 
-def _by_variant(style: Style, points: Mapping[str, Seeds], number: str) -> list[Spec]:
+def _at_both_rates(
+    style: Style, found: RoutingEffect, figure: Callable[[Effect], Seeds], number: str
+) -> list[Spec]:
+    """Each CapsNet stands beside its own rival, which had the same rate on W."""
+    rates = [style.say(f"variants.{each}") for each in ("usual_rate", "capsnet")]
+    networks = {
+        "capsnet": (found.variants["usual_rate"], found.variants["capsnet"]),
+        "no_routing": (found.usual_rate_off, found.variants["no_routing"]),
+    }
     data = []
-    for variant, seeds in points.items():
-        trace = _over_seeds(style, variant, [style.say(f"variants.{variant}")], [seeds], number)
+    for kind, effects in networks.items():
+        trace = _over_seeds(style, kind, rates, [figure(each) for each in effects], number)
         trace["marker"]["size"] = 10
-        label = {"texttemplate": f"  %{{y:{number}}}", "textposition": "top right"}
+        label = {"texttemplate": f"  %{{y:{number}}}", "textposition": "middle right"}
         data.append(trace | {"mode": "markers+text", **label})
     return data
 
 
-def _variant_axis(style: Style) -> Spec:
-    return style.axis(None, showgrid=False, range=[-0.5, len(VARIANTS) - 0.4])
+def _rates_layout(style: Style, yaxis: Spec) -> Spec:
+    xaxis = style.axis(None, showgrid=False, range=[-0.5, 1.6])
+    return {"xaxis": xaxis, "yaxis": yaxis, "showlegend": True}
 
 
 def couplings(style: Style, found: RoutingEffect) -> Spec:
-    points = {str(name): each.largest_coupling for name, each in found.variants.items()}
-    even = 1 / len(style.class_names)
-    line = {"color": style.colours.muted, "width": 1, "dash": "dot"}
-    layout = {
-        "xaxis": _variant_axis(style),
-        "yaxis": style.axis("largest_coupling", rangemode="tozero"),
-        "shapes": [
-            {
-                "type": "line",
-                "xref": "paper",
-                "x0": 0,
-                "x1": 1,
-                "y0": even,
-                "y1": even,
-                "line": line,
-            }
-        ],
-    }
-    return style.figure("claims.couplings", _by_variant(style, points, ".2f"), layout, even=even)
+    data = _at_both_rates(style, found, lambda each: each.largest_coupling, ".2f")
+    layout = _rates_layout(style, style.axis("largest_coupling", range=[0, 1]))
+    return style.figure("claims.couplings", data, layout, even=1 / len(style.class_names))
 
 
 def routing_accuracy(style: Style, found: RoutingEffect) -> Spec:
-    points = {str(name): each.accuracy for name, each in found.variants.items()}
-    layout = {"xaxis": _variant_axis(style), "yaxis": style.axis("accuracy", tickformat=".1%")}
-    return style.figure("claims.routing", _by_variant(style, points, ".2%"), layout)
+    data = _at_both_rates(style, found, lambda each: each.accuracy, ".2%")
+    layout = _rates_layout(style, style.axis("accuracy", tickformat=".1%"))
+    return style.figure("claims.routing", data, layout)

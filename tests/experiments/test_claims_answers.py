@@ -39,6 +39,12 @@ def test_every_chart_is_valid_and_has_its_words(language):
             assert f"figures.{figure['layout']['meta']['name']}.hint" in words
 
 
+def test_the_chart_of_routing_compares_the_same_rivals_as_its_table():
+    claim = results(of="claims", language="en")["claims"]["routing"]
+    for kind, dots in zip(("capsnet", "no_routing"), claim["figures"][1]["data"], strict=True):
+        assert dots["y"] == pytest.approx([row["means"][kind] for row in claim["rows"][:2]])
+
+
 def test_the_verdict_follows_the_result_file(tmp_path, monkeypatch):
     folder = shutil.copytree(shipped.results_folder(), tmp_path / "results")
     monkeypatch.setattr(shipped, "results_folder", lambda: folder)

@@ -4,7 +4,7 @@
 import { inked } from "../../draw/source.js";
 import { fill, h } from "../../shell/dom.js";
 import { follow } from "../../shell/follow.js";
-import { fixed, whole } from "../../shell/format.js";
+import { fixed, percent, whole } from "../../shell/format.js";
 import { heatmap } from "../../widgets/heatmap.js";
 import { classTicks } from "../../widgets/plot.js";
 import { fairness, inPoints, leadSentences, leadTable } from "./evidence.js";
@@ -17,10 +17,12 @@ export function routing(lab, { rows, couplings, rates, testImages }, all, isOpen
   const name = (/** @type {string} */ test) => t(`claims.routing.tests.${test}`);
   const [usual, ours, even] = Object.values(couplings).map((each) => fixed(each));
   const [, singles] = rows;
+  const off = rows.map((/** @type {any} */ row) => percent(row.means.no_routing, 2));
   return {
     finding: [
       ...leadSentences(lab, "claims.routing.leads", rows, name),
       rich("claims.routing.gap", inPoints(singles.differences.capsnet)),
+      rich("claims.routing.recipe", { usual: off[0], ours: off[1] }),
       rich("claims.routing.couplings", { usual, ours, even }),
     ],
     demonstration: demonstration(lab, Object.keys(couplings), isOpen),
