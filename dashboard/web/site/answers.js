@@ -26,7 +26,8 @@ import { pageBytes } from "./saved-page.js";
  * @typedef {{model?: string, format?: "numbers" | "npz" | "html"}} Common
  */
 
-const TIMED_ROUNDS = 20;
+const HEATS = 8;
+const TIMED_ROUNDS = 5;
 
 /** @param {Site} site @param {Common & import("../backend/calls.js").TraceRequest} request */
 async function traceCall(site, request) {
@@ -111,17 +112,21 @@ async function transformCall(site, { model, source, changes = [{}] }) {
   return { images: Block.stack(images).pictures(changes.length), v: Block.stack(v) };
 }
 
-/** A browser's clock is coarse, so this is the mean of many readings, after one to warm up.
+/** A browser's clock is coarse, so a heat times several readings. The quickest heat counts, since
+ * the first ones run while the browser is still optimising the code.
  * @param {Site} site @param {Common & {source: import("../shell/view.js").Source,
  *   iterations?: number}} request */
 async function timingCall(site, { model, source, iterations }) {
   const network = openNetwork(site, model);
   const image = await network.input(source);
   const v = await network.outputs(image, iterations);
-  const start = performance.now();
-  for (let round = 0; round < TIMED_ROUNDS; round++) await network.outputs(image, iterations);
-  const answer = longest(v.entries().map(({ data }) => data));
-  return { milliseconds: (performance.now() - start) / TIMED_ROUNDS, answer };
+  const times = [];
+  for (let heat = 0; heat < HEATS; heat++) {
+    const start = performance.now();
+    for (let round = 0; round < TIMED_ROUNDS; round++) await network.outputs(image, iterations);
+    times.push((performance.now() - start) / TIMED_ROUNDS);
+  }
+  return { milliseconds: Math.min(...times), answer: longest(v.entries().map(({ data }) => data)) };
 }
 
 /** @type {Record<string, (site: Site, request: any) => Promise<object>>} */
