@@ -17,6 +17,14 @@ class Validation:
     pen_error_rate: float | None
 
 
+@dataclass(frozen=True)
+class FineTuning:
+    """A last cycle with its own recipe, from the weights that the run had kept."""
+
+    recipe: Recipe
+    averaged: bool  # whether the weights are the mean over its second half
+
+
 @with_config(ConfigDict(allow_inf_nan=False))
 @dataclass(frozen=True)
 class Notes:
@@ -27,6 +35,7 @@ class Notes:
     digits: int = 1  # in each training image
     keeps_last: bool = False  # and not the step of the lowest loss
     reconstructs: bool = True  # whether training had the reconstruction loss
+    fine_tuning: FineTuning | None = None
 
     @property
     def best(self) -> Validation | None:

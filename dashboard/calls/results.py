@@ -41,6 +41,7 @@ def _card(model: Model, style: Style) -> Reply:
         "kept": best and best.step,
         "keepsLast": notes.keeps_last,
         "reconstructs": notes.reconstructs,
+        "fineTuning": notes.fine_tuning,
         "curves": [training.curve(style, n, notes.history, best.step) for n in _CURVES if best],
         "survey": survey
         and {

@@ -23,6 +23,7 @@ from capsule_core.data import mnist
 from capsule_core.experiments import shipped
 from capsule_core.experiments.plan import quick_plan
 from capsule_core.trace_file import read_upload
+from capsule_core.training.recipe import Recipe
 from dashboard.cli import main
 from dashboard.commands import experiment
 from dashboard.site import recorded_run
@@ -48,7 +49,6 @@ SETTING_UP = {
 
 # For each program: the settings that make it brief, and something that it prints when it works.
 PROGRAMS = {
-    "benchmarks.averaging": ({"STEPS": 1, "DROPOUTS": (0.2,)}, "dropout 0.2, averaged"),
     "benchmarks.browser": ({"REPEATS": 2, "PAGE_ROUNDS": 1}, "Changing page"),
     "benchmarks.classroom": (
         {"SECONDS": 2, "ROUNDS": ({"draw": 1, "inspect": 1, "claims": 1},)},
@@ -64,6 +64,7 @@ PROGRAMS = {
     "benchmarks.scaling": ({"PICTURES": 1, "IDX_IMAGES": 1}, "evaluate      10 images"),
     "benchmarks.site": ({"VISITS": 1}, "Agreement: pen"),
     "benchmarks.training": ({"GOAL": 0.5, "ROOMS": (1,), "SECONDS": 1, "_READING": 0}, "beside"),
+    "scripts.fine_tune": ({"RECIPE": Recipe(steps=1, batch_size=8)}, "dropout-0.2-averaged"),
     "scripts.playground_digits": ({"digits_path": lambda: Path("digits.npz")}, "digits.npz"),
     "scripts.readme_pictures": (
         {"FOLDER": Path("readme"), "STROKE": SEVEN, "SLANTS": (0,)},
@@ -153,6 +154,8 @@ def test_a_documented_program_runs(command, monkeypatch, capsys):
     name, *arguments = command.split()[2:]
     if name == "benchmarks.failover" and not shutil.which("nginx"):
         pytest.skip("needs nginx")
+    if name == "scripts.fine_tune":
+        assert main(["train", *TINY.split()]) == 0
     program, (settings, sign) = importlib.import_module(name), PROGRAMS[name]
     for setting, value in settings.items():
         monkeypatch.setattr(program, setting, value)

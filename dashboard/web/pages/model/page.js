@@ -57,7 +57,7 @@ export default function model(lab) {
 
 /** @param {Lab} lab @param {any} card */
 function facts({ model, text: { t, rich } }, card) {
-  const { parameters, config, recipe, kept, keepsLast, reconstructs, survey } = card;
+  const { parameters, config, recipe, kept, keepsLast, reconstructs, fineTuning, survey } = card;
   const { name, hash, size, capsules, names, dimensions, iterations, windows } = model;
   /** @type {number[][]} */
   const counts = survey?.counts ?? [];
@@ -88,6 +88,9 @@ function facts({ model, text: { t, rich } }, card) {
     [keepsLast ? "last" : "best"]: kept === null ? undefined : { kept: whole(kept) },
     no_reconstruction: reconstructs ? undefined : {},
     further: recipe?.further_steps ? { steps: whole(recipe.further_steps) } : undefined,
+    [fineTuning?.averaged ? "tuned_and_averaged" : "tuned"]: fineTuning
+      ? { ...fineTuning.recipe, steps: whole(fineTuning.recipe.steps) }
+      : undefined,
     votes: recipe?.decoded_votes ? { n: recipe.decoded_votes } : undefined,
     dropout: recipe?.voter_dropout ? { share: percent(recipe.voter_dropout) } : undefined,
     gradients: recipe && config.rule === "dynamic" ? {} : undefined,
