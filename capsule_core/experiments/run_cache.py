@@ -31,6 +31,16 @@ Progress = Callable[[str, int, int], None]
 Item = TypeVar("Item")
 
 _PRECISIONS = ("bfloat16", "float32")
+# Settings that are newer than the cache. At these values they change nothing, so they stay out of a
+# network's name, and a network that was trained before they existed is still found.
+_NEWER_SETTINGS = {
+    "rule": "dynamic",
+    "encoder": "paper",
+    "part_channels": 192,
+    "augmentation": 1.0,
+    "voter_dropout": 0.0,
+    "decoded_votes": 0,
+}
 
 
 class RunCache:
@@ -60,7 +70,8 @@ class RunCache:
 
     def _named(self, job: Job, precision: str) -> Path:
         """The name holds a hash of the settings and the data, so a changed run starts afresh."""
-        settings = json.dumps([asdict(job), self.fingerprint, precision], sort_keys=True)
+        fields = asdict(job, dict_factory=_without_newer_defaults)
+        settings = json.dumps([fields, self.fingerprint, precision], sort_keys=True)
         digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
         return self.folder / "networks" / f"{job.kind}-{digest}.safetensors"
 
@@ -116,3 +127,7 @@ class RunCache:
         if job.overlapping:
             return pairs(chosen, self.validation, size, np.random.default_rng(0))
         return singles(chosen, size)
+
+
+def _without_newer_defaults(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {name: value for name, value in fields if (name, value) not in _NEWER_SETTINGS.items()}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from capsule_core.checkpoint import load_model
+from capsule_core.checkpoint import find_model, load_model
 from capsule_core.experiments import (
     agreement,
     arms,
@@ -64,7 +64,7 @@ def run_experiment(name: str, cache: RunCache, results: Path, networks: Path) ->
     kept = _kept(name, cache).items()
     written = [path, *(_copy(cache.path(job), networks / "claims", stem) for stem, job in kept)]
     if name == "overlap" and networks != shipped.networks_folder():  # the model that was measured
-        model = shipped.networks_folder() / "overlap.safetensors"
+        model = find_model("overlap")
         written.append(copy := _copy(model, networks, "overlap"))
         written.append(Path(shutil.copyfile(survey_path(model), survey_path(copy))))
     return written

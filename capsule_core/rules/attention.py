@@ -11,7 +11,6 @@ Departures from that paper:
   divides by the root of theirs.
 """
 
-import math
 from collections.abc import Iterator
 from itertools import repeat
 
@@ -25,7 +24,7 @@ from capsule_core.squash import squash
 def iterate(u_hat: Tensor, iterations: int) -> Iterator[Iteration]:
     # fmt: off
     all_votes = u_hat.sum(dim=1, keepdim=True)                      # (B, 1, J, D)
-    b = (u_hat * all_votes).sum(dim=-1) / math.sqrt(u_hat.shape[-1])  # (B, I, J)  line 1
+    b = (u_hat * all_votes).sum(dim=-1) / u_hat.shape[-1] ** 0.5    # (B, I, J)  line 1
     c = b.softmax(dim=-1)                                           # (B, I, J)  line 2
     s = torch.einsum("bij,bijd->bjd", c, u_hat)                     # (B, J, D)  line 3
     v = squash(s)                                                   # (B, J, D)  line 4

@@ -149,4 +149,5 @@ def test_on_a_phone_the_canvas_is_in_view_with_the_answers(visit):
     page = visit("claims", width=390, height=800, has_touch=True)
     page.get_by_test_id("draw-canvas").evaluate("canvas => canvas.scrollIntoView()")
     for part in ("draw-canvas", "claim-rotation", "transformed-cnn"):
-        expect(page.get_by_test_id(part)).to_be_in_viewport(ratio=1)
+        # Scrolling is by whole pixels, and layout is not.
+        expect(page.get_by_test_id(part)).to_be_in_viewport(ratio=0.99)

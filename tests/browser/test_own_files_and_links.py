@@ -6,11 +6,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
-import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from capsule_core import read_picture
+from capsule_core.checkpoint import read_notes
 from scripts.chromium import at_rest
 from tests.browser.actions import (
     charted,
@@ -164,7 +164,7 @@ def test_a_released_link_keeps_its_meaning_and_warns_of_other_weights(visit):
     page = visit(f"routing#view={links['opening']['token']}")
     assert text(page, "iteration") == "Iteration 3 of 3"
     expect(page.get_by_test_id("pair-agreement")).to_be_visible()
-    expect(page.get_by_test_id("notice")).to_be_hidden()
+    expect(page.get_by_test_id("notice")).to_contain_text("other weights")
 
     gone = zlib.compress(b'{"weights": "other", "view": {"model": "gone", "voter": 3}}')
     page = visit(f"routing#view=1.{base64.urlsafe_b64encode(gone).decode()}")
@@ -245,7 +245,8 @@ def test_a_cell_of_the_confusion_matrix_opens_its_mistakes_in_the_routing_page(v
     click_in_plot(page, "confusion", read, truth)
     shown = page.get_by_test_id("mistakes").get_by_role("button")
     expect(shown).to_have_text([f"{truth} → {read}"] * min(mistakes.max(), 12))
-    assert np.diff(charted(page, "curve-loss", "x")) == pytest.approx(300)
+    steps = [entry.step for entry in read_notes("mnist").history]
+    assert list(charted(page, "curve-loss", "x")) == steps
     shown.first.click()
     expect(page.get_by_test_id("prediction")).to_have_text(str(read))
     assert page.url.endswith("/routing")

@@ -106,6 +106,15 @@ def is_program(command):
     return command.startswith("python -m ") and command not in SETTING_UP
 
 
+def run_program(command, monkeypatch):
+    name, *arguments = command.split()[2:]
+    program = importlib.import_module(name)
+    for setting, value in PROGRAMS[name][0].items():
+        monkeypatch.setattr(program, setting, value)
+    monkeypatch.setattr(sys, "argv", [name, *arguments])
+    program.main()
+
+
 def serve(flags, base_path):
     """On a free port and on loopback, whatever the page says."""
     flags = re.sub(r"--port \d+", "", flags).replace("0.0.0.0", "127.0.0.1")
@@ -123,7 +132,7 @@ def serve(flags, base_path):
     [page for page in PAGES if not all(map(is_program, commands(page)))],
     ids=lambda page: page.name,
 )
-def test_a_pages_commands_work_in_order(page):
+def test_a_pages_commands_work_in_order(page, monkeypatch):
     base_path = ""
     for command in commands(page):
         match shlex.split(command.replace("/usr/share/datasets/", "")):
@@ -136,6 +145,10 @@ def test_a_pages_commands_work_in_order(page):
                 assert main(["train", *flags, *TINY.split()]) == 0, command
             case ["capsule-lab", *words]:
                 assert main(words) == 0, command
+            case ["python", "-m", "scripts.fine_tune", _, out, *_]:
+                run_program(command, monkeypatch)
+                # So short a cycle need not win, and the next command reads the winner.
+                shutil.copyfile(f"{out}/dropout-0-averaged.safetensors", f"{out}/model.safetensors")
             case _:
                 assert command in SETTING_UP or is_program(command)
 
@@ -151,17 +164,13 @@ def test_the_commands_that_set_up_are_the_makefiles_own():
     "command", sorted({each for page in PAGES for each in commands(page) if is_program(each)})
 )
 def test_a_documented_program_runs(command, monkeypatch, capsys):
-    name, *arguments = command.split()[2:]
+    name = command.split()[2]
     if name == "benchmarks.failover" and not shutil.which("nginx"):
         pytest.skip("needs nginx")
     if name == "scripts.fine_tune":
         assert main(["train", *TINY.split()]) == 0
-    program, (settings, sign) = importlib.import_module(name), PROGRAMS[name]
-    for setting, value in settings.items():
-        monkeypatch.setattr(program, setting, value)
-    monkeypatch.setattr(sys, "argv", [name, *arguments])
-    program.main()
-    assert sign in capsys.readouterr().out
+    run_program(command, monkeypatch)
+    assert PROGRAMS[name][1] in capsys.readouterr().out
 
 
 def test_a_shown_session_prints_what_it_shows(capsys):

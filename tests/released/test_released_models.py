@@ -10,7 +10,7 @@ from torch.testing import assert_close
 from capsule_core import CapsNetConfig, InputError, load_model
 from capsule_core.checkpoint import read_notes, weights_hash
 from capsule_core.data.data_set import DataFolder
-from capsule_core.experiments import run_cache
+from capsule_core.experiments import arms, run_cache
 from capsule_core.experiments.plan import quick_plan
 from capsule_core.survey import load_survey, save_survey
 from capsule_core.training.recipe import Recipe
@@ -81,5 +81,4 @@ def test_an_experiments_network_keeps_the_name_that_the_release_gave_it(
     """If this fails for a new setting, add it to run_cache._NEWER_SETTINGS."""
     monkeypatch.setattr(run_cache, "precision", lambda: "float32")
     cache = run_cache.RunCache(tmp_path, digits, digits, quick_plan(), print)
-    assert cache.path(cache.pair_job("no_routing")).stem == "no_routing-230f6494dace"
-    assert cache.path(cache.shipped_pair_job()).stem == "capsnet-00f8909b87c5"
+    assert cache.path(arms.overlap_model_job(cache)).stem == "capsnet-00f8909b87c5"

@@ -57,6 +57,7 @@ export function heatmap(lab, testid, { point, pick, savable }) {
   figure.element.classList.add("heatmap");
   /** @type {number[][]} */
   let shown = [];
+  let screenWidth = Infinity;
 
   /** @param {MouseEvent} event @returns {Cell} */
   function cellAt({ clientX, clientY }) {
@@ -78,7 +79,9 @@ export function heatmap(lab, testid, { point, pick, savable }) {
     const [left, top] = [x(-0.5), y(-0.5)];
     const [width, height] = [x(map.columns.count - 0.5) - left, y(map.rows.count - 0.5) - top];
     const box = map.square ? { left, top, width, height } : frame.box;
-    const columns = strongestColumns(map, box.width);
+    if (!frame.isFile) screenWidth = box.width;
+    // A file groups the columns as the screen does, or other neighbours would hide other values.
+    const columns = strongestColumns(map, Math.min(box.width, screenWidth));
     const colourAt = (/** @type {number} */ cell, /** @type {number} */ row) =>
       toColour((value(columns[row][cell], row) - scale.centre) / scale.reach);
     const edge = (/** @type {number} */ cell) => box.left + (cell * box.width) / columns[0].length;
