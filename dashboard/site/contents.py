@@ -64,8 +64,10 @@ def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Conten
         files[f"changes/{size}.onnx"] = graphs.change_graph(size)
     # A graph of ten iterations would serve all, but the pen should not wait for seven spare ones.
     counts = sorted({1, MAX_ITERATIONS, *(entry["iterations"] for entry in entries.values())})
-    for rule, count in product(known_rules().values(), counts):
-        files[f"rules/{rule.name}-{count}.onnx"] = graphs.rule_graph(rule, count)
+    for rule in known_rules().values():
+        graphs.refuse_fixed_sizes(rule)
+        for count in counts:
+            files[f"rules/{rule.name}-{count}.onnx"] = graphs.rule_graph(rule, count)
     files |= {f"completions/{name}": graph for name, graph in graphs.completion_graphs()}
 
     table = {

@@ -13,7 +13,7 @@ import torch
 from onnx import external_data_helper, helper, numpy_helper
 from torch import Tensor, nn
 
-from capsule_core import CapsNet, route
+from capsule_core import CapsNet, InputError, route
 from capsule_core.analysis.pose import draw
 from capsule_core.analysis.transforms import thickened, warp
 from capsule_core.arrays import completed
@@ -108,14 +108,25 @@ def network_graphs(network: Network) -> Iterator[File]:
     yield "decoder.onnx", _exported(decode, capsules, ["images"], network)
 
 
-def rule_graph(rule: Rule, iterations: int) -> bytes:
+def rule_graph(rule: Rule, iterations: int, shape: Sequence[int] = (2, 3, 4, 5)) -> bytes:
     """For votes of any shape. Its first iterations are those of any shorter routing."""
 
     def steps(u_hat: Tensor) -> tuple[Tensor, ...]:
         return tuple(route(u_hat, iterations, rule).steps.values())
 
-    example = torch.ones(2, 3, 4, 5)
+    example = torch.ones(*shape)
     return _exported(steps, {"u_hat": (example, "BIJD")}, [*route(example, 1, rule).steps])
+
+
+def refuse_fixed_sizes(rule: Rule) -> None:
+    """Tracing keeps a Python number as a constant, which would be wrong for other votes."""
+    one, other = (rule_graph(rule, 2, shape) for shape in ((2, 3, 4, 5), (3, 6, 7, 8)))
+    if onnx.load_from_string(one).graph.node != onnx.load_from_string(other).graph.node:
+        raise InputError(
+            "rule_not_exportable",
+            f'The rule "{rule.name}" cannot run on the site, since it turns a size of the votes '
+            "into a Python number. Write u_hat.shape[-1] ** 0.5, say, and not math.sqrt of it.",
+        )
 
 
 def completion_graphs() -> Iterator[File]:
