@@ -14,10 +14,13 @@ from playwright.sync_api import Browser, Page, sync_playwright
 # As fractions of the canvas.
 SEVEN = ((0.28, 0.26), (0.72, 0.24), (0.44, 0.8))
 
+# The headless shell is Chromium without its own toolbars, and so opens a page with much less work.
+_SHELL = "chromium-headless-shell"
+_NAMES = (_SHELL, "chromium", "chromium-browser", "google-chrome")
+
 
 def _installed() -> str | None:
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    return next(filter(None, found), None)
+    return next(filter(None, map(shutil.which, _NAMES)), None)
 
 
 @contextmanager
@@ -46,15 +49,15 @@ def draw(page: Page, corners: Sequence[tuple[float, float]], *, lift: bool = Tru
 
 
 def install() -> None:
-    if _installed():
+    if shutil.which(_SHELL):
         return
-    # Ubuntu's package of this name is only a stub for a snap.
+    # Ubuntu has no such package.
     if sys.platform == "linux" and os.geteuid() == 0 and _is_debian():
         subprocess.run(["apt-get", "update", "-qq"], check=True)
         subprocess.run(
-            ["apt-get", "install", "-qqy", "--no-install-recommends", "chromium"], check=True
+            ["apt-get", "install", "-qqy", "--no-install-recommends", _SHELL], check=True
         )
-    else:
+    elif not _installed():
         subprocess.run(
             [sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True
         )
