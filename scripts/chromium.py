@@ -27,7 +27,9 @@ def _installed() -> str | None:
 def chromium() -> Iterator[Browser]:
     """The system's Chromium, or else Playwright's own."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=_installed())
+        # The headless shell would otherwise space its letters unevenly.
+        flags = ["--font-render-hinting=none"]
+        yield playwright.chromium.launch(executable_path=_installed(), args=flags)
 
 
 def at_rest(page: Page) -> None:
