@@ -2,15 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 # `make run INSTALL_FLAGS=--torch-index=` gets PyTorch with CUDA, for training on a GPU.
 INSTALL := $(PYTHON) -m scripts.install $(INSTALL_FLAGS)
+# Many tests start a new Python, which would otherwise compile the same code each time.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-browsers test-lowest lint format
+.PHONY: run test test-browsers test-programs test-lowest lint format
 
 run: .venv/app-installed
 	$(BIN)/capsule-lab serve
 
 test: lint
 	$(BIN)/python -m scripts.chromium
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not program"
+
+# The benchmarks and the developers' scripts, each at a tiny size. They take minutes even so.
+test-programs: .venv/tools-installed
+	$(BIN)/python -m scripts.chromium
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 -m program tests/docs
 
 # The main job in Firefox and WebKitGTK, which need a screen, if only a virtual one.
 test-browsers: .venv/tools-installed

@@ -160,6 +160,7 @@ def test_the_commands_that_set_up_are_the_makefiles_own():
     assert [step for step in SETTING_UP.values() if step and step not in steps] == []
 
 
+@pytest.mark.program
 @pytest.mark.parametrize(
     "command", sorted({each for page in PAGES for each in commands(page) if is_program(each)})
 )
