@@ -5,18 +5,17 @@ INSTALL := $(PYTHON) -m scripts.install $(INSTALL_FLAGS)
 # Many tests start a new Python, which would otherwise compile the same code each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-browsers test-programs test-lowest lint format
+.PHONY: run test test-browsers test-programs test-lowest lint lint-python lint-web chromium format
 
 run: .venv/app-installed
 	$(BIN)/capsule-lab serve
 
-test: lint
-	$(BIN)/python -m scripts.chromium
+test:
+	$(MAKE) -j 2 lint chromium
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not program"
 
 # The benchmarks and the developers' scripts, each at a tiny size. They take minutes even so.
-test-programs: .venv/tools-installed
-	$(BIN)/python -m scripts.chromium
+test-programs: chromium
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 -m program tests/docs
 
 # The main job in Firefox and WebKitGTK, which need a screen, if only a virtual one.
@@ -30,10 +29,17 @@ test-lowest:
 	$(if $(TESTS),,.venv-lowest/bin/python -m scripts.chromium)
 	OMP_NUM_THREADS=1 .venv-lowest/bin/pytest -q $(TESTS)
 
-lint: .venv/tools-installed node_modules/installed
+chromium: .venv/tools-installed
+	$(BIN)/python -m scripts.chromium
+
+lint: lint-python lint-web
+
+lint-python: .venv/tools-installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+lint-web: node_modules/installed
 	npx biome ci --colors=off --error-on-warnings
 	npx tsc
 

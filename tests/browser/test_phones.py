@@ -22,6 +22,8 @@ def swipe(page, testid, right, down):
         point = {"x": x + right * n / 5, "y": y + down * n / 5}
         kind = "touchMove" if n else "touchStart"
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    # A finger that lifts while moving flings the page on, and the next one would miss its target.
+    page.wait_for_timeout(300)
     finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     at_rest(page)
 
