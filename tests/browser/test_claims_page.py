@@ -147,7 +147,8 @@ def test_couplings_move_only_where_there_is_routing(visit):
 
 def test_on_a_phone_the_canvas_is_in_view_with_the_answers(visit):
     page = visit("claims", width=390, height=800, has_touch=True)
-    page.get_by_test_id("draw-canvas").evaluate("canvas => canvas.scrollIntoView()")
+    # With a pixel to spare: scrolling is by whole pixels, and layout is not.
+    scroll = "canvas => { canvas.style.scrollMarginTop = '1px'; canvas.scrollIntoView(); }"
+    page.get_by_test_id("draw-canvas").evaluate(scroll)
     for part in ("draw-canvas", "claim-rotation", "transformed-cnn"):
-        # Scrolling is by whole pixels, and layout is not.
-        expect(page.get_by_test_id(part)).to_be_in_viewport(ratio=0.99)
+        expect(page.get_by_test_id(part)).to_be_in_viewport(ratio=1)
