@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
-from dashboard.wire import parts_of
+from dashboard.models.wire import parts_of
 from scripts.server import Server
 
 FRAME = 1 / 60

@@ -10,12 +10,12 @@ from torch import Tensor
 from benchmarks.non_digits import non_digits
 from benchmarks.pictures import labelled_pictures
 from capsule_core import load_model, read_picture, render_strokes
-from capsule_core.checkpoint import digits_named, find_model, weights_hash
+from capsule_core.analysis.doubt import doubt, limits_of
 from capsule_core.data.idx import read_split
 from capsule_core.data.pen import read_pen_split, rendered
-from capsule_core.doubt import doubt, limits_of
+from capsule_core.formats.checkpoint import digits_named, find_model, weights_hash
+from capsule_core.formats.survey import load_survey
 from capsule_core.ink.padding import with_margin
-from capsule_core.survey import load_survey
 
 NON_DIGITS = 300  # of each kind
 

@@ -19,9 +19,9 @@ from PIL import Image, ImageDraw, ImageFilter
 from benchmarks import scenes
 from benchmarks.printed import printed_digits
 from capsule_core import CapsNet, InputError, load_model, read_picture
-from capsule_core.checkpoint import weights_hash
 from capsule_core.data.idx import read_split
-from capsule_core.ink.decoding import PictureFile
+from capsule_core.formats.checkpoint import weights_hash
+from capsule_core.ink.image_files import PictureFile
 from capsule_core.ink.levels import to_picture
 from capsule_core.ink.pictures import picture_steps
 

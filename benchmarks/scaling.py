@@ -12,9 +12,9 @@ from pathlib import Path
 import torch
 from PIL import Image
 
-from capsule_core.checkpoint import find_model, load_model, weights_hash
 from capsule_core.data.labelled import Labelled
-from capsule_core.survey import load_survey
+from capsule_core.formats.checkpoint import find_model, load_model, weights_hash
+from capsule_core.formats.survey import load_survey
 
 PICTURES, IDX_IMAGES = 200, 3000  # the smaller of each pair of inputs
 GROWTH = 10

@@ -9,7 +9,7 @@ from playwright.sync_api import Page
 from websockets.asyncio.client import connect
 
 from benchmarks.classroom import Room
-from dashboard.training_runs import PATIENCE
+from dashboard.models.training_runs import PATIENCE
 from scripts.chromium import SEVEN, at_rest, chromium, draw
 from scripts.server import Server
 

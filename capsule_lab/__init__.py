@@ -2,12 +2,12 @@
 
 import capsule_core
 from capsule_core import *  # noqa: F403
-from capsule_core.capturing import capture
-from capsule_core.capturing.network import CapturedNetwork
-from capsule_core.checking import check
-from capsule_core.checkpoint import save_model
-from capsule_core.routing_table import measure_routing
-from capsule_core.trace_file import load_trace, save_trace
+from capsule_core.formats.checkpoint import save_model
+from capsule_core.formats.trace_file import load_trace, save_trace
+from capsule_core.own_network.capturing import capture
+from capsule_core.own_network.capturing.network import CapturedNetwork
+from capsule_core.own_network.checking import check
+from capsule_core.own_network.routing_table import measure_routing
 from dashboard.hosts.html_file import save_html
 from dashboard.hosts.showing import show
 

@@ -13,11 +13,11 @@ import torch
 from starlette.middleware import Middleware
 
 from capsule_core.training.devices import usable_cores
-from dashboard.host_config import without_error_dialogs
-from dashboard.library import open_model
-from dashboard.live.origin import forbid_outside_lookup
-from dashboard.routes import base_path, routes
-from dashboard.training_runs import discard_runs
+from dashboard.hosts.streamlit.host_config import without_error_dialogs
+from dashboard.hosts.streamlit.origin import forbid_outside_lookup
+from dashboard.hosts.streamlit.routes import base_path, routes
+from dashboard.models.library import open_model
+from dashboard.models.training_runs import discard_runs
 
 
 @asynccontextmanager
@@ -46,7 +46,7 @@ def _address(host: str) -> str:
 
 
 app = st.App(
-    Path(__file__).with_name("shell.py"),
+    Path(__file__).parent / "hosts" / "streamlit" / "shell.py",
     lifespan=lifespan,
     routes=routes(),
     middleware=[Middleware(without_error_dialogs)],

@@ -19,14 +19,14 @@ from torch import Tensor
 from torch.optim.swa_utils import AveragedModel
 
 from capsule_core import CapsNet, load_model
-from capsule_core.checkpoint import read_notes, replace_notes, save_model
 from capsule_core.data.data_set import DataFolder
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import read_pen_split
 from capsule_core.fast.memory import reuse_large_blocks
+from capsule_core.formats.checkpoint import read_notes, replace_notes, save_model
+from capsule_core.formats.training_notes import FineTuning
 from capsule_core.ink.framing import SIZE
 from capsule_core.training.evaluation import evaluate, read_out
-from capsule_core.training.notes import FineTuning
 from capsule_core.training.recipe import Recipe
 from capsule_core.training.trainer import MODEL_FILE, Run
 

@@ -4,7 +4,7 @@ from hypothesis import settings
 from playwright.sync_api import expect
 
 from capsule_core import CapsNet, CapsNetConfig, load_model
-from capsule_core.checkpoint import save_model
+from capsule_core.formats.checkpoint import save_model
 from scripts.chromium import chromium
 from scripts.server import Server
 

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from capsule_core.analysis.shape import PROPERTIES, measure
-from capsule_core.network import CapsNet
-from capsule_core.survey import Survey
+from capsule_core.formats.survey import Survey
+from capsule_core.model.network import CapsNet
 
 NAMED = ("thickness", "slant", "width")
 

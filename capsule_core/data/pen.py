@@ -7,12 +7,12 @@ from pathlib import Path
 
 import torch
 
-from capsule_core.config import DIGITS, CapsNetConfig
 from capsule_core.data.files import bad_data, unpacked
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 from capsule_core.ink.framing import SIZE
 from capsule_core.ink.strokes import render_strokes
+from capsule_core.model.config import DIGITS, CapsNetConfig
 
 
 @dataclass

@@ -16,13 +16,13 @@ from torch import Tensor
 from capsule_core.analysis.shape import PROPERTIES
 from capsule_core.analysis.shape import measure as measure_shape
 from capsule_core.analysis.transforms import thickened, warp
-from capsule_core.checkpoint import weights_hash
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 from capsule_core.experiments.agreement_cases import Case, CaseName, choose_cases, primary_capsules
 from capsule_core.experiments.pair_measures import mean
 from capsule_core.experiments.results import read_json, write_json
-from capsule_core.network import CapsNet
+from capsule_core.formats.checkpoint import weights_hash
+from capsule_core.model.network import CapsNet
 from capsule_core.training.voting import STRONGEST, guess, support, votes_for
 
 MISLED_COUNTS = (1, 2, 4, 6, 8, 12)

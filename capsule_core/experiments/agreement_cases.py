@@ -12,7 +12,7 @@ from torch import Tensor
 from capsule_core.analysis.transforms import warp
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.scrambling import scramble
-from capsule_core.network import CapsNet
+from capsule_core.model.network import CapsNet
 from capsule_core.training.voting import support, voters_for_half, votes_for
 
 CaseName = Literal["clear", "ambiguous", "scrambled", "overturned"]

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-from capsule_core.config import CapsNetConfig
-from capsule_core.network import CapsNet, parameter_count
-from capsule_core.squash import squash
+from capsule_core.model.config import CapsNetConfig
+from capsule_core.model.network import CapsNet, parameter_count
+from capsule_core.routing.squash import squash
 
 _KERNEL = 5
 

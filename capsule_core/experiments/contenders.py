@@ -7,7 +7,8 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from capsule_core.checkpoint import (
+from capsule_core.experiments.cnn import PoolingNet
+from capsule_core.formats.checkpoint import (
     damaged,
     load_model,
     load_weights,
@@ -15,10 +16,9 @@ from capsule_core.checkpoint import (
     save_model,
     write_tensors,
 )
-from capsule_core.config import CapsNetConfig
-from capsule_core.experiments.cnn import PoolingNet
-from capsule_core.network import CapsNet
-from capsule_core.training.notes import Validation
+from capsule_core.formats.training_notes import Validation
+from capsule_core.model.config import CapsNetConfig
+from capsule_core.model.network import CapsNet
 
 Kind = Literal["capsnet", "no_routing", "cnn", "parts"]
 KINDS: tuple[Kind, ...] = ("capsnet", "no_routing", "cnn")

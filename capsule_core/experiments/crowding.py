@@ -6,11 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from capsule_core.checkpoint import load_model
 from capsule_core.experiments.contenders import outputs
 from capsule_core.experiments.examples import pairs
 from capsule_core.experiments.pair_measures import LONG, decode_each, mean, squared_error
 from capsule_core.experiments.run_cache import RunCache
+from capsule_core.formats.checkpoint import load_model
 
 BIN = 5  # the width of a bar of the histograms, in squared error
 _BINS = 24

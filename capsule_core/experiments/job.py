@@ -8,16 +8,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from capsule_core.config import CapsNetConfig
 from capsule_core.data.labelled import Labelled, turns
 from capsule_core.experiments.contenders import Kind, Network, build, outputs
 from capsule_core.experiments.examples import Examples, found, pairs, singles
-from capsule_core.losses import margin_loss, reconstruction_loss
-from capsule_core.network import CapsNet
+from capsule_core.formats.training_notes import Validation
+from capsule_core.model.config import CapsNetConfig
+from capsule_core.model.losses import margin_loss, reconstruction_loss
+from capsule_core.model.network import CapsNet
 from capsule_core.training.batches import in_epoch_order
 from capsule_core.training.devices import precision
 from capsule_core.training.loop import TrainingLoop
-from capsule_core.training.notes import Validation
 from capsule_core.training.recipe import Recipe
 
 _SAVE_EVERY = 100  # steps: the most that an interruption can lose

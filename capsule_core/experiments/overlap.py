@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from capsule_core.checkpoint import load_model, weights_hash
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.arms import on_pairs
 from capsule_core.experiments.cnn import encoder_size
@@ -16,6 +15,7 @@ from capsule_core.experiments.job import subset
 from capsule_core.experiments.pair_measures import LONG, decode_each, mean, squared_error
 from capsule_core.experiments.run_cache import RunCache
 from capsule_core.experiments.tuning import Tuning
+from capsule_core.formats.checkpoint import load_model, weights_hash
 
 _CHUNK = 500
 

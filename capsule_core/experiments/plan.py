@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from capsule_core.config import PARTS, CapsNetConfig
 from capsule_core.ink.framing import SIZE
+from capsule_core.model.config import PARTS, CapsNetConfig
 
 # MNIST's 28 pixels with a margin of 6, so that a turned or shifted digit stays whole.
 _SINGLES = CapsNetConfig(

@@ -17,10 +17,10 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from capsule_core.config import CapsNetConfig
 from capsule_core.experiments.cnn import PoolingNet
 from capsule_core.experiments.run_cache import RunCache
-from capsule_core.network import CapsNet
+from capsule_core.model.config import CapsNetConfig
+from capsule_core.model.network import CapsNet
 
 Size = Literal["compact", "full"]
 Stage = Literal["convolutions", "votes", "routing"]

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from capsule_core.checkpoint import find_model, load_model
 from capsule_core.experiments import (
     agreement,
     arms,
@@ -27,8 +26,9 @@ from capsule_core.experiments.job import Job
 from capsule_core.experiments.pair_survey import make_pair_survey
 from capsule_core.experiments.results import Result, write_result
 from capsule_core.experiments.run_cache import RunCache
-from capsule_core.network import CapsNet
-from capsule_core.survey import save_survey, survey_path
+from capsule_core.formats.checkpoint import find_model, load_model
+from capsule_core.formats.survey import save_survey, survey_path
+from capsule_core.model.network import CapsNet
 
 EXPERIMENTS: dict[str, Callable[[RunCache], object]] = {
     "models": models.measure,

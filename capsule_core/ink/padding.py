@@ -4,9 +4,9 @@ import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
-from capsule_core.config import CapsNetConfig
-from capsule_core.ink.decoding import PictureFile, decode
+from capsule_core.ink.image_files import PictureFile, decode
 from capsule_core.ink.pictures import read_picture
+from capsule_core.model.config import CapsNetConfig
 
 
 def with_margin(images: Tensor, config: CapsNetConfig) -> Tensor:

@@ -13,8 +13,8 @@ from capsule_core.errors import InputError
 from capsule_core.files import is_litter
 from capsule_core.ink.border import erase_border
 from capsule_core.ink.colour import ink_grey, plain_grey
-from capsule_core.ink.decoding import PictureFile, decode, unreadable
 from capsule_core.ink.framing import SIZE, centred, is_framed
+from capsule_core.ink.image_files import PictureFile, decode, unreadable
 from capsule_core.ink.levels import Levels, resized, to_picture
 from capsule_core.ink.lines import erase_lines
 from capsule_core.ink.marks import isolate_digit

@@ -8,9 +8,9 @@ from torch import Tensor
 
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
-from capsule_core.losses import margin_loss, reconstruction_loss
-from capsule_core.network import CapsNet
-from capsule_core.training.notes import Validation
+from capsule_core.formats.training_notes import Validation
+from capsule_core.model.losses import margin_loss, reconstruction_loss
+from capsule_core.model.network import CapsNet
 from capsule_core.training.voting import VoteTally
 
 _BATCH = 128

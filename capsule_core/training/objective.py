@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from capsule_core.losses import margin_loss, total_loss, vote_loss
-from capsule_core.network import CapsNet
+from capsule_core.model.losses import margin_loss, total_loss, vote_loss
+from capsule_core.model.network import CapsNet
 from capsule_core.training.recipe import Recipe
 
 _LEAST_INK = 1e-6  # so that a blank image still has voters to choose from

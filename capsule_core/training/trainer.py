@@ -8,19 +8,19 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from capsule_core.checkpoint import Header, damaged, load_model, replace_notes, save_model
-from capsule_core.config import CapsNetConfig
 from capsule_core.data.holdout import hold_out
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.pen import PenSplit, check_reads_digits, rendered
 from capsule_core.errors import InputError
 from capsule_core.files import remove_partial_copies
-from capsule_core.network import CapsNet, parameter_count
-from capsule_core.survey import Survey, make_survey, save_survey
+from capsule_core.formats.checkpoint import Header, damaged, load_model, replace_notes, save_model
+from capsule_core.formats.survey import Survey, make_survey, save_survey
+from capsule_core.formats.training_notes import Notes, Validation
+from capsule_core.model.config import CapsNetConfig
+from capsule_core.model.network import CapsNet, parameter_count
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import evaluate, read_out
 from capsule_core.training.loop import TrainingLoop
-from capsule_core.training.notes import Notes, Validation
 from capsule_core.training.objective import batch_loss
 from capsule_core.training.recipe import Recipe
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from capsule_core.network import DRAWN_LENGTH, CapsNet
+from capsule_core.model.network import DRAWN_LENGTH, CapsNet
 
 STRONGEST = 8  # voters
 

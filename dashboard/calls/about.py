@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor
 
-from capsule_core.checkpoint import read_notes
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments import shipped
+from capsule_core.formats.checkpoint import read_notes
 from dashboard.calls.call import Call, Reply
-from dashboard.library import Model, offered
-from dashboard.own_model import own_model
-from dashboard.training_runs import PREFIX
-from dashboard.wire import Binary, as_source
+from dashboard.models.library import Model, offered
+from dashboard.models.own_model import own_model
+from dashboard.models.training_runs import PREFIX
+from dashboard.models.wire import Binary, as_source
 
 
 def samples(data: Labelled, partners: Tensor | None) -> list[Reply]:

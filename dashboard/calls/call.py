@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from capsule_core.errors import InputError
-from dashboard.library import Model
+from dashboard.models.library import Model
 
 Reply = dict[str, Any]
 LaneName = Literal["pen", "slider", "analysis", "uploads"]

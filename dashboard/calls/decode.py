@@ -10,8 +10,8 @@ from torch import Tensor
 from capsule_core import CapsNetConfig, InputError
 from capsule_core.analysis.pose import draw
 from dashboard.calls.call import Call, Index, LaneName, Reply, within
-from dashboard.library import Model
-from dashboard.wire import pictures
+from dashboard.models.library import Model
+from dashboard.models.wire import pictures
 
 MAX_VECTORS = 3000  # a sweep of 256 dimensions
 _FEW = 8  # no more than a slider asks for

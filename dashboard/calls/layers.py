@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 
 from capsule_core import CapsNet, Trace
-from capsule_core.network import parameter_count
+from capsule_core.model.network import parameter_count
 from dashboard.calls.call import Reply
-from dashboard.wire import Binary
+from dashboard.models.wire import Binary
 
 _SHOWN_MAPS = 32
 

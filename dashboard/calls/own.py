@@ -1,11 +1,12 @@
 """The calls that someone's own network can answer. It has no decoder, W or windows of ours."""
 
-from capsule_core import InputError, what_if
+from capsule_core import InputError
+from capsule_core.model import what_if
 from dashboard.calls.about import About, model_names
 from dashboard.calls.call import Call, Reply
 from dashboard.calls.trace import RouteCall, TraceCall
-from dashboard.own_model import OwnModel
-from dashboard.trace_numbers import checked_numbers
+from dashboard.models.own_model import OwnModel
+from dashboard.models.trace_numbers import checked_numbers
 
 
 def answer_own(call: Call, model: OwnModel) -> Reply:

@@ -2,16 +2,16 @@
 
 from typing import Literal
 
-from capsule_core.checkpoint import read_notes
-from capsule_core.network import parameter_count
-from capsule_core.training.notes import Notes
+from capsule_core.formats.checkpoint import read_notes
+from capsule_core.formats.training_notes import Notes
+from capsule_core.model.network import parameter_count
 from dashboard.calls.about import samples
 from dashboard.calls.call import Call, Reply
-from dashboard.evidence import claims_evidence
-from dashboard.figures import training
-from dashboard.figures.style import Style
-from dashboard.library import Model
-from dashboard.palette import Theme
+from dashboard.charts import training
+from dashboard.charts.evidence import claims_evidence
+from dashboard.charts.palette import Theme
+from dashboard.charts.style import Style
+from dashboard.models.library import Model
 from dashboard.text import Language
 
 _CURVES = ("loss", "error_rate", "reconstruction_error", "largest_coupling")

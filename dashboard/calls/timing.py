@@ -13,7 +13,7 @@ from capsule_core.experiments.speed import clock
 from dashboard.calls.call import Call, Reply
 from dashboard.calls.inputs import Source
 from dashboard.calls.trace import MAX_ITERATIONS
-from dashboard.library import Model
+from dashboard.models.library import Model
 
 _ROUNDS = 9
 

@@ -8,17 +8,18 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
-from capsule_core import CapsNet, InputError, Trace, route, what_if
+from capsule_core import CapsNet, InputError, Trace, route
+from capsule_core.analysis.doubt import doubt
 from capsule_core.analysis.pose import draw
-from capsule_core.doubt import doubt
-from capsule_core.trace_file import read_upload, trace_bytes
+from capsule_core.formats.trace_file import read_upload, trace_bytes
+from capsule_core.model import what_if
 from dashboard.calls.call import Call, Index, LaneName, Message, Reply, within
 from dashboard.calls.inputs import Change, Number, Source
 from dashboard.calls.layers import layers
 from dashboard.hosts.html_file import html_bytes
-from dashboard.library import Model
-from dashboard.trace_numbers import checked_numbers, numbers, voters_that_matter
-from dashboard.wire import Binary, pictures
+from dashboard.models.library import Model
+from dashboard.models.trace_numbers import checked_numbers, numbers, voters_that_matter
+from dashboard.models.wire import Binary, pictures
 
 MAX_ITERATIONS = 10
 

@@ -6,12 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from capsule_core.errors import InputError
-from capsule_core.training.notes import Validation
+from capsule_core.formats.training_notes import Validation
 from capsule_core.training.playground import FRAMES, HELD_OUT, Choices, margin_loss_of
-from dashboard import training_runs
 from dashboard.calls.call import Call, Reply
-from dashboard.library import Model, open_model
-from dashboard.wire import Binary
+from dashboard.models import training_runs
+from dashboard.models.library import Model, open_model
+from dashboard.models.wire import Binary
 
 
 def run_numbers(choices: Choices, frames: Sequence[Validation], place: int = 0) -> Reply:

@@ -11,8 +11,8 @@ from capsule_core import CapsNetConfig
 from capsule_core.experiments.contenders import outputs
 from dashboard.calls.call import Call, LaneName, Reply
 from dashboard.calls.inputs import Change, Source
-from dashboard.library import Model
-from dashboard.wire import Binary, pictures
+from dashboard.models.library import Model
+from dashboard.models.wire import Binary, pictures
 
 MAX_CHANGES = 32
 _FEW = 2  # a slider asks for the digit before and after

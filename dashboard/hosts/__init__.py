@@ -1,1 +1,1 @@
-"""The routing page away from the app: in a file, and in a notebook. Neither needs Streamlit."""
+"""The four hosts that the pages run in: Streamlit, a notebook, one HTML file and a static site."""

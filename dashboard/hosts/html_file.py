@@ -9,7 +9,7 @@ from capsule_core import Routing
 from capsule_core.files import write_atomically
 from dashboard.hosts.linking import page_parts, script
 from dashboard.hosts.recording import ALWAYS_WITH_W, recording
-from dashboard.wire import to_frame
+from dashboard.models.wire import to_frame
 
 MAX_BYTES = 3_000_000  # W fills a file up to this. Only a trace's own numbers can take it past
 

@@ -10,7 +10,7 @@ import re
 from functools import cache
 from graphlib import TopologicalSorter
 
-from dashboard.page_setup import WEB, page_setup, style_sheet
+from dashboard.hosts.page_setup import WEB, page_setup, style_sheet
 from dashboard.text import LANGUAGES
 
 # The formatter begins each static import on a new line, so this need not parse JavaScript.

@@ -9,9 +9,9 @@ import torch
 import traitlets
 
 from capsule_core import CapsNet, InputError, Routing
-from capsule_core.capturing.network import CapturedNetwork
-from capsule_core.checkpoint import digits_named, shipped_models, weights_hash
-from capsule_core.survey import load_survey
+from capsule_core.formats.checkpoint import digits_named, shipped_models, weights_hash
+from capsule_core.formats.survey import load_survey
+from capsule_core.own_network.capturing.network import CapturedNetwork
 from dashboard.calls import CALLS
 from dashboard.calls.about import About
 from dashboard.calls.call import Call, Reply
@@ -19,10 +19,10 @@ from dashboard.calls.outcome import refusal
 from dashboard.calls.own import answer_own
 from dashboard.hosts.linking import page_parts, script
 from dashboard.hosts.recording import recording
-from dashboard.library import Model
-from dashboard.own_model import OwnModel
+from dashboard.models.library import Model
+from dashboard.models.own_model import OwnModel
+from dashboard.models.wire import to_frame
 from dashboard.text import LANGUAGES
-from dashboard.wire import to_frame
 
 _ROOM = 4_000_000  # bytes, up to which W fills a recording
 

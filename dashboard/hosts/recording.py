@@ -3,9 +3,9 @@
 import torch
 
 from capsule_core import InputError, Routing, Trace
-from capsule_core.checking import Finding
-from dashboard.trace_numbers import Numbers, batch_findings, checked_numbers, influence
-from dashboard.wire import Binary
+from capsule_core.own_network.checking import Finding
+from dashboard.models.trace_numbers import Numbers, batch_findings, checked_numbers, influence
+from dashboard.models.wire import Binary
 
 MAX_MEGABYTES = 32  # of numbers: 30 examples of the paper's network
 ALWAYS_WITH_W = 8  # each example's strongest voters, however large the recording is already

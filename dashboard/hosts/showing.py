@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from torch import nn
 
 from capsule_core import CapsNet, InputError, Routing
-from capsule_core.capturing.network import CapturedNetwork
+from capsule_core.own_network.capturing.network import CapturedNetwork
 
 if TYPE_CHECKING:
     from dashboard.hosts.notebook import Widget

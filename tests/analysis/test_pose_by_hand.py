@@ -7,7 +7,7 @@ from capsule_core.analysis import pose
 from capsule_core.analysis.pose import NAMED, fit_directions
 from capsule_core.analysis.shape import PROPERTIES, measure
 from dashboard.calls.inputs import Change
-from dashboard.library import open_model
+from dashboard.models.library import open_model
 
 SEVEN = [[(0, 0), (10, 0), (4, 14)]]
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from capsule_core import InputError, render_strokes
-from capsule_core.checkpoint import weights_hash
-from capsule_core.trace_file import read_upload
+from capsule_core.formats.checkpoint import weights_hash
+from capsule_core.formats.trace_file import read_upload
 from dashboard.cli import main
 
 VOTES = np.arange(24.0).reshape(4, 2, 3)

@@ -5,8 +5,8 @@ import json
 import numpy as np
 
 from dashboard.calls import CALLS
-from dashboard.library import open_model
-from dashboard.wire import parts_of, to_frame
+from dashboard.models.library import open_model
+from dashboard.models.wire import parts_of, to_frame
 
 
 def from_frame(frame):

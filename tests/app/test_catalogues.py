@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from capsule_core.rule import shipped_rules
-from dashboard import sitemap
-from dashboard.page_setup import WEB
+from capsule_core.routing.rule import shipped_rules
+from dashboard.hosts import sitemap
+from dashboard.hosts.page_setup import WEB
 from dashboard.text import LANGUAGES, catalogue, choose_language, say
 
 ROOT = Path(__file__).parents[2]
@@ -65,18 +65,18 @@ def test_every_symbol_has_a_glossary_entry():
 
 def test_every_error_that_a_user_can_cause_on_a_page_is_translated():
     files = [
-        "capsule_core/archive.py",
-        "capsule_core/layout.py",
-        "capsule_core/stored_trace.py",
-        "capsule_core/upload.py",
-        "capsule_core/checkpoint.py",
-        "capsule_core/foreign_models.py",
-        "capsule_core/survey.py",
-        "capsule_core/ink/decoding.py",
+        "capsule_core/formats/npz.py",
+        "capsule_core/routing/axis_order.py",
+        "capsule_core/formats/stored_trace.py",
+        "capsule_core/formats/trace_upload.py",
+        "capsule_core/formats/checkpoint.py",
+        "capsule_core/formats/foreign_models.py",
+        "capsule_core/formats/survey.py",
+        "capsule_core/ink/image_files.py",
     ]
     paths = [
         *map(ROOT.joinpath, files),
-        *ROOT.glob("dashboard/live/*.py"),
+        *ROOT.glob("dashboard/hosts/streamlit/*.py"),
         *ROOT.glob("dashboard/calls/*.py"),
     ]
     source = "".join(path.read_text(encoding="utf-8") for path in paths)

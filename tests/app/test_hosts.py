@@ -12,7 +12,7 @@ from dashboard.hosts import showing
 from dashboard.hosts.html_file import html_bytes
 from dashboard.hosts.linking import modules
 from dashboard.hosts.recording import recording
-from dashboard.trace_numbers import influence
+from dashboard.models.trace_numbers import influence
 
 SEVEN = lab.render_strokes([[(0, 0), (10, 0), (4, 14)]])[None]
 

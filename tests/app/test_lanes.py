@@ -6,9 +6,9 @@ import pytest
 
 from capsule_core import InputError
 from dashboard.calls.trace import TraceCall
-from dashboard.library import open_model
-from dashboard.live.lanes import Lane
-from dashboard.wire import to_frame
+from dashboard.hosts.streamlit.lanes import Lane
+from dashboard.models.library import open_model
+from dashboard.models.wire import to_frame
 from tests.app import frames
 
 

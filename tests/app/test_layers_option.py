@@ -1,8 +1,8 @@
 import pytest
 
-from capsule_core.network import parameter_count
+from capsule_core.model.network import parameter_count
 from dashboard.calls.trace import TraceCall
-from dashboard.library import open_model
+from dashboard.models.library import open_model
 
 STROKE = {"strokes": [[(0, 0), (0, 1)]]}
 

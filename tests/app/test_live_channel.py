@@ -7,8 +7,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from capsule_core import render_strokes
-from capsule_core.trace_file import MAX_FILE_BYTES
-from dashboard.live.channel import MAX_TEXT
+from capsule_core.formats.trace_file import MAX_FILE_BYTES
+from dashboard.hosts.streamlit.channel import MAX_TEXT
 from tests.app.frames import from_frame, winner
 
 SEVEN = [[[280, 260], [720, 240], [440, 800]]]

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 import torch
 
-from capsule_core import load_model, render_strokes, route, what_if
-from capsule_core.trace_file import read_upload
-from dashboard.page_setup import WEB
-from dashboard.palette import PALETTES
+from capsule_core import load_model, render_strokes, route
+from capsule_core.formats.trace_file import read_upload
+from capsule_core.model import what_if
+from dashboard.charts.palette import PALETTES
+from dashboard.hosts.page_setup import WEB
 from tests.app.frames import answer, winner
 
 SEVEN = {"strokes": [[[280, 260], [720, 240], [440, 800]]]}

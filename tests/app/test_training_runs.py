@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from capsule_core import InputError
 from capsule_core.training.playground import Choices
-from dashboard import training_runs
-from dashboard.training_runs import MOST_KEPT, MOST_WANTED, PATIENCE, Runs, model_name
+from dashboard.models import training_runs
+from dashboard.models.training_runs import MOST_KEPT, MOST_WANTED, PATIENCE, Runs, model_name
 from tests.app.frames import answer
 
 A, B, C = (Choices(seed=n) for n in range(3))

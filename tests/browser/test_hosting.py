@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from dashboard import sitemap
+from dashboard.hosts import sitemap
 from scripts.chromium import at_rest, draw
 from tests.browser.actions import click, go_to, text
 from tests.browser.proxy import stripping_proxy

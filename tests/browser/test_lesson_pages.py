@@ -5,7 +5,7 @@ import torch
 from playwright.sync_api import expect
 
 from capsule_core import load_model
-from dashboard import sitemap
+from dashboard.hosts import sitemap
 from scripts.chromium import at_rest
 from tests.browser.actions import click, drag, draw_seven, number, pixels, slide, text
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from capsule_core import read_picture
-from capsule_core.checkpoint import read_notes
+from capsule_core.formats.checkpoint import read_notes
 from scripts.chromium import at_rest
 from tests.browser.actions import (
     charted,

@@ -8,7 +8,7 @@ from torch.testing import assert_close
 from capsule_core import render_strokes
 from capsule_core.analysis import pose
 from capsule_core.analysis.shape import measure
-from dashboard.library import open_model
+from dashboard.models.library import open_model
 from scripts.chromium import at_rest, draw
 from tests.browser.actions import (
     click,

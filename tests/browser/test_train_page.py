@@ -8,7 +8,7 @@ from websockets.sync.client import connect
 from capsule_core import load_model
 from capsule_core.training.evaluation import evaluate
 from capsule_core.training.playground import digits
-from dashboard.training_runs import MOST_KEPT
+from dashboard.models.training_runs import MOST_KEPT
 from scripts.chromium import at_rest
 from tests.browser.actions import (
     click,

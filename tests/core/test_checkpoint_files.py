@@ -7,7 +7,7 @@ import safetensors.torch
 import torch
 
 from capsule_core import InputError, load_model
-from capsule_core.checkpoint import (
+from capsule_core.formats.checkpoint import (
     FORMAT_VERSION,
     read_notes,
     replace_notes,
@@ -15,7 +15,7 @@ from capsule_core.checkpoint import (
     weights_hash,
     write_tensors,
 )
-from capsule_core.training.notes import Notes, Validation
+from capsule_core.formats.training_notes import Notes, Validation
 from capsule_core.training.recipe import Recipe
 from tests.core.small_networks import ODD, network
 

@@ -7,11 +7,11 @@ from torch.testing import assert_close
 
 from benchmarks.baseline import baseline
 from capsule_core import CapsNet, margin_loss
-from capsule_core.checkpoint import find_model, weights_hash
 from capsule_core.fast import convolution, toom_cook
-from capsule_core.fast.routing import SMALLEST_BATCH_WITHOUT_VOTES as WITHOUT_VOTES
-from capsule_core.fast.routing import last_iteration
-from capsule_core.survey import load_survey
+from capsule_core.formats.checkpoint import find_model, weights_hash
+from capsule_core.formats.survey import load_survey
+from capsule_core.routing.fast_dynamic import SMALLEST_BATCH_WITHOUT_VOTES as WITHOUT_VOTES
+from capsule_core.routing.fast_dynamic import last_iteration
 from tests.core.small_networks import ODD, SMALL, images, network
 
 BATCH = convolution.SMALLEST_TOOM_COOK_BATCH

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from capsule_core import InputError, load_model
-from capsule_core.checkpoint import save_model
+from capsule_core.formats.checkpoint import save_model
 from tests.core.small_networks import network
 
 HDF5, ZIP, PROTOBUF = b"\x89HDF\r\n\x1a\n\0\0", b"PK\x03\x04" + bytes(9), b"\x08\x09\x12" + bytes(9)

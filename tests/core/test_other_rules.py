@@ -7,7 +7,8 @@ from scipy import special, stats
 from torch.testing import assert_close
 
 import capsule_lab as lab
-from capsule_core import route, what_if
+from capsule_core import route
+from capsule_core.model import what_if
 from tests.core import numpy_oracle
 from tests.core.small_networks import images, network
 

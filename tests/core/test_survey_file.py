@@ -7,10 +7,10 @@ import torch
 from torch.testing import assert_close
 
 from capsule_core import InputError
-from capsule_core import survey as surveys
-from capsule_core.checkpoint import weights_hash
 from capsule_core.data.labelled import Labelled
-from capsule_core.survey import load_survey, make_survey, save_survey
+from capsule_core.formats import survey as surveys
+from capsule_core.formats.checkpoint import weights_hash
+from capsule_core.formats.survey import load_survey, make_survey, save_survey
 from tests.core.small_networks import ODD, images, network
 
 

@@ -8,9 +8,11 @@ import torch
 from torch import nn
 from torch.testing import assert_close
 
-from capsule_core import CapsNet, InputError, Routing, Trace, route, rules, what_if
-from capsule_core.config import PARTS
-from capsule_core.rule import shipped_rules
+from capsule_core import CapsNet, InputError, Routing, Trace, route
+from capsule_core.model import what_if
+from capsule_core.model.config import PARTS
+from capsule_core.routing import rules
+from capsule_core.routing.rule import shipped_rules
 from tests.core.small_networks import ODD, SMALL, images, network
 
 SMALL_PARTS = replace(PARTS, conv_channels=4, part_channels=6, decoder_widths=(8,))
@@ -86,11 +88,11 @@ def test_an_unknown_rule_is_refused_with_the_known_ones():
 def test_a_new_rule_is_one_file(tmp_path, monkeypatch, request):
     (tmp_path / "doubled.py").write_text(
         "from capsule_core import Rule\n"
-        "from capsule_core.rules import dynamic\n"
+        "from capsule_core.routing.rules import dynamic\n"
         "RULE = Rule('doubled', lambda u_hat, r: dynamic.iterate(2 * u_hat, r), dynamic.LINES)\n"
     )
     monkeypatch.setattr(rules, "__path__", [*rules.__path__, str(tmp_path)])
-    request.addfinalizer(lambda: sys.modules.pop("capsule_core.rules.doubled"))
+    request.addfinalizer(lambda: sys.modules.pop("capsule_core.routing.rules.doubled"))
     request.addfinalizer(shipped_rules.cache_clear)
     shipped_rules.cache_clear()
     model, x = network(rule="doubled"), images(2)

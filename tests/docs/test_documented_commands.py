@@ -18,15 +18,15 @@ from PIL import Image
 from websockets.sync.client import connect
 
 from benchmarks import pictures
-from capsule_core import render_strokes, rule
+from capsule_core import render_strokes
 from capsule_core.data import mnist
 from capsule_core.experiments import shipped
 from capsule_core.experiments.plan import quick_plan
-from capsule_core.trace_file import read_upload
+from capsule_core.formats.trace_file import read_upload
+from capsule_core.routing import rule
 from capsule_core.training.recipe import Recipe
-from dashboard.cli import main
-from dashboard.commands import experiment
-from dashboard.site import recorded_run
+from dashboard.cli import experiment, main
+from dashboard.hosts.site import recorded_run
 from scripts.chromium import SEVEN
 from scripts.server import Server
 from tests.app.frames import from_frame

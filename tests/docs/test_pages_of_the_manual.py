@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from capsule_core.checkpoint import load_model, weights_hash
+from capsule_core.formats.checkpoint import load_model, weights_hash
 from tests.docs.manual import PAGES, ROOT
 
 

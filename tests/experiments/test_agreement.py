@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 import torch
 
-from capsule_core import load_model, what_if
-from capsule_core.checkpoint import find_model, weights_hash
+from capsule_core import load_model
 from capsule_core.experiments import agreement, shipped
-from capsule_core.survey import load_survey
+from capsule_core.formats.checkpoint import find_model, weights_hash
+from capsule_core.formats.survey import load_survey
+from capsule_core.model import what_if
 
 
 @pytest.fixture(scope="module")

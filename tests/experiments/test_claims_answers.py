@@ -9,15 +9,15 @@ import torch
 from capsule_core import InputError, Rule
 from capsule_core.experiments import shipped
 from capsule_core.experiments.contenders import KINDS, WITH_PARTS
-from dashboard import library
 from dashboard.calls.results import Results
 from dashboard.calls.timing import TimingCall
 from dashboard.calls.trace import TraceCall
 from dashboard.calls.transform import TransformCall
-from dashboard.evidence import claims_evidence
-from dashboard.library import offered, open_model
+from dashboard.charts.evidence import claims_evidence
+from dashboard.models import library
+from dashboard.models.library import offered, open_model
+from dashboard.models.wire import pack
 from dashboard.text import catalogue
-from dashboard.wire import pack
 
 SEVEN = {"strokes": [[(20, 20), (80, 20), (45, 90)]]}
 

@@ -5,7 +5,7 @@ import pytest
 from capsule_core.experiments import shipped, suite
 from capsule_core.experiments.job import JobRun
 from dashboard import cli
-from dashboard.commands import experiment
+from dashboard.cli import experiment
 
 
 def write_idx(folder, split, data):

@@ -6,7 +6,6 @@ import pytest
 import torch
 
 from capsule_core import InputError, load_model
-from capsule_core.checkpoint import shipped_models, weights_hash
 from capsule_core.experiments import shipped, speed
 from capsule_core.experiments.contenders import KINDS, load_network
 from capsule_core.experiments.crowding import BIN, Crowding
@@ -19,7 +18,8 @@ from capsule_core.experiments.routing_effect import RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
 from capsule_core.experiments.suite import EXPERIMENTS, run_overlap_model
 from capsule_core.experiments.transformations import Transformations
-from capsule_core.survey import load_survey
+from capsule_core.formats.checkpoint import shipped_models, weights_hash
+from capsule_core.formats.survey import load_survey
 
 FINDINGS = {
     "models": Models,

@@ -6,9 +6,9 @@ import pytest
 import torch
 
 import capsule_lab as lab
-from capsule_core import what_if
-from capsule_core.rules import dynamic
-from capsule_core.trace_file import read_upload, trace_bytes
+from capsule_core.formats.trace_file import read_upload, trace_bytes
+from capsule_core.model import what_if
+from capsule_core.routing.rules import dynamic
 from tests.core.small_networks import images, network
 
 RIGHT = lab.route(torch.randn(2, 7, 4, 5, generator=torch.Generator().manual_seed(0)))

@@ -9,7 +9,7 @@ import torch
 from scipy.special import softmax
 
 import capsule_lab as lab
-from capsule_core.checking.finding import CAUSES
+from capsule_core.own_network.checking.finding import CAUSES
 from dashboard.cli import main
 from dashboard.text import LANGUAGES, catalogue, say
 

@@ -7,8 +7,8 @@ import pytest
 import torch
 
 import capsule_lab as lab
-from capsule_core.capturing.network import load_network
-from capsule_core.own_code import names_code
+from capsule_core.own_network.capturing.network import load_network
+from capsule_core.own_network.importing import names_code
 from dashboard.cli import main
 from tests.own_network.networks import Net, textbook, wrong_axis
 from tests.training.sample_data import write_idx_set

@@ -1,7 +1,7 @@
 import json
 
 import capsule_lab as lab
-from capsule_core.checking.finding import CAUSES
+from capsule_core.own_network.checking.finding import CAUSES
 from tests.docs.manual import ROOT, blocks
 
 PAGE = ROOT / "docs/own-network.md"

@@ -8,9 +8,9 @@ import capsule_lab as lab
 from dashboard.calls import CALLS
 from dashboard.calls.own import answer_own
 from dashboard.hosts.recording import recording
-from dashboard.library import open_model
-from dashboard.own_model import OwnModel, own_model
-from dashboard.wire import to_frame
+from dashboard.models.library import open_model
+from dashboard.models.own_model import OwnModel, own_model
+from dashboard.models.wire import to_frame
 from tests.app.frames import from_frame
 from tests.own_network.networks import STYLES, Net
 

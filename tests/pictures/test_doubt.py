@@ -4,9 +4,9 @@ import pytest
 import torch
 
 from capsule_core import CapsNet, CapsNetConfig, load_model, render_strokes
-from capsule_core.checkpoint import digits_named, find_model, save_model, weights_hash
-from capsule_core.doubt import Limits, doubt, limits_of
-from capsule_core.survey import load_survey
+from capsule_core.analysis.doubt import Limits, doubt, limits_of
+from capsule_core.formats.checkpoint import digits_named, find_model, save_model, weights_hash
+from capsule_core.formats.survey import load_survey
 
 LONG, LEFT, RIGHT = torch.tensor([0.1, 0.9]), *torch.eye(2).view(2, 1, 1, 2)
 

@@ -8,7 +8,7 @@ from drawn_pictures import clean, encoded, likeness
 from PIL import Image
 
 from capsule_core import InputError, read_picture
-from capsule_core.ink.decoding import MAX_BYTES, MAX_PIXELS
+from capsule_core.ink.image_files import MAX_BYTES, MAX_PIXELS
 
 
 def refusal(file, **options):

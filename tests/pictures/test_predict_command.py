@@ -9,8 +9,8 @@ import torch
 from drawn_pictures import FIVE, SEVEN, SIX, TWO, clean, coverage, picture
 
 from capsule_core import CapsNet, CapsNetConfig, load_model, read_picture
-from capsule_core.checkpoint import find_model, save_model, shipped_models, weights_hash
-from capsule_core.survey import load_survey, survey_path
+from capsule_core.formats.checkpoint import find_model, save_model, shipped_models, weights_hash
+from capsule_core.formats.survey import load_survey, survey_path
 from dashboard.cli import main
 
 

@@ -15,12 +15,12 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from safetensors.torch import save
 
 from capsule_core import InputError, load_model, render_strokes, route
-from capsule_core.checkpoint import read_notes, read_tensors, save_model
 from capsule_core.data.idx import read_idx, read_split
 from capsule_core.data.pen import read_pen_split
-from capsule_core.trace_file import read_upload
+from capsule_core.formats.checkpoint import read_notes, read_tensors, save_model
+from capsule_core.formats.trace_file import read_upload
 from dashboard.calls import CALLS
-from dashboard.live import channel
+from dashboard.hosts.streamlit import channel
 from tests.app.frames import from_frame
 from tests.core.small_networks import ODD, images, network
 from tests.training.sample_data import IDX_TYPES, idx_bytes, unipen, write_idx

@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from torch.testing import assert_close
 
 from capsule_core import route, squash
-from capsule_core.fast.routing import last_iteration
+from capsule_core.routing.fast_dynamic import last_iteration
 
 numbers = st.floats(-3, 3).map(lambda number: round(number, 4))
 votes = arrays("float64", array_shapes(min_dims=4, max_dims=4), elements=numbers).map(torch.tensor)

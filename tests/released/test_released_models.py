@@ -8,11 +8,11 @@ import pytest
 from torch.testing import assert_close
 
 from capsule_core import CapsNetConfig, InputError, load_model
-from capsule_core.checkpoint import read_notes, weights_hash
 from capsule_core.data.data_set import DataFolder
 from capsule_core.experiments import arms, run_cache
 from capsule_core.experiments.plan import quick_plan
-from capsule_core.survey import load_survey, save_survey
+from capsule_core.formats.checkpoint import read_notes, weights_hash
+from capsule_core.formats.survey import load_survey, save_survey
 from capsule_core.training.recipe import Recipe
 from capsule_core.training.trainer import Run
 

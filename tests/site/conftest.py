@@ -1,7 +1,7 @@
 import pytest
 
 from dashboard.cli import main
-from dashboard.site import recorded_run
+from dashboard.hosts.site import recorded_run
 from scripts.chromium import at_rest
 from scripts.static_server import StaticServer
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from dashboard.calls import CALLS
 from dashboard.calls.outcome import refusal
-from dashboard.wire import pack
+from dashboard.models.wire import pack
 
 _ASK = """async ([call, request, file]) => {
     const content = file && Uint8Array.from(atob(file), (letter) => letter.charCodeAt(0)).buffer;

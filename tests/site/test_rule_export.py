@@ -3,8 +3,8 @@ import math
 import pytest
 
 from capsule_core import InputError
-from capsule_core.rule import Rule, find_rule
-from dashboard.site.graphs import refuse_fixed_sizes
+from capsule_core.routing.rule import Rule, find_rule
+from dashboard.hosts.site.graphs import refuse_fixed_sizes
 
 
 def scaled_by(root):

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 import torch
 
-from capsule_core import Trace, render_strokes, route, what_if
-from capsule_core.checkpoint import shipped_models
-from capsule_core.rule import shipped_rules
-from capsule_core.trace_file import read_upload, trace_bytes
-from dashboard.library import open_model
-from dashboard.wire import as_source
+from capsule_core import Trace, render_strokes, route
+from capsule_core.formats.checkpoint import shipped_models
+from capsule_core.formats.trace_file import read_upload, trace_bytes
+from capsule_core.model import what_if
+from capsule_core.routing.rule import shipped_rules
+from dashboard.models.library import open_model
+from dashboard.models.wire import as_source
 from scripts.chromium import SEVEN, at_rest
 from tests.site.replies import assert_agree, from_python, from_site
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from dashboard.calls.inputs import Source
-from dashboard.wire import as_source
+from dashboard.models.wire import as_source
 from scripts.chromium import SEVEN
 from tests.web.node import in_node
 

@@ -3,10 +3,9 @@ import subprocess
 
 import pytest
 
-from dashboard.cli import main
-from dashboard.commands import site
-from dashboard.site import folder, packages
-from dashboard.site.folder import write_site
+from dashboard.cli import main, site
+from dashboard.hosts.site import folder, packages
+from dashboard.hosts.site.folder import write_site
 
 
 def contents_of(root):

@@ -8,10 +8,10 @@ import torch
 from playwright.sync_api import expect
 
 from capsule_core import load_model, render_strokes
-from capsule_core.trace_file import save_trace
+from capsule_core.formats.trace_file import save_trace
 from dashboard.cli import main
-from dashboard.library import named, open_file
-from dashboard.site.pages import PAGES
+from dashboard.hosts.site.pages import PAGES
+from dashboard.models.library import named, open_file
 from dashboard.text import say
 from scripts.chromium import SEVEN, at_rest
 from scripts.static_server import StaticServer

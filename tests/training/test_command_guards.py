@@ -11,12 +11,11 @@ import pytest
 import torch
 from PIL import Image
 
-from capsule_core.checkpoint import save_model
 from capsule_core.data import data_set, labelled
+from capsule_core.formats.checkpoint import save_model
 from capsule_core.training import devices
 from capsule_core.training.trainer import Run
-from dashboard import outputs
-from dashboard.cli import main
+from dashboard.cli import main, outputs
 from tests.core.small_networks import network
 from tests.training.sample_data import bars, write_idx, write_idx_set
 

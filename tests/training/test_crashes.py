@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from capsule_core import load_model
-from capsule_core.checkpoint import read_tensors
+from capsule_core.formats.checkpoint import read_tensors
 from dashboard.cli import main
 from tests.training.sample_data import write_idx_set
 

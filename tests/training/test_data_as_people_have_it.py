@@ -11,9 +11,9 @@ import torch
 from PIL import Image
 
 from capsule_core import InputError, load_model
-from capsule_core.checkpoint import weights_hash
 from capsule_core.data import arrays
 from capsule_core.data.data_set import DataFolder
+from capsule_core.formats.checkpoint import weights_hash
 from dashboard.cli import main
 from tests.training.sample_data import bars, idx_bytes, write_class_folders, write_idx
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from capsule_core.checkpoint import read_notes
+from capsule_core.formats.checkpoint import read_notes
 from scripts.fine_tune import RECIPE, Candidate, choose, sign_test
 
 

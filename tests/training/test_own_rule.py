@@ -4,7 +4,7 @@ import pytest
 import torch
 
 import capsule_lab as lab
-from capsule_core import rule
+from capsule_core.routing import rule
 from dashboard.cli import main
 from tests.docs.manual import ROOT, blocks
 

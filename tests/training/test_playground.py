@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from capsule_core import load_model
-from capsule_core.checkpoint import read_notes
+from capsule_core.formats.checkpoint import read_notes
 from capsule_core.training import playground
 from capsule_core.training.playground import FRAMES, Choices, Playground, model_path, next_frame
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from capsule_core import load_model
-from capsule_core.checkpoint import read_notes, save_model, weights_hash
-from capsule_core.config import PARTS
 from capsule_core.data import arrays
-from capsule_core.survey import load_survey
+from capsule_core.formats.checkpoint import read_notes, save_model, weights_hash
+from capsule_core.formats.survey import load_survey
+from capsule_core.model.config import PARTS
 from capsule_core.training.recipe import PARTS_RECIPE
 from capsule_core.training.trainer import Run
 from dashboard.cli import main

@@ -5,10 +5,10 @@ import pytest
 import torch
 
 from capsule_core import InputError, load_model
-from capsule_core.checkpoint import read_notes, read_tensors, weights_hash, write_tensors
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.pen import PenDigit, PenSplit
-from capsule_core.survey import load_survey
+from capsule_core.formats.checkpoint import read_notes, read_tensors, weights_hash, write_tensors
+from capsule_core.formats.survey import load_survey
 from capsule_core.training import trainer
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import evaluate

@@ -4,8 +4,8 @@ import base64
 import json
 import subprocess
 
-from dashboard.page_setup import WEB
-from dashboard.wire import to_frame
+from dashboard.hosts.page_setup import WEB
+from dashboard.models.wire import to_frame
 
 _RUNNER = """
 import { readFileSync } from "node:fs";

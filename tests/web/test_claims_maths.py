@@ -6,7 +6,7 @@ from capsule_core import render_strokes
 from capsule_core.experiments.examples import placed
 from capsule_core.experiments.scrambling import scramble
 from capsule_core.experiments.transformations import warp_and_check
-from dashboard.wire import pictures
+from dashboard.models.wire import pictures
 from tests.web.node import in_node
 
 IMAGES = "pages/claims/images.js"

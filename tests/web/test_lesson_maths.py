@@ -8,7 +8,7 @@ from pytest import approx
 from torch.testing import assert_close
 
 from capsule_core import CapsNetConfig, margin_loss, reconstruction_loss, route, squash
-from dashboard.wire import pictures
+from dashboard.models.wire import pictures
 from tests.web.node import in_node
 
 NAMES = ("matrices", "shapes", "pooling", "neuron", "votes", "loss", "cost")

@@ -6,8 +6,8 @@ from torch.testing import assert_close
 
 from capsule_core.analysis.pose import draw
 from capsule_core.analysis.shape import measure
-from dashboard.library import open_model
-from dashboard.wire import pictures
+from dashboard.models.library import open_model
+from dashboard.models.wire import pictures
 from tests.analysis.test_pose_by_hand import box
 from tests.web.node import in_node
 

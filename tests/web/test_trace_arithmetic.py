@@ -14,9 +14,9 @@ import torch
 from torch.nn import functional
 
 from capsule_core import Line, Rule, Trace, render_strokes, route
-from capsule_core.rules import dynamic
-from dashboard.trace_numbers import numbers, voters_that_matter
-from dashboard.wire import Binary
+from capsule_core.routing.rules import dynamic
+from dashboard.models.trace_numbers import numbers, voters_that_matter
+from dashboard.models.wire import Binary
 from tests.conftest import ODD_NAMES
 from tests.web.node import in_node
 

@@ -1,5 +1,5 @@
 // @ts-check
-// A folder of static files as a host. dashboard/site/ writes it.
+// A folder of static files as a host. dashboard/hosts/site/ writes it.
 //
 // Each page has its own address and HTML file, but a link is followed in place, so that the networks
 // stay loaded and an opened file stays open.

@@ -1,5 +1,5 @@
 // @ts-check
-// What a build holds. dashboard/site/contents.py writes it.
+// What a build holds. dashboard/hosts/site/contents.py writes it.
 
 import { Refusal } from "../backend/calls.js";
 

@@ -1,5 +1,5 @@
 // @ts-check
-// Running the graphs that dashboard/site/graphs.py exports. Each is fetched when it is first needed.
+// Running the graphs that dashboard/hosts/site/graphs.py exports. Each is fetched when it is first needed.
 
 import { Block } from "./array.js";
 import { BUILD, once } from "./files.js";

@@ -1,0 +1,1 @@
+"""Capturing and checking the routing of someone's own network."""

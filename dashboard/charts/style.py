@@ -1,0 +1,78 @@
+"""The look that all charts share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dashboard.charts.palette import PALETTES, Palette, Theme
+from dashboard.text import Language, as_text, say
+
+Spec = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Style:
+    language: Language
+    theme: Theme
+    class_names: Sequence[str]
+    section: str = "figures"  # of the catalogue, for axis titles and hover text
+
+    @property
+    def colours(self) -> Palette:
+        return PALETTES[self.theme]
+
+    @property
+    def names(self) -> list[str]:
+        """The class names, escaped: Plotly reads markup in every label."""
+        return [as_text(name) for name in self.class_names]
+
+    def say(self, key: str, /, **values: object) -> str:
+        return say(self.language, f"{self.section}.{key}", **values)
+
+    def axis(self, title: str | None, **settings: object) -> Spec:
+        return {
+            "title": {"text": self.say(f"axes.{title}") if title else "", "standoff": 6},
+            "gridcolor": self.colours.neutral,
+            "zerolinecolor": self.colours.border,
+            "automargin": True,
+            "fixedrange": True,
+            **settings,
+        }
+
+    def class_axis(self, title: str | None = "class", **settings: object) -> Spec:
+        every = -(-len(self.names) // 12)  # at most twelve labels
+        # Unlike `ticktext`, an alias also names the classes between the labels when hovering.
+        aliases = {str(j): name for j, name in enumerate(self.names)}
+        ticks = {"tick0": 0, "dtick": every, "tickformat": "d", "labelalias": aliases}
+        ticks["autotickangles"] = [0, -45]  # leaning the other way, the last name would not fit
+        return self.axis(title, showgrid=False, zeroline=False, **ticks, **settings)
+
+    def figure(self, name: str, data: list[Spec], layout: Spec, /, **values: object) -> Spec:
+        """The page sets the title and the hint itself, where they can wrap."""
+        colours = self.colours
+        common = {
+            "meta": {"name": name, "values": {key: str(value) for key, value in values.items()}},
+            "font": {"family": "Source Sans, sans-serif", "size": 12, "color": colours.muted},
+            "paper_bgcolor": colours.card,
+            "plot_bgcolor": colours.card,
+            "margin": {"l": 44, "r": 10, "t": 8, "b": 38},
+            "showlegend": False,
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "hovermode": "closest",
+            "hoverlabel": {
+                "bgcolor": colours.text,
+                "bordercolor": colours.text,
+                "font": {"color": colours.card},
+            },
+        }
+        return {"data": data, "layout": common | layout}
+
+    def hover(self, name: str, /, **slots: str) -> str:
+        """A hover template from the catalogue, with Plotly's own slots in its placeholders."""
+        filled = {key: f"%{{{slot}}}" for key, slot in slots.items()}
+        return self.say(f"hover.{name}", **filled) + "<extra></extra>"
+
+    def marker_line(self, x: float) -> Spec:
+        """A vertical line at the current position."""
+        line = {"color": self.colours.muted, "width": 1, "dash": "dot"}
+        return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}

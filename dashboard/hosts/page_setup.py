@@ -1,0 +1,34 @@
+"""What every host hands to its pages before they start: words, colours, styles and limits."""
+
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+from capsule_core.formats.trace_file import MAX_FILE_BYTES
+from capsule_core.ink.image_files import MAX_BYTES
+from dashboard.charts.palette import PALETTES
+from dashboard.hosts import sitemap
+from dashboard.text import LANGUAGES, SYMBOLS, Language, catalogue, symbol_markup
+
+WEB = Path(__file__).parents[1] / "web"
+
+
+def page_setup(language: Language) -> dict[str, object]:
+    """web/shell/lab.js describes it, as ``Setup``."""
+    return {
+        "language": language,
+        "languages": LANGUAGES,
+        "catalogue": catalogue(language),
+        "symbols": {name: symbol_markup(name) for name in SYMBOLS},
+        "palettes": {theme: asdict(palette) for theme, palette in PALETTES.items()},
+        "lessons": sitemap.LESSONS,
+        "limits": {"pictureBytes": MAX_BYTES, "votesBytes": MAX_FILE_BYTES},
+    }
+
+
+@cache
+def style_sheet() -> str:
+    # Shared rules come first, so that a page's own can override them.
+    folders = ("shell", "widgets", "draw", "pages", "teaching")
+    sheets = (path for folder in folders for path in sorted((WEB / folder).rglob("*.css")))
+    return "".join(path.read_text(encoding="utf-8") for path in sheets)

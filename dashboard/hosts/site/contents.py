@@ -1,0 +1,133 @@
+"""All that the site's back end answers from: graphs, and replies that are written beforehand.
+
+web/site/contents.js describes the table that goes with them.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import torch
+
+from capsule_core import CapsNet
+from capsule_core.formats import stored_trace
+from capsule_core.formats import trace_upload as upload
+from capsule_core.routing.rule import PLAIN_LINES, known_rules
+from dashboard.calls import CALLS
+from dashboard.calls.call import Reply
+from dashboard.calls.layers import layers
+from dashboard.calls.trace import MAX_ITERATIONS
+from dashboard.charts.palette import PALETTES
+from dashboard.hosts.site import graphs
+from dashboard.hosts.site.recorded_run import recorded_run
+from dashboard.models.library import Model
+from dashboard.models.wire import to_frame
+from dashboard.text import LANGUAGES
+
+_FILE_LIMITS = {
+    "unpackedBytes": upload.MAX_UNPACKED_BYTES,
+    "values": upload.MAX_VALUES,
+    "pairs": upload.MAX_PAIRS,
+    "dimensions": upload.MAX_DIMENSIONS,
+    "iterations": upload.MAX_ITERATIONS,
+    "magnitude": int(upload.MAX_MAGNITUDE),
+    "outputs": stored_trace.MAX_OUTPUTS,
+    "name": stored_trace.MAX_NAME,
+}
+
+
+@dataclass(frozen=True)
+class Contents:
+    table: dict[str, Any]
+    files: dict[str, bytes]
+
+
+@torch.no_grad()
+def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Contents:
+    """The first of the offered models is the one that the site opens with."""
+    with torch.enable_grad():
+        run, of_the_run = recorded_run()
+    files, entries = {"results/run.bin": to_frame(run)}, dict[str, Reply]()
+    for number, model in enumerate((*offered, *of_the_claims, *of_the_run)):
+        folder = f"models/{number}"  # a model's name may hold anything
+        entry = entries[model.name] = _entry(model) | {"folder": folder}
+        own = dict(graphs.network_graphs(model.module))
+        if number < len(offered):
+            about = _answer("about", model) | {"models": [each.name for each in offered]}
+            entry["recorded"] = _opening_request(about)
+            own |= dict(_of_offered(model, about, entry["recorded"]))
+        files |= {f"{folder}/{name}": content for name, content in own.items()}
+
+    for language, theme in product(LANGUAGES, PALETTES):
+        claims = _answer("results", offered[0], of="claims", language=language, theme=theme)
+        files[f"results/claims-{language}-{theme}.bin"] = to_frame(claims)
+    for size in {entry["size"] for entry in entries.values()}:
+        files[f"changes/{size}.onnx"] = graphs.change_graph(size)
+    # A graph of ten iterations would serve all, but the pen should not wait for seven spare ones.
+    counts = sorted({1, MAX_ITERATIONS, *(entry["iterations"] for entry in entries.values())})
+    for rule in known_rules().values():
+        graphs.refuse_fixed_sizes(rule)
+        for count in counts:
+            files[f"rules/{rule.name}-{count}.onnx"] = graphs.rule_graph(rule, count)
+    files |= {f"completions/{name}": graph for name, graph in graphs.completion_graphs()}
+
+    table = {
+        "served": offered[0].name,
+        "models": entries,
+        "rules": {name: {"name": name, "lines": r.lines} for name, r in known_rules().items()},
+        "iterations": counts,
+        "foreignLines": PLAIN_LINES,
+        "fileLimits": _FILE_LIMITS,
+    }
+    return Contents(table, files)
+
+
+def _answer(call: str, model: Model, **request: object) -> Reply:
+    return CALLS[call].model_validate(request).answer(model)
+
+
+def _entry(model: Model) -> Reply:
+    network, config = model.module, model.module.config
+    entry = {
+        "hash": model.hash,
+        "names": config.class_names,
+        "size": config.image_size,
+        "margin": config.margin,
+        "iterations": config.iterations,
+        "hasCapsules": isinstance(network, CapsNet),
+        "recorded": None,
+    }
+    if not isinstance(network, CapsNet):
+        return entry
+    blank = network.trace(torch.zeros(1, 1, config.image_size, config.image_size))
+    return entry | {
+        "windows": config.windows,
+        "rule": config.rule,
+        "digits": model.digits,
+        "limits": model.doubt_limits,
+        "layers": layers(network, blank)["all"],
+    }
+
+
+def _opening_request(about: Reply) -> Reply | None:
+    """What the home page first asks, by `opening` in web/draw/source.js."""
+    if about["agreement"] and "clear" in about["agreement"].cases:
+        pixels = about["agreement"].cases["clear"].pixels
+    elif about["clear"]:
+        pixels = about["clear"][0]["pixels"]
+    else:
+        return None
+    return {"source": {"pixels": pixels}, "excerpt": True}
+
+
+def _of_offered(model: Model, about: Reply, opening: Reply | None) -> Iterator[graphs.File]:
+    yield "about.bin", to_frame(about)
+    if opening:
+        yield "opening.bin", to_frame(_answer("trace", model, **opening))
+    yield "poses.bin", to_frame(_answer("results", model, of="poses"))
+    for language, theme in product(LANGUAGES, PALETTES):
+        card = _answer("results", model, of="card", language=language, theme=theme)
+        yield f"card-{language}-{theme}.bin", to_frame(card)
+    for name, graph in graphs.network_graphs(model.untrained):
+        yield f"untrained/{name}", graph

@@ -1,0 +1,1 @@
+"""The Streamlit host: its script, its routes, and the WebSocket that carries the calls."""

@@ -1,1 +1,0 @@
-"""The live channel: a WebSocket that carries requests from the page to the model and back."""

@@ -1,0 +1,1 @@
+"""The models that pages can ask about, and their traces as pages are given them."""

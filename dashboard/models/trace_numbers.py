@@ -1,0 +1,86 @@
+"""One example of a trace, as the numbers that a browser is given. web/trace/trace.js reads them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from capsule_core import Routing, Trace, route
+from capsule_core.formats.trace_file import Finding, check
+from dashboard.models.wire import Binary, pictures
+
+Numbers = dict[str, Any]
+
+_OF_A_BATCH = ("start_depends_on_example", "softmax_over_batch", "b_shared_across_batch")
+_STRONGEST = 40  # as many as a page shows at once
+_MOVED = 0.01  # half of the smallest change in a coupling that a page remarks on
+
+
+def numbers(trace: Trace, voters: Tensor | None = None) -> Numbers:
+    """With ``voters``, an excerpt: the rows of all other voters are left out."""
+    rows = slice(None) if voters is None else voters
+    return {
+        **_steps(trace, rows),
+        "names": trace.class_names,
+        "inputs": trace.u_hat.shape[1],
+        "voters": voters,
+        "uHat": Binary(trace.u_hat[0, rows].float()),
+        "u": None if trace.u is None else Binary(trace.u[0, rows].float()),
+        "image": None if trace.images is None else pictures(trace.images[0]),
+        "windows": trace.windows,
+        "model": trace.model,
+        "changes": trace.changes,
+        "wrongParts": None
+        if trace.wrong_parts is None
+        else pictures(trace.wrong_parts[0, :, None]),
+    }
+
+
+def batch_findings(batch: Trace) -> list[Finding]:
+    """The mistakes that no example shows by itself."""
+    found = (each for each in check(batch) if each.code in _OF_A_BATCH)
+    return [replace(each, details=each.details | {"inBatch": True}) for each in found]
+
+
+def checked_numbers(trace: Trace, of_batch: Sequence[Finding] = ()) -> Numbers:
+    """For a trace made elsewhere: with its faults, and what the paper's procedure would give."""
+    explained = {each.line for each in of_batch}
+    findings = [*of_batch, *(each for each in check(trace) if each.line not in explained)]
+    given = trace.given if findings or trace.W is None else ()  # a W comes with our own networks
+    paper = _steps(route(trace.u_hat.float(), trace.iterations)) if given else None
+    return numbers(trace) | {"given": given, "findings": findings, "paper": paper}
+
+
+def voters_that_matter(trace: Trace) -> Tensor:
+    """The strongest, and all whose couplings moved. The paper's network has 737 KB of votes.
+
+    This ranks as trace.js does, on purpose: the excerpt must hold those that a page will show.
+    """
+    c = trace.c[0]
+    kept = (c - 1 / c.shape[-1]).abs().amax(dim=(0, 2)) > _MOVED
+    kept[influence(trace).argsort(descending=True, stable=True)[:_STRONGEST]] = True
+    return kept.nonzero()[:, 0]
+
+
+def influence(trace: Trace) -> Tensor:
+    """How much each voter adds to or takes from the outputs that end up long."""
+    direction = functional.normalize(trace.s[0, -1], dim=-1, eps=1e-30)
+    weights = trace.c if trace.weight is None else trace.weight
+    contributions = weights[0, -1] * torch.einsum("ijd,jd->ij", trace.u_hat[0], direction)
+    return contributions.abs() @ trace.lengths[0, -1]
+
+
+def _steps(routing: Routing, rows: Tensor | slice = slice(None)) -> Numbers:
+    """The agreements stay behind: each is one dot product of what is sent."""
+    return {
+        "rule": {"name": routing.rule.name, "lines": routing.rule.lines},
+        "b": Binary(routing.b[0, :, rows].float()),
+        "c": Binary(routing.c[0, :, rows].float()),
+        "s": Binary(routing.s[0].float()),
+        "v": Binary(routing.v[0].float()),
+        "weight": None if routing.weight is None else Binary(routing.weight[0, :, rows].float()),
+        "variance": None if routing.variance is None else Binary(routing.variance[0].float()),
+    }
