@@ -25,18 +25,20 @@ class StoredTrace:
     layouts: list[Layout]  # the likeliest first
     guessed: bool  # whether nothing but their sizes puts the outputs first
     rule: Rule
-    batched: dict[str, Tensor]  # the fields of a Trace that have a batch axis, beyond the routing
+    batched: dict[str, Any]  # the fields of a Trace that have a batch axis, beyond the routing
     shared: dict[str, Any]  # its other fields
 
     def trace(
         self, layout: Layout, examples: slice = slice(None), dtype: torch.dtype | None = None
     ) -> Trace:
-        def chosen(values: Tensor) -> Tensor:
-            return values[examples].to(dtype or values.dtype, copy=True)
+        def chosen(values: Any) -> Any:  # noqa: ANN401
+            if isinstance(values, Tensor) and values.is_floating_point():
+                return values[examples].to(dtype or values.dtype, copy=True)
+            return values[examples]
 
         steps = {name: chosen(values) for name, values in layout.steps.items()}
         routing = completed(chosen(layout.u_hat), steps, 3, self.rule)
-        batched: dict[str, Any] = {name: chosen(each) for name, each in self.batched.items()}
+        batched = {name: chosen(each) for name, each in self.batched.items()}
         return Trace(**vars(routing), **batched, **self.shared)
 
 
@@ -73,7 +75,7 @@ def read_stored(archive: Archive) -> StoredTrace:
 
 def _origin(
     archive: Archive, u_hat: Tensor, has_batch_axis: bool
-) -> tuple[dict[str, Tensor], dict[str, Any]]:
+) -> tuple[dict[str, Any], dict[str, Any]]:
     batch, inputs = u_hat.shape[:2]
     changes = Changes(
         bool(_setting(archive, "untrained", "biu", False)),
@@ -81,19 +83,33 @@ def _origin(
         _whole_numbers(archive, "misled", below=inputs),
     )
     shared: dict[str, Any] = {"model": _setting(archive, "model", "U", ""), "changes": changes}
+    shared["layer"] = _setting(archive, "layer", "U", "")
+    shared["hidden"] = bool(_setting(archive, "hidden", "biu", False))
     if (given := archive.array("given", "U")) is not None:
         shared["given"] = tuple(name for name in QUANTITIES if name in given.ravel().tolist())
 
-    batched = {}
-    for field, name, rows, axes in (
-        ("images", "image", 1, 4),
-        ("u", "u", inputs, 3),
-        ("wrong_parts", "wrong_parts", len(changes.misled), 4),
+    batched: dict[str, Any] = {}
+    for field, name, kinds, rows, axes in (  # rows: of one example; None for any number
+        ("images", "image", "fiu", 1, 4),
+        ("images", "colour_image", "fiu", 3, 4),
+        ("signals", "signal", "fiu", None, 3),
+        ("tokens", "tokens", "U", None, 2),
+        ("voter_names", "voter_names", "U", inputs, 2),
+        ("places", "place", "iu", 2, 2),
+        ("u", "u", "fiu", inputs, 3),
+        ("wrong_parts", "wrong_parts", "fiu", len(changes.misled), 4),
     ):
-        if (values := _tensor(archive, name)) is not None:
-            batched[field] = values = values if has_batch_axis else values[None]
-            if values.ndim != axes or values.shape[:2] != (batch, rows) or not values.numel():
-                _misfit(name)
+        if (array := archive.array(name, kinds)) is None:
+            continue
+        array = array if has_batch_axis else array[None]
+        fits = array.ndim == axes and len(array) == batch and rows in (None, array.shape[1])
+        if not fits or not array.size:
+            _misfit(name)
+        if kinds == "U":
+            batched[field] = tuple(map(tuple, array.tolist()))
+        else:
+            values = as_tensor(name, array)
+            batched[field] = values.long() if kinds == "iu" else values
 
     if sizes := _whole_numbers(archive, "windows", below=2**16):
         if len(sizes) != 4 or 0 in sizes or len(windows := Windows(*sizes)) != inputs:

@@ -52,10 +52,19 @@ def trace_bytes(trace: Routing) -> bytes:
         arrays["windows"] = astuple(trace.windows)
     if trace.given != QUANTITIES:
         arrays["given"] = np.array(trace.given, dtype=str)
-    tensors = {"u_hat": trace.u_hat, **trace.steps, "u": trace.u}
+    arrays |= {name: value for name in ("layer", "hidden") if (value := getattr(trace, name))}
+    for name in ("tokens", "voter_names"):
+        if words := getattr(trace, name):
+            arrays[name] = np.array(words[0] if len(trace) == 1 else words, dtype=str)
+    # Colour has a name of its own, which a reader that knows only grey images passes over.
+    is_colour = trace.images is not None and trace.images.shape[1] == 3
     for name, tensor in {
-        **tensors,
-        "image": trace.images,
+        "u_hat": trace.u_hat,
+        **trace.steps,
+        "u": trace.u,
+        "colour_image" if is_colour else "image": trace.images,
+        "signal": trace.signals,
+        "place": trace.places,
         "wrong_parts": trace.wrong_parts,
     }.items():
         if tensor is not None:

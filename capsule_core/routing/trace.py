@@ -16,8 +16,13 @@ from capsule_core.routing.rule import Iteration, Rule, find_rule
 from capsule_core.routing.windows import Windows
 
 QUANTITIES = ("b", "c", "s", "v")
-_BATCHED = ("u_hat", *Iteration._fields, "u", "images", "wrong_parts")
+_BATCHED = (
+    *("u_hat", *Iteration._fields, "u", "wrong_parts"),
+    *("images", "signals", "tokens", "voter_names", "places"),
+)
 _NAMED_ANSWERS = 5  # in the summary
+
+Words = tuple[tuple[str, ...], ...]  # a row of them for each example
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,20 @@ class Changes:
 
 @dataclass(frozen=True, repr=False)
 class Trace(Routing):
-    """A routing with all that is known of its origin. What is not known is None."""
+    """One layer's routing, with all that is known of its origin. What is not known is None."""
 
-    u: Tensor | None = None  # (B, I, K)  the primary capsules
+    u: Tensor | None = None  # (B, I, K)  the voters' own capsules
     _: KW_ONLY
     class_names: tuple[str, ...] = ()  # by default the outputs' numbers
-    images: Tensor | None = None  # (B, 1, H, W)
+    layer: str = ""  # its name, in a network of several
+    hidden: bool = False  # whether the outputs feed another layer, and so are not classes
+    # The network's input is at most one of these three.
+    images: Tensor | None = None  # (B, 1 or 3, H, W)  grey, or red, green and blue
+    signals: Tensor | None = None  # (B, channels, T)
+    tokens: Words | None = None  # (B, T)
+    voter_names: Words | None = None  # (B, I)
+    # A convolutional layer routes once for each place, and each routing is an example here.
+    places: Tensor | None = None  # (B, 2)  the number of the input, and of the place in it
     W: Tensor | None = None  # (I, J, D, K)
     windows: Windows | None = None
     model: str = ""  # the hash of the weights
@@ -45,7 +58,8 @@ class Trace(Routing):
     given: tuple[str, ...] = QUANTITIES  # those that came with the votes; we filled in the others
 
     def __post_init__(self) -> None:
-        names = tuple(self.class_names) or tuple(map(str, range(self.v.shape[-2])))
+        mark = "#" if self.hidden else ""  # so that nobody takes capsule 4 for the digit 4
+        names = tuple(self.class_names) or tuple(f"{mark}{j}" for j in range(self.v.shape[-2]))
         object.__setattr__(self, "class_names", names)
 
     @classmethod
@@ -112,15 +126,26 @@ class Trace(Routing):
     def __iter__(self) -> Iterator[Self]:
         return (self[n] for n in range(len(self)))
 
+    def of_input(self, n: int) -> Self:
+        """All that the network's input ``n`` caused here: one example, or one for each place."""
+        if self.places is None:
+            return self[n]
+        inputs, counts = self.places[:, 0].unique_consecutive(return_counts=True)
+        n = range(len(inputs))[n]
+        return self[int(counts[:n].sum()) : int(counts[: n + 1].sum())]
+
     def __repr__(self) -> str:
         longest = self.lengths[:_NAMED_ANSWERS, -1].max(dim=-1)
         answers = [
             f"{repr(self.class_names[j])[:30]} at {length:.2f}"
             for length, j in zip(longest.values.tolist(), longest.indices.tolist(), strict=True)
         ]
-        known = [name for name in ("images", "u", "W", "windows") if vars(self)[name] is not None]
+        optional = ("images", "signals", "tokens", "places", "u", "W", "windows")
+        known = [name for name in optional if vars(self)[name] is not None]
         changes = self.changes
         facts = (
+            self.layer and f"layer {self.layer[:40]!r}",
+            self.hidden and "hidden",
             self._sizes(),
             answers and f"longest: {', '.join(answers)}{', …' * (len(self) > len(answers))}",
             known and f"with {', '.join(known)}",
@@ -134,9 +159,13 @@ class Trace(Routing):
 def _pictures(images: Numbers, batch: int) -> Tensor:
     pixels = as_tensor("images", images)
     sides = [size for size in pixels.shape if size != 1][-2:]
-    if len(sides) < 2 or pixels.numel() != batch * sides[0] * sides[1]:
+    if len(sides) == 2 and pixels.numel() == batch * sides[0] * sides[1]:
+        return pixels.reshape(batch, 1, *sides).float()
+    whole = pixels[None] if pixels.ndim == 3 else pixels
+    if whole.ndim != 4 or len(whole) != batch or 3 not in (whole.shape[1], whole.shape[3]):
         raise InputError(
             "bad_images",
-            f"Give one grey image for each of the {batch} examples, not {shape_text(pixels)}.",
+            f"Give one grey or colour image for each of the {batch} examples, not "
+            f"{shape_text(pixels)}.",
         )
-    return pixels.reshape(batch, 1, *sides).float()
+    return (whole if whole.shape[1] == 3 else whole.permute(0, 3, 1, 2)).float()

@@ -102,6 +102,43 @@ def test_a_file_keeps_the_origin_and_the_changes(tmp_path):
         assert refusal(read_upload, npz(**stored | damage)) == "damaged_trace"
 
 
+ORIGINS = [
+    {"images": torch.rand(2, 3, 5, 9), "layer": "middle", "hidden": True},
+    {"signals": torch.rand(2, 4, 30), "places": torch.tensor([[0, 0], [0, 1]])},
+    {"tokens": (("a", "猫"), ("=b", "")), "voter_names": (tuple("abcdefg"), tuple("hijklmn"))},
+]
+
+
+@pytest.mark.parametrize("examples", [slice(None), slice(1, 2)], ids=["batch", "one"])
+@pytest.mark.parametrize("origin", ORIGINS, ids=["colour", "signal", "tokens"])
+def test_a_file_keeps_an_input_of_any_kind_and_stays_at_version_1(origin, examples, tmp_path):
+    trace = lab.Trace(**vars(RIGHT), **origin)[examples]
+    lab.save_trace(trace, tmp_path / "t.npz")
+    loaded, stored = lab.load_trace(tmp_path / "t.npz"), np.load(tmp_path / "t.npz")
+    for name in (*origin, "class_names"):
+        own, value = getattr(loaded, name), getattr(trace, name)
+        assert own.equal(value) if isinstance(value, torch.Tensor) else own == value
+    assert (stored["format_version"], "image" in stored) == (1, False)
+
+
+def test_a_hidden_capsule_is_not_named_like_a_digit():
+    assert lab.Trace(**vars(RIGHT), hidden=True).class_names == ("#0", "#1", "#2", "#3")
+
+
+def test_an_input_of_a_convolutional_layer_has_an_example_for_each_place():
+    places = torch.cartesian_prod(torch.arange(2), torch.arange(3))
+    trace = lab.Trace(**vars(lab.route(torch.rand(6, 7, 4, 5))), places=places)
+    assert trace.of_input(1).u_hat.equal(trace.u_hat[3:])
+    assert trace.of_input(-1).places.tolist() == [[1, 0], [1, 1], [1, 2]]
+
+
+def test_a_colour_picture_may_have_its_channels_first_or_last():
+    pictures = torch.rand(2, 3, 5, 9)
+    for given in (pictures, pictures.permute(0, 2, 3, 1)):
+        assert lab.Trace.from_arrays(RIGHT.u_hat, images=given).images.equal(pictures)
+    assert refusal(lab.Trace.from_arrays, RIGHT.u_hat, images=pictures[:, :2]) == "bad_images"
+
+
 def test_another_rules_file_keeps_its_numbers_and_is_closed_to_a_reader_of_version_1():
     content = trace_bytes(replace(RIGHT, rule=replace(dynamic.RULE, name="mine")))
     trace = read_upload(content).trace
