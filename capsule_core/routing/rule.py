@@ -6,7 +6,7 @@ Shapes: B images, I input capsules, J output capsules of D dimensions.
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from itertools import islice
 from typing import Literal, NamedTuple, NoReturn
@@ -65,6 +65,24 @@ class Rule:
         default=None, repr=False
     )
     loops: bool = field(default=True, repr=False)  # False if a second iteration changes nothing
+    # What pages may say of the rule. They explain only the arithmetic that it declares here.
+    _: KW_ONLY
+    # How a vote agrees with an output: by their dot product, by the vote's density under the
+    # output's Gaussian, or by the distance between the two.
+    measure: Literal["dot", "density", "distance"] = field(default="dot", repr=False)
+    squashes: bool = field(default=False, repr=False)  # v = squash(s), Eq. 1
+    adds_agreement: bool = field(default=False, repr=False)  # b ← b + û · v, line 7
+
+    def description(self) -> dict[str, object]:
+        """All of the rule but its code, as a page is given it."""
+        return {
+            "name": self.name,
+            "lines": self.lines,
+            "loops": self.loops,
+            "measure": self.measure,
+            "squashes": self.squashes,
+            "addsAgreement": self.adds_agreement,
+        }
 
     def run(self, u_hat: Tensor, iterations: int) -> list[Iteration]:
         """``iterate``, held to its promise: a wrong shape would broadcast, and go unnoticed."""

@@ -76,7 +76,7 @@ def influence(trace: Trace) -> Tensor:
 def _steps(routing: Routing, rows: Tensor | slice = slice(None)) -> Numbers:
     """The agreements stay behind: each is one dot product of what is sent."""
     return {
-        "rule": {"name": routing.rule.name, "lines": routing.rule.lines},
+        "rule": routing.rule.description(),
         "b": Binary(routing.b[0, :, rows].float()),
         "c": Binary(routing.c[0, :, rows].float()),
         "s": Binary(routing.s[0].float()),

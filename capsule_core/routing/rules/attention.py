@@ -45,4 +45,4 @@ LINES = (
     Line(4, "for all j: $v$ ← $squash$($s$)", "done: there is no loop", "v"),
 )
 
-RULE = Rule("attention", iterate, LINES, loops=False)
+RULE = Rule("attention", iterate, LINES, loops=False, squashes=True)

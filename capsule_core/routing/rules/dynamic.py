@@ -36,4 +36,4 @@ LINES = (
     Line(7, "for all i, j: $b$ ← $b$ + $u_hat$ · $v$", "agreement earns a larger share", "b"),
 )
 
-RULE = Rule("dynamic", iterate, LINES, fast=last_iteration)
+RULE = Rule("dynamic", iterate, LINES, fast=last_iteration, squashes=True, adds_agreement=True)

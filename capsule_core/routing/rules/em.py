@@ -71,4 +71,4 @@ LINES = (
     ),
 )
 
-RULE = Rule("em", iterate, LINES)
+RULE = Rule("em", iterate, LINES, measure="density")

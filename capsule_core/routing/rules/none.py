@@ -23,4 +23,4 @@ def fast(u: Tensor, W: Tensor, _iterations: int) -> tuple[Tensor, Tensor]:
 *KEPT, UPDATE = dynamic.LINES
 LINES = (*KEPT, replace(UPDATE, comment="skipped: routing is off", assigns=None))
 
-RULE = Rule("none", iterate, LINES, fast, loops=False)
+RULE = Rule("none", iterate, LINES, fast, loops=False, squashes=True)

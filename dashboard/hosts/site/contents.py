@@ -13,7 +13,7 @@ import torch
 from capsule_core import CapsNet
 from capsule_core.formats import stored_trace
 from capsule_core.formats import trace_upload as upload
-from capsule_core.routing.rule import PLAIN_LINES, known_rules
+from capsule_core.routing.rule import Rule, known_rules
 from dashboard.calls import CALLS
 from dashboard.calls.call import Reply
 from dashboard.calls.layers import layers
@@ -75,9 +75,9 @@ def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Conten
     table = {
         "served": offered[0].name,
         "models": entries,
-        "rules": {name: {"name": name, "lines": r.lines} for name, r in known_rules().items()},
+        "rules": {name: rule.description() for name, rule in known_rules().items()},
         "iterations": counts,
-        "foreignLines": PLAIN_LINES,
+        "foreignRule": Rule("", lambda *_: iter(())).description(),
         "fileLimits": _FILE_LIMITS,
     }
     return Contents(table, files)

@@ -20,14 +20,14 @@ const misfit = (/** @type {string} */ name) => refusal("damaged_trace", { name }
 
 /** @param {Site} site @param {ArrayBuffer} content @param {{example?: number, swapAxes?: boolean}} choice */
 export async function openFile(site, content, { example = 0, swapAxes = false }) {
-  const { fileLimits: limits, rules, foreignLines } = site.contents;
+  const { fileLimits: limits, rules, foreignRule } = site.contents;
   const brief = (/** @type {unknown} */ name) => [...`${name}`].slice(0, limits.name).join("");
   const archive = await openArchive(content, limits.unpackedBytes);
   const version = setting(archive, "format_version", "biu", 0); // 0: arrays that a user saved
   const usual = version && !setting(archive, "routed", "biu", true) ? "none" : "dynamic";
   const name = version ? setting(archive, "rule", "U", usual) : usual;
   if (version > formatVersion(name)) throw refusal("newer_trace");
-  const rule = Object.hasOwn(rules, name) ? rules[name] : { name, lines: foreignLines };
+  const rule = Object.hasOwn(rules, name) ? rules[name] : { ...foreignRule, name };
 
   const stored = archive.array("u_hat", "fiu");
   if (!stored)
