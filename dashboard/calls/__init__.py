@@ -1,4 +1,4 @@
-"""All that a page can ask of Python. web/backend/calls.js is the other side of each call."""
+"""All that a page can ask of Python. web/backends/calls.js is the other side of each call."""
 
 from dashboard.calls.about import About, Weights
 from dashboard.calls.call import Call

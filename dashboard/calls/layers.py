@@ -13,7 +13,7 @@ _SHOWN_MAPS = 32
 
 
 def layers(network: CapsNet, trace: Trace) -> Reply:
-    """For one example. web/trace/trace.js describes it, as ``Layers``."""
+    """For one example. web/maths/trace.js describes it, as ``Layers``."""
     assert trace.images is not None and trace.u is not None
     image, u = trace.images[0], trace.u[0]
     maps: Tensor = network.conv1(image).relu()

@@ -42,7 +42,7 @@ def save_html(trace: Routing, path: str | os.PathLike[str]) -> None:
 
 
 def blank_page() -> dict[str, object]:
-    """All but the recording, for a browser to add one: see web/site/saved-page.js."""
+    """All but the recording, for a browser to add one: see web/backends/site/saved-page.js."""
     before, _, after = _PAGE.partition("{content}")
     return {
         "before": before.format(script=script("hosts/file.js")),

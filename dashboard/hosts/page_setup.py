@@ -14,7 +14,7 @@ WEB = Path(__file__).parents[1] / "web"
 
 
 def page_setup(language: Language) -> dict[str, object]:
-    """web/shell/lab.js describes it, as ``Setup``."""
+    """web/state/lab.js describes it, as ``Setup``."""
     return {
         "language": language,
         "languages": LANGUAGES,

@@ -1,4 +1,4 @@
-"""A trace as all that a page could ask about it. web/backend/recording.js plays it back."""
+"""A trace as all that a page could ask about it. web/backends/recording.js plays it back."""
 
 import torch
 

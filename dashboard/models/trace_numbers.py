@@ -1,4 +1,4 @@
-"""One example of a trace, as the numbers that a browser is given. web/trace/trace.js reads them."""
+"""One example of a trace, as the numbers that a browser is given. web/maths/trace.js reads them."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -10,7 +10,7 @@ from tests.web.node import in_node
 
 def difference(sources, size=28, margin=0):
     body = "return sources.map((source) => inputImage(source, size, margin).data);"
-    found = in_node("site/ink.js", body, sources=sources, size=size, margin=margin)
+    found = in_node("backends/site/ink.js", body, sources=sources, size=size, margin=margin)
     expected = [Source.model_validate(each).image(size, margin).flatten() for each in sources]
     return float((torch.tensor(found) - torch.stack(expected)).abs().max())
 

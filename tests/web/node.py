@@ -11,7 +11,7 @@ _RUNNER = """
 import { readFileSync } from "node:fs";
 const { web, modules, body, frame } = JSON.parse(readFileSync(0, "utf8"));
 const load = (path) => import(new URL(path, web));
-const wire = await load("backend/wire.js");
+const wire = await load("backends/wire.js");
 const scope = Object.assign({}, ...(await Promise.all(modules.map(load))));
 Object.assign(scope, wire.fromFrame(wire.bytesOf(frame).buffer));
 const run = (async () => {}).constructor(...Object.keys(scope), body);

@@ -7,7 +7,7 @@ import pytest
 
 from tests.web.node import in_node
 
-MODULES = "shell/links.js shell/view.js"
+MODULES = "state/links.js state/view.js"
 RELEASED = json.loads((Path(__file__).parents[1] / "released/v1/links.json").read_text("utf-8"))
 CHOSEN = {
     "model": "runs/猫",

@@ -11,7 +11,7 @@ from dashboard.models.wire import pictures
 from tests.analysis.test_pose_by_hand import box
 from tests.web.node import in_node
 
-MODULES = "pose/shape.js pose/moves.js pose/meanings.js"
+MODULES = "maths/shape.js maths/moves.js maths/meanings.js"
 
 
 def meanings(decode, vector):

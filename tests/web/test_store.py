@@ -15,7 +15,7 @@ let store = createStore(storage);
 
 
 def after(steps):
-    return in_node("shell/store.js", PRELUDE + steps)
+    return in_node("state/store.js", PRELUDE + steps)
 
 
 def test_undo_puts_back_all_that_an_action_replaced_and_keeps_later_choices():

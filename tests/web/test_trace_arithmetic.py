@@ -20,9 +20,9 @@ from dashboard.models.wire import Binary
 from tests.conftest import ODD_NAMES
 from tests.web.node import in_node
 
-MODULES = """trace/trace.js trace/steps.js trace/progress.js trace/arrows.js trace/support.js
-trace/gaussians.js trace/tables.js trace/agreement.js
-widgets/heatmap.js pages/routing/heatmaps.js backend/wire.js"""
+MODULES = """maths/trace.js maths/steps.js maths/progress.js maths/arrows.js maths/support.js
+maths/gaussians.js maths/tables.js maths/judgement.js
+ui/heatmap.js views/routing/heatmaps.js backends/wire.js"""
 VOTES = [[[1.0, 0], [0, 1]], [[1, 0], [0, -1]]]
 # Iteration 1: s = (1, 0), so v = (0.5, 0) and b = (0.5, 0). Iteration 2 starts from that.
 C = 1 / (1 + math.exp(-0.5))

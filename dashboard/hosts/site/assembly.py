@@ -46,7 +46,7 @@ def site_files(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> dict
         **{f"{build}/{path}": content for path, content in files.items()},
         **{f"{pages.address_of(p)}index.html": pages.page_html(p, build) for p in pages.PAGES},
         "service-worker.js": f"self.SITE = {listed};\n".encode()
-        + files["web/site/service-worker.js"],
+        + files["web/hosts/site/service-worker.js"],
         ".nojekyll": b"",  # or GitHub Pages, publishing from a branch, would run Jekyll over it
     }
 

@@ -1,6 +1,6 @@
 """All that the site's back end answers from: graphs, and replies that are written beforehand.
 
-web/site/contents.js describes the table that goes with them.
+web/backends/site/contents.js describes the table that goes with them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -111,7 +111,7 @@ def _entry(model: Model) -> Reply:
 
 
 def _opening_request(about: Reply) -> Reply | None:
-    """What the home page first asks, by `opening` in web/draw/source.js."""
+    """What the home page first asks, by `opening` in web/state/digit.js."""
     if about["agreement"] and "clear" in about["agreement"].cases:
         pixels = about["agreement"].cases["clear"].pixels
     elif about["clear"]:

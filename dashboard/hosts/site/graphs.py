@@ -1,6 +1,6 @@
 """The networks, rules and decoders as ONNX graphs, traced from the Python that defines them.
 
-web/site/graphs.js runs them. Their inputs and outputs have the names that are given here.
+web/backends/site/graphs.js runs them. Their inputs and outputs have the names that are given here.
 """
 
 import io

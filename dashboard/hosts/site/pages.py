@@ -33,7 +33,7 @@ _PAGE = """<!doctype html>
 </header>
 <main><p class="site-fault" id="needs">{needs}</p></main>
 <script type="module">
-import {{ start }} from "{build}web/hosts/site.js";
+import {{ start }} from "{build}web/hosts/site/site.js";
 await start({page}, {languages});
 </script>
 </html>
@@ -57,7 +57,7 @@ def page_html(page: str, build: str) -> bytes:
         )
 
     # Named here, they are all fetched at once, and not one level of imports after another.
-    needed = modules("hosts/site.js") | modules(f"pages/{'lessons/' * is_lesson}{page}/page.js")
+    needed = modules("hosts/site/site.js") | modules(f"pages/{'lessons/' * is_lesson}{page}/page.js")
     preloads = (f'<link rel="modulepreload" href="{root}{build}/web/{name}">' for name in needed)
     return _PAGE.format(
         title=_title(page),

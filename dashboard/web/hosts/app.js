@@ -1,14 +1,14 @@
 // @ts-check
 // The Streamlit app as a host: it opens a page inside a component, and closes the one before it.
 
-import { socketTransport } from "../backend/socket.js";
-import { createSession } from "../shell/session.js";
-import { createText } from "../shell/text.js";
+import { socketTransport } from "../backends/socket.js";
+import { createSession } from "./session.js";
+import { createText } from "../state/text.js";
 import { closeMenuOnChoice, shareThemeAmongPages } from "./streamlit-frame.js";
 
 /**
  * @typedef {object} Component
- * @property {{page: string, setup: import("../shell/lab.js").Setup}} data
+ * @property {{page: string, setup: import("../state/lab.js").Setup}} data
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: string) => void} setTriggerValue
  *

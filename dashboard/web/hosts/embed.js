@@ -1,30 +1,30 @@
 // @ts-check
 // The routing page by itself, as a file and a notebook both show it.
 
-import { recordedModel, recordingTransport } from "../backend/recording.js";
+import { recordedModel, recordingTransport } from "../backends/recording.js";
 import routing from "../pages/routing/page.js";
-import { h } from "../shell/dom.js";
-import { createLab, present } from "../shell/lab.js";
-import { createNotices } from "../shell/notices.js";
-import { createStore } from "../shell/store.js";
-import { createText } from "../shell/text.js";
-import { select } from "../widgets/controls.js";
+import { h } from "../ui/h.js";
+import { createLab, present } from "../state/lab.js";
+import { createNotices } from "../state/notices.js";
+import { createStore } from "../state/store.js";
+import { createText } from "../state/text.js";
+import { select } from "../ui/controls.js";
 
 /**
- * @typedef {import("../shell/lab.js").Lab} Lab
- * @typedef {import("../shell/lab.js").Theme} Theme
+ * @typedef {import("../state/lab.js").Lab} Lab
+ * @typedef {import("../state/lab.js").Theme} Theme
  *
  * @typedef {object} Opening  What Python gives. It holds either a recording or a model.
- * @property {Record<string, import("../shell/lab.js").Setup>} setups  By language.
+ * @property {Record<string, import("../state/lab.js").Setup>} setups  By language.
  * @property {string} styles
  * @property {string | null} [language]
- * @property {import("../backend/recording.js").Recording} [recording]
- * @property {import("../backend/calls.js").Model} [model]
+ * @property {import("../backends/recording.js").Recording} [recording]
+ * @property {import("../backends/calls.js").Model} [model]
  *
  * @typedef {object} Options
  * @property {Theme} theme
  * @property {boolean} [isEmbedded]
- * @property {import("../backend/calls.js").Transport} [transport]  For a model.
+ * @property {import("../backends/calls.js").Transport} [transport]  For a model.
  * @property {(lab: Lab) => Node} [tools]  Beside the choice of language.
  * @property {Parameters<typeof routing>[1]} [more]
  */
@@ -35,7 +35,7 @@ export function embed(parent, opening, { theme, isEmbedded, tools, more, ...opti
   const wishes = [opening.language, ...navigator.languages].map((tag) => tag?.split("-")[0] ?? "");
   let language = wishes.find((wish) => Object.hasOwn(setups, wish)) ?? "en";
   const name = createText(setups[language]).t("hosts.trace");
-  const { transport, model } = /** @type {import("../shell/lab.js").Host} */ (
+  const { transport, model } = /** @type {import("../state/lab.js").Host} */ (
     recording
       ? { transport: recordingTransport(recording), model: recordedModel(recording, name) }
       : { transport: options.transport, model: opening.model }

@@ -1,8 +1,8 @@
 // @ts-check
 // One HTML file as a host. hosts/html_file.py writes it.
 
-import { bytesOf, fromFrame } from "../backend/wire.js";
-import { select } from "../widgets/controls.js";
+import { bytesOf, fromFrame } from "../backends/wire.js";
+import { select } from "../ui/controls.js";
 import { embed } from "./embed.js";
 
 /** @param {string} content  A frame of wire.py, compressed and in base 64. */
@@ -13,7 +13,7 @@ export async function open(content) {
   const dark = matchMedia("(prefers-color-scheme: dark)");
   const preferred = () => (dark.matches ? "dark" : "light");
 
-  /** @param {import("../shell/lab.js").Lab} lab */
+  /** @param {import("../state/lab.js").Lab} lab */
   function tools({ text: { t }, theme, colours, setup }) {
     Object.assign(document.documentElement, { lang: setup.language });
     document.documentElement.style.cssText = `color-scheme:${theme};background:${colours.page}`;

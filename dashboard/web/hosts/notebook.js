@@ -1,12 +1,12 @@
 // @ts-check
 // A notebook's cell as a host, through anywidget. hosts/notebook.py is the other side.
 
-import { fromView, kernelTransport } from "../backend/kernel.js";
-import { h } from "../shell/dom.js";
-import { capsuleControls } from "../widgets/capsule.js";
+import { fromView, kernelTransport } from "../backends/kernel.js";
+import { h } from "../ui/h.js";
+import { capsuleControls } from "../views/capsule.js";
 import { embed } from "./embed.js";
 
-/** @param {{model: import("../backend/kernel.js").Comm, el: HTMLElement}} view */
+/** @param {{model: import("../backends/kernel.js").Comm, el: HTMLElement}} view */
 export function render({ model: comm, el }) {
   // Without this attribute, JupyterLab takes the arrows, and a typed digit makes the cell a heading.
   const box = h("div", { "data-lm-suppress-shortcuts": "true" });
@@ -43,7 +43,7 @@ function notebookTheme(el) {
   return Number(green) > 128 ? "dark" : "light";
 }
 
-/** @param {import("../shell/lab.js").Lab} lab @param {import("../pages/routing/subject.js").Subject} subject */
+/** @param {import("../state/lab.js").Lab} lab @param {import("../views/routing/subject.js").Subject} subject */
 function pose(lab, subject) {
   if (lab.store.view.file || lab.model.isOwn) return null; // these have no decoder
   const capsule = capsuleControls(lab, subject.trace);

@@ -1,23 +1,23 @@
 // @ts-check
 // Parts predict the whole, and routing listens to those that agree.
 
-import { pad } from "../../draw/pad.js";
-import { h, patch } from "../../shell/dom.js";
-import { plot } from "../../widgets/plot.js";
-import { iterationStepper } from "../../widgets/stepper.js";
-import { voteFigures } from "../../widgets/vote-figures.js";
-import { board } from "./board.js";
-import { outlierControls, poseControls, preparedCases } from "./experiments.js";
-import { followGuesses } from "./guesses.js";
-import { sentence } from "./sentence.js";
+import { pad } from "../../views/pad/pad.js";
+import { h, patch } from "../../ui/h.js";
+import { plot } from "../../ui/plot.js";
+import { iterationStepper } from "../../ui/steps.js";
+import { voteFigures } from "../../views/votes/vote-plots.js";
+import { board } from "../../views/guesses/board.js";
+import { outlierControls, poseControls, preparedCases } from "../../views/guesses/experiments.js";
+import { followGuesses } from "../../views/guesses/guesses.js";
+import { sentence } from "../../views/guesses/sentence.js";
 import { agreementSlides } from "./slide.js";
 
-/** Only a network of parts can draw its votes. @param {import("../../backend/calls.js").Model} chosen */
+/** Only a network of parts can draw its votes. @param {import("../../backends/calls.js").Model} chosen */
 export const modelFor = (chosen) => (chosen.hasParts ? chosen.name : "parts");
 /** @param {string} name */
 export const offers = (name) => name.includes("parts");
 
-/** @param {import("../../shell/lab.js").Lab} lab */
+/** @param {import("../../state/lab.js").Lab} lab */
 export default function agreement(lab) {
   const { t, rich } = lab.text;
   const latest = followGuesses(lab);
@@ -80,8 +80,8 @@ export default function agreement(lab) {
 
 /**
  * Every voter's arrow, those on the board first.
- * @param {import("../../shell/lab.js").Lab} lab @param {import("./guesses.js").Guesses} now
- * @param {number} k @returns {import("../../widgets/plot.js").Plot[]}
+ * @param {import("../../state/lab.js").Lab} lab @param {import("../../views/guesses/guesses.js").Guesses} now
+ * @param {number} k @returns {import("../../ui/plot.js").Plot[]}
  */
 function arrowFigures(lab, { trace, voters: shown, outputs }, k) {
   const { colours, text } = lab;

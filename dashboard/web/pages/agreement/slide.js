@@ -1,19 +1,19 @@
 // @ts-check
 // The board and its arrows, drawn for a slide.
 
-import { svg } from "../../shell/dom.js";
-import { fixed } from "../../shell/format.js";
-import { gauge, paragraph, tile } from "../../teaching/slide-parts.js";
-import { agreeing, likeness, standingOf, verdictOf } from "../../trace/agreement.js";
-import { paint, paintPart } from "../../widgets/image.js";
-import { drawPlot } from "../../widgets/plot.js";
-import { paintConsensus, paintGuess } from "./pictures.js";
-import { sentence } from "./sentence.js";
+import { svg } from "../../ui/h.js";
+import { fixed } from "../../maths/format.js";
+import { gauge, paragraph, tile } from "../../hosts/frame/slide-parts.js";
+import { agreeing, likeness, standingOf, verdictOf } from "../../maths/judgement.js";
+import { paint, paintPart } from "../../ui/picture.js";
+import { drawPlot } from "../../ui/plot.js";
+import { paintConsensus, paintGuess } from "../../views/guesses/pictures.js";
+import { sentence } from "../../views/guesses/sentence.js";
 
 /**
- * @typedef {import("../../shell/lab.js").Lab} Lab
- * @typedef {import("./guesses.js").Guesses} Guesses
- * @typedef {(lab: Lab, now: Guesses, k: number) => import("../../widgets/plot.js").Plot[]} Arrows
+ * @typedef {import("../../state/lab.js").Lab} Lab
+ * @typedef {import("../../views/guesses/guesses.js").Guesses} Guesses
+ * @typedef {(lab: Lab, now: Guesses, k: number) => import("../../ui/plot.js").Plot[]} Arrows
  */
 
 const [SIDE, GAP, LEFT, TOP] = [90, 30, 214, 142];
@@ -26,7 +26,7 @@ const rowAt = (row) => TOP + row * (SIDE + GAP);
 
 /**
  * @param {Lab} lab @param {Guesses | null} now @param {number} iteration @param {Arrows} arrows
- * @returns {import("../../teaching/slides.js").Slides | null}
+ * @returns {import("../../hosts/frame/slides.js").Slides | null}
  */
 export const agreementSlides = (lab, now, iteration, arrows) =>
   now && {
@@ -148,7 +148,7 @@ function key(lab) {
   });
 }
 
-/** @param {Lab} lab @param {import("../../widgets/plot.js").Plot} figure @param {number} x */
+/** @param {Lab} lab @param {import("../../ui/plot.js").Plot} figure @param {number} x */
 function arrowPlot(lab, figure, x) {
   const zoom = 1.2;
   const marks = drawPlot(lab, figure, { width: 510 / zoom, height: 204 / zoom });

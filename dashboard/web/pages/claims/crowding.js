@@ -1,11 +1,11 @@
 // @ts-check
 // Claim 5: two of the same digit.
 
-import { inked, source } from "../../draw/source.js";
-import { fill, h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, percent, whole } from "../../shell/format.js";
-import { captioned } from "../../widgets/image.js";
+import { inked, source } from "../../state/digit.js";
+import { fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, percent, whole } from "../../maths/format.js";
+import { captioned } from "../../ui/picture.js";
 import { lengthBars } from "./lengths.js";
 import { slide } from "./slide.js";
 import { tinted } from "./two-colours.js";
@@ -28,7 +28,7 @@ export function crowding(lab, { found }, _all, isOpen) {
   };
 }
 
-/** @param {import("../../shell/lab.js").Lab} lab
+/** @param {import("../../state/lab.js").Lab} lab
  * @param {() => boolean} isOpen */
 function demonstration(lab, isOpen) {
   const { t, rich } = lab.text;

@@ -1,10 +1,10 @@
 // @ts-check
 // Claim 3: learning from few images.
 
-import { inked } from "../../draw/source.js";
-import { h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { percent, whole } from "../../shell/format.js";
+import { inked } from "../../state/digit.js";
+import { h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { percent, whole } from "../../maths/format.js";
 import { fairness, leadSentences, leadTable } from "./evidence.js";
 import { panelOfNetworks } from "./panel.js";
 
@@ -31,7 +31,7 @@ export function dataSize(lab, { rows, testImages }, all, isOpen) {
   };
 }
 
-/** The two networks that saw this many images. @param {import("../../shell/lab.js").Lab} lab
+/** The two networks that saw this many images. @param {import("../../state/lab.js").Lab} lab
  * @param {number} size @param {string} suffix  Of their names. @param {() => boolean} isOpen */
 function taughtBy(lab, size, suffix, isOpen) {
   const panel = panelOfNetworks(lab, `taught-${size}`, "", RIVALS);

@@ -1,12 +1,12 @@
 // @ts-check
 // The parts that every claim's evidence is made of.
 
-import { h } from "../../shell/dom.js";
-import { percent, signed, whole } from "../../shell/format.js";
-import { chart } from "../../widgets/chart.js";
+import { h } from "../../ui/h.js";
+import { percent, signed, whole } from "../../maths/format.js";
+import { chart } from "../../ui/plotly-chart.js";
 
 /**
- * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {import("../../state/lab.js").Lab} Lab
  * @typedef {{mean: number, low: number, high: number, lead: string}} Difference  From the rival.
  * @typedef {{test: any, means: Record<string, number>, differences: Record<string, Difference>}} Row
  */
@@ -51,7 +51,7 @@ export const inPoints = ({ mean, low, high }) => ({
   high: signed(100 * high),
 });
 
-/** @param {import("../../shell/dom.js").Child[]} head @param {Node[]} rows */
+/** @param {import("../../ui/h.js").Child[]} head @param {Node[]} rows */
 function table(head, rows) {
   const columns = head.map((each) => h("th", { scope: "col" }, each));
   return h(

@@ -2,12 +2,12 @@
 // What the demonstrations do to a digit's pixels. The experiments do the same to whole test sets,
 // in capsule_core/experiments/.
 
-import { clamp, range } from "../../shell/dom.js";
+import { clamp, range } from "../../maths/numbers.js";
 
 const FAINT = 25; // of 255: less than this is a halo, and not ink
 
 /** Whether a change takes any ink past the edge.
- * @param {Uint8Array} image @param {import("../../backend/calls.js").Change} change */
+ * @param {Uint8Array} image @param {import("../../backends/calls.js").Change} change */
 export function isCutOff(image, { rotation = 0, x = 0, scale = 1, shear = 0 }) {
   const [side, angle] = [Math.sqrt(image.length), (rotation * Math.PI) / 180];
   const [cos, sin, middle] = [scale * Math.cos(angle), scale * Math.sin(angle), (side - 1) / 2];

@@ -1,12 +1,13 @@
 // @ts-check
 // Ten lengths as upright bars.
 
-import { attr, h, range } from "../../shell/dom.js";
-import { fixed } from "../../shell/format.js";
+import { range } from "../../maths/numbers.js";
+import { attr, h } from "../../ui/h.js";
+import { fixed } from "../../maths/format.js";
 
 const DIGITS = 10;
 
-/** @param {import("../../shell/lab.js").Lab} lab
+/** @param {import("../../state/lab.js").Lab} lab
  * @param {string} testid */
 export function lengthBars(lab, testid) {
   const { t } = lab.text;

@@ -1,15 +1,15 @@
 // @ts-check
 // Claim 4: two digits in one picture.
 
-import { base64Of } from "../../backend/wire.js";
-import { inked, replace, source } from "../../draw/source.js";
-import { attr, fill, h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, percent, whole } from "../../shell/format.js";
-import { noChoices } from "../../shell/view.js";
-import { longest } from "../../trace/vectors.js";
-import { button, dimWhen } from "../../widgets/controls.js";
-import { captioned, picture } from "../../widgets/image.js";
+import { base64Of } from "../../backends/wire.js";
+import { inked, replace, source } from "../../state/digit.js";
+import { attr, fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, percent, whole } from "../../maths/format.js";
+import { noChoices } from "../../state/view.js";
+import { longest } from "../../maths/vectors.js";
+import { button, dimWhen } from "../../ui/controls.js";
+import { captioned, picture } from "../../ui/picture.js";
 import { leadSentences, leadTable, listOf } from "./evidence.js";
 import { lengthBars } from "./lengths.js";
 import { slide } from "./slide.js";
@@ -51,12 +51,12 @@ export function overlap(lab, evidence, _all, isOpen) {
   };
 }
 
-/** @param {import("../../shell/lab.js").Lab} lab
+/** @param {import("../../state/lab.js").Lab} lab
  * @param {string[]} samples @param {() => boolean} isOpen */
 function demonstration(lab, samples, isOpen) {
   const { t } = lab.text;
   const { view, lend } = lab.store;
-  const read = async (/** @type {import("../../shell/view.js").Source} */ source) =>
+  const read = async (/** @type {import("../../state/view.js").Source} */ source) =>
     longest((await lab.backend.transform({ source, model: "mnist" })).v[0]);
   // Two of one class share a capsule, which is the next claim, so a sample stands in for a twin.
   const pair = follow(
@@ -144,7 +144,7 @@ function demonstration(lab, samples, isOpen) {
   );
 }
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {import("./two-digits.js").TwoDigits} two */
+/** @param {import("../../state/lab.js").Lab} lab @param {import("./two-digits.js").TwoDigits} two */
 function reading({ text: { rich } }, { answer: [first, second], lengths }) {
   // Rounded first, so that the sum shown is that of the numbers shown.
   const [a, b] = [first, second].map((digit) => Number(fixed(lengths[digit])));
@@ -157,8 +157,8 @@ function reading({ text: { rich } }, { answer: [first, second], lengths }) {
   });
 }
 
-/** @param {import("../../shell/lab.js").Lab} lab
- * @param {string[]} samples @param {() => import("../../shell/view.js").Source} second */
+/** @param {import("../../state/lab.js").Lab} lab
+ * @param {string[]} samples @param {() => import("../../state/view.js").Source} second */
 function partnerChoice(lab, samples, second) {
   const { t } = lab.text;
   const thumbs = samples.map((pixels, digit) => {

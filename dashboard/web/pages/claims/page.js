@@ -1,13 +1,13 @@
 // @ts-check
 // Seven claims about capsules, each with a demonstration, a measurement and a verdict.
 
-import { pad } from "../../draw/pad.js";
-import { followDigit } from "../../draw/reading.js";
-import { attr, fill, h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { percent } from "../../shell/format.js";
-import { button } from "../../widgets/controls.js";
-import { knob } from "../../widgets/knobs.js";
+import { pad } from "../../views/pad/pad.js";
+import { followDigit } from "../../views/pad/reading.js";
+import { attr, fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { percent } from "../../maths/format.js";
+import { button } from "../../ui/controls.js";
+import { knob } from "../../state/knobs.js";
 import { crowding } from "./crowding.js";
 import { dataSize } from "./data-size.js";
 import { badge, charts, sources, tuning } from "./evidence.js";
@@ -18,8 +18,8 @@ import { speed } from "./speed.js";
 import { transformations } from "./transformations.js";
 
 /**
- * @typedef {import("../../shell/dom.js").Child} Child
- * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {import("../../ui/h.js").Child} Child
+ * @typedef {import("../../state/lab.js").Lab} Lab
  * @typedef {object} Content  What one claim puts on the page.
  * @property {Child[]} finding  The sentences after the verdict.
  * @property {Node} demonstration

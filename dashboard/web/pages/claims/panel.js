@@ -1,20 +1,20 @@
 // @ts-check
 // Networks, answering side by side.
 
-import { fill, h } from "../../shell/dom.js";
-import { fixed } from "../../shell/format.js";
-import { longest, norm } from "../../trace/vectors.js";
+import { fill, h } from "../../ui/h.js";
+import { fixed } from "../../maths/format.js";
+import { longest, norm } from "../../maths/vectors.js";
 import { networkName } from "./evidence.js";
 import { lengthBars } from "./lengths.js";
 
 const KINDS = ["capsnet", "no_routing", "cnn", "parts"];
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {import("../../shell/view.js").Source} source
- * @param {import("../../backend/calls.js").Change[]} [changes] */
+/** @param {import("../../state/lab.js").Lab} lab @param {import("../../state/view.js").Source} source
+ * @param {import("../../backends/calls.js").Change[]} [changes] */
 export const askAll = ({ backend }, source, changes) =>
   Promise.all(KINDS.map((kind) => backend.transform({ source, changes, model: `claims/${kind}` })));
 
-/** @param {import("../../shell/lab.js").Lab} lab
+/** @param {import("../../state/lab.js").Lab} lab
  * @param {string} testid @param {string} hint */
 export function panelOfNetworks(lab, testid, hint, kinds = KINDS) {
   const { t } = lab.text;

@@ -1,12 +1,12 @@
 // @ts-check
 // Claim 7: what routing adds.
 
-import { inked } from "../../draw/source.js";
-import { fill, h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, percent, whole } from "../../shell/format.js";
-import { heatmap } from "../../widgets/heatmap.js";
-import { classTicks } from "../../widgets/plot.js";
+import { inked } from "../../state/digit.js";
+import { fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, percent, whole } from "../../maths/format.js";
+import { heatmap } from "../../ui/heatmap.js";
+import { classTicks } from "../../ui/plot.js";
 import { fairness, inPoints, leadSentences, leadTable } from "./evidence.js";
 
 const SHOWN_VOTERS = 12;
@@ -38,7 +38,7 @@ export function routing(lab, { rows, couplings, rates, testImages }, all, isOpen
   };
 }
 
-/** @param {import("../../shell/lab.js").Lab} lab
+/** @param {import("../../state/lab.js").Lab} lab
  * @param {string[]} variants @param {() => boolean} isOpen */
 function demonstration(lab, variants, isOpen) {
   const { t, rich } = lab.text;

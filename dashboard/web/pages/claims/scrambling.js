@@ -1,14 +1,14 @@
 // @ts-check
 // Claim 2: the right parts in the wrong places.
 
-import { base64Of } from "../../backend/wire.js";
-import { inked } from "../../draw/source.js";
-import { h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { whole } from "../../shell/format.js";
-import { button, segments } from "../../widgets/controls.js";
-import { captioned } from "../../widgets/image.js";
-import { knob } from "../../widgets/knobs.js";
+import { base64Of } from "../../backends/wire.js";
+import { inked } from "../../state/digit.js";
+import { h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { whole } from "../../maths/format.js";
+import { button, segments } from "../../ui/controls.js";
+import { captioned } from "../../ui/picture.js";
+import { knob } from "../../state/knobs.js";
 import { fairness, leadSentences, leadTable } from "./evidence.js";
 import { derangement, scramble } from "./images.js";
 import { askAll, panelOfNetworks } from "./panel.js";
@@ -32,7 +32,7 @@ export function scrambling(lab, { rows, testImages }, all, isOpen) {
   };
 }
 
-/** @param {import("../../shell/lab.js").Lab} lab
+/** @param {import("../../state/lab.js").Lab} lab
  * @param {number[]} choices @param {() => boolean} isOpen */
 function demonstration(lab, choices, isOpen) {
   const { t } = lab.text;

@@ -1,13 +1,13 @@
 // @ts-check
 // Sliding one digit over another: by two sliders, or by dragging the picture.
 
-import { signed } from "../../shell/format.js";
-import { slider } from "../../widgets/controls.js";
-import { knob } from "../../widgets/knobs.js";
+import { signed } from "../../maths/format.js";
+import { slider } from "../../ui/controls.js";
+import { knob } from "../../state/knobs.js";
 
 const REACH = 8; // pixels between the two digits
 
-/** @param {import("../../shell/lab.js").Lab} lab
+/** @param {import("../../state/lab.js").Lab} lab
  * @param {string} name @param {HTMLCanvasElement} canvas @param {number[]} initial */
 export function slide(lab, name, canvas, initial) {
   const { t } = lab.text;

@@ -1,11 +1,11 @@
 // @ts-check
 // Claim 6: the cost of routing.
 
-import { inked } from "../../draw/source.js";
-import { fill, h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, percent } from "../../shell/format.js";
-import { button } from "../../widgets/controls.js";
+import { inked } from "../../state/digit.js";
+import { fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, percent } from "../../maths/format.js";
+import { button } from "../../ui/controls.js";
 import { networkName } from "./evidence.js";
 
 const RUNNERS = [
@@ -37,7 +37,7 @@ export function speed(lab, { slowdown, shares, found, plan }, _all, isOpen) {
   };
 }
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {() => boolean} isOpen */
+/** @param {import("../../state/lab.js").Lab} lab @param {() => boolean} isOpen */
 function race(lab, isOpen) {
   const { t } = lab.text;
   let heat = 0;

@@ -1,13 +1,13 @@
 // @ts-check
 // Claim 1: turning, shifting, scaling and shearing a digit.
 
-import { inked, source } from "../../draw/source.js";
-import { fill, h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, signed, whole } from "../../shell/format.js";
-import { button, slider } from "../../widgets/controls.js";
-import { captioned } from "../../widgets/image.js";
-import { knob } from "../../widgets/knobs.js";
+import { inked, source } from "../../state/digit.js";
+import { fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, signed, whole } from "../../maths/format.js";
+import { button, slider } from "../../ui/controls.js";
+import { captioned } from "../../ui/picture.js";
+import { knob } from "../../state/knobs.js";
 import { fairness, leadSentences, leadTable } from "./evidence.js";
 import { isCutOff } from "./images.js";
 import { askAll, panelOfNetworks } from "./panel.js";
@@ -44,7 +44,7 @@ export function transformations(lab, evidence, all, isOpen) {
 }
 
 /**
- * @param {import("../../shell/lab.js").Lab} lab
+ * @param {import("../../state/lab.js").Lab} lab
  * @param {Record<string, {min: number, max: number, rest: number}>} ranges
  * @param {() => boolean} isOpen
  */

@@ -1,15 +1,15 @@
 // @ts-check
 // Two digits in one picture, each in its own colour.
 
-import { attr, fill, h, svg } from "../../shell/dom.js";
-import { signed } from "../../shell/format.js";
-import { supportByCell } from "../../trace/support.js";
-import { rgb } from "../../widgets/colours.js";
-import { paintCells, picture } from "../../widgets/image.js";
+import { attr, fill, h, svg } from "../../ui/h.js";
+import { signed } from "../../maths/format.js";
+import { supportByCell } from "../../maths/support.js";
+import { rgb } from "../../ui/colours.js";
+import { paintCells, picture } from "../../ui/picture.js";
 
 const INKS = /** @type {const} */ (["negative", "positive"]);
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {string} caption @param {string} testid */
+/** @param {import("../../state/lab.js").Lab} lab @param {string} caption @param {string} testid */
 export function tinted({ setup }, caption, testid) {
   const canvas = picture(caption, null, testid);
   const words = h("figcaption", {}, caption);
@@ -38,7 +38,7 @@ export function tinted({ setup }, caption, testid) {
 }
 
 /** A disc for each cell of voters, whose area is the support that it gives to each digit.
- * @param {import("../../shell/lab.js").Lab} lab */
+ * @param {import("../../state/lab.js").Lab} lab */
 export function supportMap({ text: { t } }) {
   const caption = t("claims.overlap.support");
   const map = svg("svg", { class: "pixels", role: "img", "aria-label": caption, testid: "split" });

@@ -1,8 +1,8 @@
 // @ts-check
 // What a CapsNet makes of two digits laid over each other.
 
-import { base64Of } from "../../backend/wire.js";
-import { dot } from "../../trace/vectors.js";
+import { base64Of } from "../../backends/wire.js";
+import { dot } from "../../maths/vectors.js";
 
 /** @typedef {Awaited<ReturnType<typeof readTwo>>} TwoDigits */
 
@@ -11,8 +11,8 @@ export const MODEL = "overlap";
 /**
  * The second digit lies x pixels right of the first and y below it. `answer` and `decoded` are the
  * two longest capsules, the first digit's first.
- * @param {Pick<import("../../shell/lab.js").Lab, "backend">} lab
- * @param {import("../../shell/view.js").Source[]} sources @param {number} x @param {number} y
+ * @param {Pick<import("../../state/lab.js").Lab, "backend">} lab
+ * @param {import("../../state/view.js").Source[]} sources @param {number} x @param {number} y
  */
 export async function readTwo({ backend }, sources, x, y) {
   // Each goes half the way, so that both stay where digits lay in training.

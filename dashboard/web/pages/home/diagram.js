@@ -1,14 +1,15 @@
 // @ts-check
 // The strongest voters, joined to the outputs by links as wide as their couplings.
 
-import { attr, fill, h, range, svg } from "../../shell/dom.js";
-import { fixed } from "../../shell/format.js";
-import { NOTICEABLE_COUPLING } from "../../trace/progress.js";
-import { chooseOutput, chosenOutput } from "../../widgets/capsule.js";
-import { button } from "../../widgets/controls.js";
-import { paint, paintPart, picture } from "../../widgets/image.js";
+import { range } from "../../maths/numbers.js";
+import { attr, fill, h, svg } from "../../ui/h.js";
+import { fixed } from "../../maths/format.js";
+import { NOTICEABLE_COUPLING } from "../../maths/progress.js";
+import { chooseOutput, chosenOutput } from "../../views/capsule.js";
+import { button } from "../../ui/controls.js";
+import { paint, paintPart, picture } from "../../ui/picture.js";
 
-/** @typedef {import("../../trace/trace.js").Trace} Trace */
+/** @typedef {import("../../maths/trace.js").Trace} Trace */
 
 export const VOTERS = 16;
 const FULL_WIDTH = 13; // pixels, for a coupling of 1
@@ -17,7 +18,7 @@ const FULL_WIDTH = 13; // pixels, for a coupling of 1
 export const hasRisen = (c, outputs) => c > 1 / outputs + NOTICEABLE_COUPLING;
 
 /**
- * @param {import("../../shell/lab.js").Lab} lab @param {import("./route.js").Point} point
+ * @param {import("../../state/lab.js").Lab} lab @param {import("./route.js").Point} point
  * @param {(rank: number) => void} inspect
  */
 export function couplingDiagram(lab, point, inspect) {

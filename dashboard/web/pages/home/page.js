@@ -1,14 +1,14 @@
 // @ts-check
 // Draw, route, pose.
 
-import { pad } from "../../draw/pad.js";
-import { followDigit } from "../../draw/reading.js";
-import { h } from "../../shell/dom.js";
-import { pageLink } from "../../shell/navigation.js";
-import { capsuleControls } from "../../widgets/capsule.js";
+import { pad } from "../../views/pad/pad.js";
+import { followDigit } from "../../views/pad/reading.js";
+import { h } from "../../ui/h.js";
+import { pageLink } from "../../ui/page-link.js";
+import { capsuleControls } from "../../views/capsule.js";
 import { routePanel } from "./route.js";
 
-/** @param {import("../../shell/lab.js").Lab} lab */
+/** @param {import("../../state/lab.js").Lab} lab */
 export default function home(lab) {
   const { t, rich } = lab.text;
   const latest = followDigit(lab);

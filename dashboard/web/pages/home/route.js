@@ -1,22 +1,22 @@
 // @ts-check
 // The middle of the home page: one iteration of routing at a time.
 
-import { h, patch } from "../../shell/dom.js";
-import { fixed, percent } from "../../shell/format.js";
-import { pageLink } from "../../shell/navigation.js";
-import { progress, votersForHalf } from "../../trace/progress.js";
-import { SHOWN_VOTERS } from "../../trace/trace.js";
-import { scaleFor } from "../../widgets/colours.js";
-import { heatmap } from "../../widgets/heatmap.js";
-import { classTicks } from "../../widgets/plot.js";
-import { iterationStepper } from "../../widgets/stepper.js";
+import { h, patch } from "../../ui/h.js";
+import { fixed, percent } from "../../maths/format.js";
+import { pageLink } from "../../ui/page-link.js";
+import { progress, votersForHalf } from "../../maths/progress.js";
+import { SHOWN_VOTERS } from "../../maths/trace.js";
+import { scaleFor } from "../../ui/colours.js";
+import { heatmap } from "../../ui/heatmap.js";
+import { classTicks } from "../../ui/plot.js";
+import { iterationStepper } from "../../ui/steps.js";
 import { couplingDiagram } from "./diagram.js";
 import { routingSlides } from "./slide.js";
 import { voterCard } from "./voter.js";
 
 /**
- * @typedef {import("../../shell/lab.js").Lab} Lab
- * @typedef {import("../../trace/trace.js").Trace} Trace
+ * @typedef {import("../../state/lab.js").Lab} Lab
+ * @typedef {import("../../maths/trace.js").Trace} Trace
  * @typedef {(rank: number | null, x?: number, y?: number) => void} Point  At a voter, or at none.
  */
 
@@ -24,7 +24,7 @@ const DECISIVE = 3; // even shares, for the median image's largest coupling
 
 /**
  * @param {Lab} lab @param {() => Trace | null} latest
- * @param {ReturnType<typeof import("../../widgets/image.js").windowed>["mark"]} markWindow
+ * @param {ReturnType<typeof import("../../ui/picture.js").windowed>["mark"]} markWindow
  */
 export function routePanel(lab, latest, markWindow) {
   const { view, update, watch } = lab.store;

@@ -1,16 +1,16 @@
 // @ts-check
 // The routing diagram, drawn for a slide.
 
-import { svg } from "../../shell/dom.js";
-import { fixed } from "../../shell/format.js";
-import { gauge, paragraph, tile } from "../../teaching/slide-parts.js";
-import { chosenOutput } from "../../widgets/capsule.js";
-import { paint, paintPart } from "../../widgets/image.js";
+import { svg } from "../../ui/h.js";
+import { fixed } from "../../maths/format.js";
+import { gauge, paragraph, tile } from "../../hosts/frame/slide-parts.js";
+import { chosenOutput } from "../../views/capsule.js";
+import { paint, paintPart } from "../../ui/picture.js";
 import { hasRisen, VOTERS } from "./diagram.js";
 
 /**
- * @typedef {import("../../shell/lab.js").Lab} Lab
- * @typedef {import("../../trace/trace.js").Trace} Trace
+ * @typedef {import("../../state/lab.js").Lab} Lab
+ * @typedef {import("../../maths/trace.js").Trace} Trace
  */
 
 const [TOP, HEIGHT] = [176, 528];
@@ -21,7 +21,7 @@ const LONGEST_NAME = 10;
 /**
  * @param {Lab} lab @param {Trace | null} trace @param {number} iteration
  * @param {(lab: Lab, trace: Trace, k: number) => Node} describe
- * @returns {import("../../teaching/slides.js").Slides | null}
+ * @returns {import("../../hosts/frame/slides.js").Slides | null}
  */
 export const routingSlides = (lab, trace, iteration, describe) =>
   trace && {

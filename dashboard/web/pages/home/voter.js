@@ -1,14 +1,15 @@
 // @ts-check
 // One voter's exact numbers.
 
-import { h, range } from "../../shell/dom.js";
-import { fixed, signed } from "../../shell/format.js";
-import { placeOf } from "../../trace/trace.js";
+import { range } from "../../maths/numbers.js";
+import { h } from "../../ui/h.js";
+import { fixed, signed } from "../../maths/format.js";
+import { placeOf } from "../../maths/trace.js";
 
 const MAX_ROWS = 10;
 
 /**
- * @param {import("../../shell/lab.js").Lab} lab @param {import("../../trace/trace.js").Trace} trace
+ * @param {import("../../state/lab.js").Lab} lab @param {import("../../maths/trace.js").Trace} trace
  * @param {number} k @param {number} index
  */
 export function voterCard({ text: { t, rich }, model }, trace, k, index) {

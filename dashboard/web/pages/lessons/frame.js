@@ -1,14 +1,14 @@
 // @ts-check
 // What every lesson has: a question, something to try, its formula, and a few paragraphs.
 
-import { attr, fill, h } from "../../shell/dom.js";
-import { pageLink } from "../../shell/navigation.js";
-import { button } from "../../widgets/controls.js";
+import { attr, fill, h } from "../../ui/h.js";
+import { pageLink } from "../../ui/page-link.js";
+import { button } from "../../ui/controls.js";
 
 /**
- * @typedef {import("../../shell/lab.js").Lab} Lab
- * @typedef {import("../../shell/dom.js").Child} Child
- * @typedef {{right: string, values?: import("../../shell/text.js").Values}} Answer
+ * @typedef {import("../../state/lab.js").Lab} Lab
+ * @typedef {import("../../ui/h.js").Child} Child
+ * @typedef {{right: string, values?: import("../../state/text.js").Values}} Answer
  *   The key of the right guess, and the values in its explanation.
  */
 

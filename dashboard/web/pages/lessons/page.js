@@ -1,10 +1,10 @@
 // @ts-check
 // The index of the lessons.
 
-import { h } from "../../shell/dom.js";
-import { pageLink } from "../../shell/navigation.js";
+import { h } from "../../ui/h.js";
+import { pageLink } from "../../ui/page-link.js";
 
-/** @param {import("../../shell/lab.js").Lab} lab */
+/** @param {import("../../state/lab.js").Lab} lab */
 export default function index(lab) {
   const { rich, t } = lab.text;
   /** @param {string} page @param {string} key */

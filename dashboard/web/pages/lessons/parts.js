@@ -1,13 +1,13 @@
 // @ts-check
 // Eyes, a nose and a mouth to drag about. Three lessons use them.
 
-import { attr, svg } from "../../shell/dom.js";
-import { paint } from "../../widgets/image.js";
-import { knob } from "../../widgets/knobs.js";
+import { attr, svg } from "../../ui/h.js";
+import { paint } from "../../ui/picture.js";
+import { knob } from "../../state/knobs.js";
 import { PARTS, WHOLES } from "./maths/shapes.js";
 import { draggable, pathOf, placed } from "./stage.js";
 
-/** @typedef {import("../../shell/lab.js").Lab} Lab */
+/** @typedef {import("../../state/lab.js").Lab} Lab */
 
 const RANGE = 16; // keeps a whole part inside the picture
 

@@ -1,12 +1,13 @@
 // @ts-check
 // A square drawing with y pointing up, and things on it to drag.
 
-import { attr, h, range, svg } from "../../shell/dom.js";
-import { fixed } from "../../shell/format.js";
-import { turn } from "../../widgets/knobs.js";
+import { range } from "../../maths/numbers.js";
+import { attr, h, svg } from "../../ui/h.js";
+import { fixed } from "../../maths/format.js";
+import { turn } from "../../state/knobs.js";
 
-/** @typedef {import("../../shell/lab.js").Lab} Lab */
-/** @typedef {import("../../widgets/knobs.js").Knob} Knob */
+/** @typedef {import("../../state/lab.js").Lab} Lab */
+/** @typedef {import("../../state/knobs.js").Knob} Knob */
 
 /** @param {number[][][]} lines */
 export const pathOf = (lines) => lines.map((line) => `M${line.join("L")}`).join("");

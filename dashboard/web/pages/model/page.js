@@ -1,19 +1,19 @@
 // @ts-check
 // A model's card, its training curves and its mistakes.
 
-import { replace } from "../../draw/source.js";
-import { fill, h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, percent, whole } from "../../shell/format.js";
-import { noChoices } from "../../shell/view.js";
-import { sum } from "../../trace/vectors.js";
-import { chart } from "../../widgets/chart.js";
-import { button, select } from "../../widgets/controls.js";
-import { picture } from "../../widgets/image.js";
+import { replace } from "../../state/digit.js";
+import { fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, percent, whole } from "../../maths/format.js";
+import { noChoices } from "../../state/view.js";
+import { sum } from "../../maths/vectors.js";
+import { chart } from "../../ui/plotly-chart.js";
+import { button, select } from "../../ui/controls.js";
+import { picture } from "../../ui/picture.js";
 
 /**
- * @typedef {import("../../shell/lab.js").Lab} Lab
- * @typedef {import("../../backend/calls.js").Sample} Sample
+ * @typedef {import("../../state/lab.js").Lab} Lab
+ * @typedef {import("../../backends/calls.js").Sample} Sample
  */
 
 const MAX_SHOWN = 120;
@@ -63,7 +63,7 @@ function facts({ model, text: { t, rich } }, card) {
   const counts = survey?.counts ?? [];
   const count = sum(counts.flat());
   const wrong = count - sum(counts.map((row, j) => row[j]));
-  /** @type {Record<string, import("../../shell/text.js").Values | undefined>} */
+  /** @type {Record<string, import("../../state/text.js").Values | undefined>} */
   const entries = {
     error: survey && {
       rate: percent(wrong / count, 2),

@@ -1,20 +1,21 @@
 // @ts-check
 // Moving the input, and watching the capsule follow it or fail to.
 
-import { inked } from "../../draw/source.js";
-import { fill, h, range } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, signed } from "../../shell/format.js";
-import { same } from "../../shell/store.js";
-import { CHANGE_RANGES, defaults } from "../../shell/view.js";
-import { cosine, highestFirst, longest, norm, plus } from "../../trace/vectors.js";
-import { decodeAs } from "../../widgets/capsule.js";
-import { scaleFor } from "../../widgets/colours.js";
-import { button, slider } from "../../widgets/controls.js";
-import { heatmap } from "../../widgets/heatmap.js";
-import { captioned } from "../../widgets/image.js";
-import { line } from "../../widgets/marks.js";
-import { classTicks, plot } from "../../widgets/plot.js";
+import { inked } from "../../state/digit.js";
+import { range } from "../../maths/numbers.js";
+import { fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, signed } from "../../maths/format.js";
+import { same } from "../../maths/same.js";
+import { CHANGE_RANGES, defaults } from "../../state/view.js";
+import { cosine, highestFirst, longest, norm, plus } from "../../maths/vectors.js";
+import { decodeAs } from "../../views/capsule.js";
+import { scaleFor } from "../../ui/colours.js";
+import { button, slider } from "../../ui/controls.js";
+import { heatmap } from "../../ui/heatmap.js";
+import { captioned } from "../../ui/picture.js";
+import { line } from "../../ui/marks.js";
+import { classTicks, plot } from "../../ui/plot.js";
 import { vectorBars } from "./vector.js";
 
 const POINTS = 17;
@@ -125,7 +126,7 @@ export function equivarianceView(lab, { chosen }, isOpen) {
 /**
  * One control from end to end: the capsule's length, and how each of its numbers moves.
  * @typedef {{axis: string, xs: number[], v: Float32Array[][], output: number, moves: number[][]}} Curve
- * @param {import("../../shell/lab.js").Lab} lab
+ * @param {import("../../state/lab.js").Lab} lab
  */
 function curves(lab) {
   const { t, rich } = lab.text;

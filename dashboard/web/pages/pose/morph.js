@@ -1,17 +1,18 @@
 // @ts-check
 // From one drawing of a digit to another, through the capsule's space.
 
-import { pinButtons } from "../../draw/pin.js";
-import { inked } from "../../draw/source.js";
-import { morph } from "../../pose/moves.js";
-import { fill, h, range } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { percent } from "../../shell/format.js";
-import { same } from "../../shell/store.js";
-import { longest } from "../../trace/vectors.js";
-import { decodeAs } from "../../widgets/capsule.js";
-import { slider } from "../../widgets/controls.js";
-import { captioned, picture } from "../../widgets/image.js";
+import { pinButtons } from "../../views/pad/pin.js";
+import { inked } from "../../state/digit.js";
+import { morph } from "../../maths/moves.js";
+import { range } from "../../maths/numbers.js";
+import { fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { percent } from "../../maths/format.js";
+import { same } from "../../maths/same.js";
+import { longest } from "../../maths/vectors.js";
+import { decodeAs } from "../../views/capsule.js";
+import { slider } from "../../ui/controls.js";
+import { captioned, picture } from "../../ui/picture.js";
 import { vectorBars } from "./vector.js";
 
 const FRAMES = 9;

@@ -1,26 +1,27 @@
 // @ts-check
 // The pose lab.
 
-import { base64Of } from "../../backend/wire.js";
-import { pad } from "../../draw/pad.js";
-import { followDigit } from "../../draw/reading.js";
-import { replace } from "../../draw/source.js";
-import { attr, clamp, fill, h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { signed } from "../../shell/format.js";
-import { plus } from "../../trace/vectors.js";
-import { capsuleControls } from "../../widgets/capsule.js";
-import { diverging } from "../../widgets/colours.js";
-import { button, checkbox, dimWhen, slider, tabs } from "../../widgets/controls.js";
-import { captioned } from "../../widgets/image.js";
+import { base64Of } from "../../backends/wire.js";
+import { pad } from "../../views/pad/pad.js";
+import { followDigit } from "../../views/pad/reading.js";
+import { replace } from "../../state/digit.js";
+import { clamp } from "../../maths/numbers.js";
+import { attr, fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { signed } from "../../maths/format.js";
+import { plus } from "../../maths/vectors.js";
+import { capsuleControls } from "../../views/capsule.js";
+import { diverging } from "../../ui/colours.js";
+import { button, checkbox, dimWhen, slider, tabs } from "../../ui/controls.js";
+import { captioned } from "../../ui/picture.js";
 import { equivarianceView } from "./equivariance.js";
 import { morphView } from "./morph.js";
 import { sweepView } from "./sweep.js";
 
 /**
- * @typedef {import("../../shell/lab.js").Lab} Lab
+ * @typedef {import("../../state/lab.js").Lab} Lab
  * @typedef {ReturnType<typeof capsuleControls> &
- *   {real: () => import("../../backend/calls.js").RealPoses | null | undefined}} Capsule
+ *   {real: () => import("../../backends/calls.js").RealPoses | null | undefined}} Capsule
  *   `real` is null where the model has no real examples of the class, and undefined until known.
  * @typedef {(lab: Lab, capsule: Capsule, isOpen: () => boolean) => Node} Tab
  */

@@ -1,10 +1,11 @@
 // @ts-check
 // The sweep as picture files.
 
-import { h, range } from "../../shell/dom.js";
-import { signed } from "../../shell/format.js";
-import { save } from "../../widgets/downloads.js";
-import { picture } from "../../widgets/image.js";
+import { range } from "../../maths/numbers.js";
+import { h } from "../../ui/h.js";
+import { signed } from "../../maths/format.js";
+import { save } from "../../ui/downloads.js";
+import { picture } from "../../ui/picture.js";
 
 /** @typedef {{offsets: number[][], images: Uint8Array[][]}} Sweep  By dimension, then step. */
 

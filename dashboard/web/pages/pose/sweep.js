@@ -1,15 +1,16 @@
 // @ts-check
 // Every dimension moved in turn, beside what that does to the ink.
 
-import { STEPS, sweepOffsets, sweepVectors } from "../../pose/moves.js";
-import { PROPERTIES } from "../../pose/shape.js";
-import { attr, fill, h, range } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, signed } from "../../shell/format.js";
-import { decodeAs, nameOf } from "../../widgets/capsule.js";
-import { tint } from "../../widgets/colours.js";
-import { button, checkbox, dimWhen, slider } from "../../widgets/controls.js";
-import { paint, picture } from "../../widgets/image.js";
+import { STEPS, sweepOffsets, sweepVectors } from "../../maths/moves.js";
+import { PROPERTIES } from "../../maths/shape.js";
+import { range } from "../../maths/numbers.js";
+import { attr, fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, signed } from "../../maths/format.js";
+import { decodeAs, nameOf } from "../../views/capsule.js";
+import { tint } from "../../ui/colours.js";
+import { button, checkbox, dimWhen, slider } from "../../ui/controls.js";
+import { paint, picture } from "../../ui/picture.js";
 import { saveAnimation, saveSheet } from "./sweep-files.js";
 
 const SPREADS = 3; // a sweep scaled to real digits runs this many standard deviations each way

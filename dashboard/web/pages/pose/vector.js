@@ -1,12 +1,13 @@
 // @ts-check
 // A capsule's numbers as bars, each with a mark for comparison.
 
-import { attr, clamp, h, range } from "../../shell/dom.js";
-import { fixed, signed } from "../../shell/format.js";
+import { clamp, range } from "../../maths/numbers.js";
+import { attr, h } from "../../ui/h.js";
+import { fixed, signed } from "../../maths/format.js";
 
 const REACH = 0.7; // a longer bar is cut off; its number is in its tooltip
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {"morph" | "moved"} name */
+/** @param {import("../../state/lab.js").Lab} lab @param {"morph" | "moved"} name */
 export function vectorBars({ model, text }, name) {
   const height = (/** @type {number} */ value) => 50 * clamp(value / REACH, -1, 1);
   const columns = range(model.dimensions).map((d) => {

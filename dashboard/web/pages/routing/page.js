@@ -1,25 +1,25 @@
 // @ts-check
 // The routing microscope.
 
-import { fileButton } from "../../draw/files.js";
-import { pad } from "../../draw/pad.js";
-import { h } from "../../shell/dom.js";
-import { tabs } from "../../widgets/controls.js";
-import { convergenceTab } from "./convergence.js";
-import { debuggerPanel } from "./debugger.js";
-import { exportTab } from "./export.js";
-import { findings } from "./findings.js";
-import { heatmaps } from "./heatmaps.js";
-import { openedFile } from "./opened-file.js";
-import { followWeights, pairTab } from "./pair.js";
-import { followSubject } from "./subject.js";
-import { supportTab } from "./support.js";
-import { votesTab } from "./votes.js";
-import { whatIfBanner, whatIfTab } from "./what-if.js";
+import { fileButton } from "../../views/pad/files.js";
+import { pad } from "../../views/pad/pad.js";
+import { h } from "../../ui/h.js";
+import { tabs } from "../../ui/controls.js";
+import { convergenceTab } from "../../views/routing/convergence.js";
+import { debuggerPanel } from "../../views/routing/debugger.js";
+import { exportTab } from "../../views/routing/export.js";
+import { findings } from "../../views/routing/findings.js";
+import { heatmaps } from "../../views/routing/heatmaps.js";
+import { openedFile } from "../../views/routing/opened-file.js";
+import { followWeights, pairTab } from "../../views/routing/pair.js";
+import { followSubject } from "../../views/routing/subject.js";
+import { supportTab } from "../../views/routing/support.js";
+import { votesTab } from "../../views/routing/votes.js";
+import { whatIfBanner, whatIfTab } from "../../views/routing/what-if.js";
 
 /**
- * @param {import("../../shell/lab.js").Lab} lab
- * @param {(lab: import("../../shell/lab.js").Lab, subject: import("./subject.js").Subject) =>
+ * @param {import("../../state/lab.js").Lab} lab
+ * @param {(lab: import("../../state/lab.js").Lab, subject: import("../../views/routing/subject.js").Subject) =>
  *   Node | null} [more]  What a host adds beneath the digit.
  */
 export default function routing(lab, more) {
@@ -28,7 +28,7 @@ export default function routing(lab, more) {
   const weights = followWeights(lab, subject);
   const maps = heatmaps(lab, subject);
 
-  /** @type {Record<string, import("./subject.js").Tab>} */
+  /** @type {Record<string, import("../../views/routing/subject.js").Tab>} */
   const views = {
     votes: votesTab,
     pair: (...given) => pairTab(...given, weights),
@@ -63,7 +63,7 @@ export default function routing(lab, more) {
   );
 }
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {import("./subject.js").Subject} subject */
+/** @param {import("../../state/lab.js").Lab} lab @param {import("../../views/routing/subject.js").Subject} subject */
 function digit(lab, subject) {
   const drawing = pad(lab, subject.trace, { small: true });
   drawing.tools.append(fileButton(lab, "votes"));

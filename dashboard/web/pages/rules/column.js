@@ -1,22 +1,23 @@
 // @ts-check
 // What one rule makes of the digit: its answer, its parts' guesses, and its votes.
 
-import { inked } from "../../draw/source.js";
-import { attr, fill, h, range } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed, percent } from "../../shell/format.js";
-import { withModel } from "../../shell/header.js";
-import { pageLink } from "../../shell/navigation.js";
-import { paint, picture } from "../../widgets/image.js";
-import { plot } from "../../widgets/plot.js";
-import { voteFigures } from "../../widgets/vote-figures.js";
-import { SHOWN_PARTS } from "../agreement/guesses.js";
-import { paintConsensus, paintGuess } from "../agreement/pictures.js";
+import { inked } from "../../state/digit.js";
+import { range } from "../../maths/numbers.js";
+import { attr, fill, h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed, percent } from "../../maths/format.js";
+import { withModel } from "../../hosts/frame/header.js";
+import { pageLink } from "../../ui/page-link.js";
+import { paint, picture } from "../../ui/picture.js";
+import { plot } from "../../ui/plot.js";
+import { voteFigures } from "../../views/votes/vote-plots.js";
+import { SHOWN_PARTS } from "../../views/guesses/guesses.js";
+import { paintConsensus, paintGuess } from "../../views/guesses/pictures.js";
 
 /**
- * @param {import("../../shell/lab.js").Lab} lab
+ * @param {import("../../state/lab.js").Lab} lab
  * @param {{rule: string, model: string, iteration: () => number, point: (i: number | null) => void,
- *   latest: () => import("../agreement/guesses.js").Guesses | null}} of
+ *   latest: () => import("../../views/guesses/guesses.js").Guesses | null}} of
  */
 export function column(lab, { rule, model, latest, iteration, point }) {
   const { t, rich, ruleName } = lab.text;

@@ -1,13 +1,13 @@
 // @ts-check
 // Three routing rules on one digit, each in the network that was trained for it.
 
-import { pad } from "../../draw/pad.js";
-import { inked } from "../../draw/source.js";
-import { h } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { pageLink } from "../../shell/navigation.js";
-import { iterationStepper } from "../../widgets/stepper.js";
-import { guessesOf } from "../agreement/guesses.js";
+import { pad } from "../../views/pad/pad.js";
+import { inked } from "../../state/digit.js";
+import { h } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { pageLink } from "../../ui/page-link.js";
+import { iterationStepper } from "../../ui/steps.js";
+import { guessesOf } from "../../views/guesses/guesses.js";
 import { column } from "./column.js";
 
 const MODELS = { dynamic: "parts", attention: "parts-attention", em: "parts-em" };
@@ -15,7 +15,7 @@ const MODELS = { dynamic: "parts", attention: "parts-attention", em: "parts-em" 
 export const modelFor = () => MODELS.dynamic;
 export const hasOwnNetworks = true;
 
-/** @param {import("../../shell/lab.js").Lab} lab */
+/** @param {import("../../state/lab.js").Lab} lab */
 export default function rules(lab) {
   const { t, rich } = lab.text;
   const all = follow(

@@ -1,7 +1,7 @@
 // @ts-check
 
-import { h } from "../../shell/dom.js";
-import { pageLink } from "../../shell/navigation.js";
+import { h } from "../../ui/h.js";
+import { pageLink } from "../../ui/page-link.js";
 
 /** The lesson in which each can be checked. @type {Record<string, string>} */
 const SEE = {
@@ -13,7 +13,7 @@ const SEE = {
   claims: "uses",
 };
 
-/** @param {import("../../shell/lab.js").Lab} lab */
+/** @param {import("../../state/lab.js").Lab} lab */
 export default function slips(lab) {
   const { keysUnder, rich, t } = lab.text;
   const rows = keysUnder("slips.rows").map((slip) =>

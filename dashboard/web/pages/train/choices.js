@@ -1,12 +1,12 @@
 // @ts-check
 // What a user may choose about a run. Choices in training/playground.py sets the limits.
 
-import { h } from "../../shell/dom.js";
-import { whole } from "../../shell/format.js";
-import { checkbox, segments } from "../../widgets/controls.js";
-import { knob } from "../../widgets/knobs.js";
+import { h } from "../../ui/h.js";
+import { whole } from "../../maths/format.js";
+import { checkbox, segments } from "../../ui/controls.js";
+import { knob } from "../../state/knobs.js";
 
-/** @typedef {import("../../shell/lab.js").Lab} Lab */
+/** @typedef {import("../../state/lab.js").Lab} Lab */
 /** @typedef {ReturnType<ReturnType<typeof choicesOf>["get"]>} Choices */
 
 const RULES = ["dynamic", "attention", "em"];

@@ -1,10 +1,10 @@
 // @ts-check
 // Loss, accuracy and the largest coupling, as they come, over those of the last run.
 
-import { fill, h } from "../../shell/dom.js";
-import { fixed, percent } from "../../shell/format.js";
-import { cursor, line } from "../../widgets/marks.js";
-import { plot } from "../../widgets/plot.js";
+import { fill, h } from "../../ui/h.js";
+import { fixed, percent } from "../../maths/format.js";
+import { cursor, line } from "../../ui/marks.js";
+import { plot } from "../../ui/plot.js";
 import { differences } from "./choices.js";
 
 const MEASURES = /** @type {const} */ ([
@@ -13,7 +13,7 @@ const MEASURES = /** @type {const} */ ([
   ["coupling", fixed],
 ]);
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {import("./run.js").Training} training */
+/** @param {import("../../state/lab.js").Lab} lab @param {import("./run.js").Training} training */
 export function curves(lab, training) {
   const { view, watch } = lab.store;
   const { colours } = lab;

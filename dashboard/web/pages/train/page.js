@@ -1,25 +1,25 @@
 // @ts-check
 // A small network of parts learns from nothing, and reads the user's digit all the while.
 
-import { Refusal } from "../../backend/calls.js";
-import { pad } from "../../draw/pad.js";
-import { inked } from "../../draw/source.js";
-import { h, patch } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { fixed } from "../../shell/format.js";
-import { withModel } from "../../shell/header.js";
-import { pageLink } from "../../shell/navigation.js";
-import { agreeing } from "../../trace/agreement.js";
-import { button } from "../../widgets/controls.js";
-import { save } from "../../widgets/downloads.js";
-import { board } from "../agreement/board.js";
-import { guessesOf } from "../agreement/guesses.js";
+import { Refusal } from "../../backends/calls.js";
+import { pad } from "../../views/pad/pad.js";
+import { inked } from "../../state/digit.js";
+import { h, patch } from "../../ui/h.js";
+import { follow } from "../../state/follow.js";
+import { fixed } from "../../maths/format.js";
+import { withModel } from "../../hosts/frame/header.js";
+import { pageLink } from "../../ui/page-link.js";
+import { agreeing } from "../../maths/judgement.js";
+import { button } from "../../ui/controls.js";
+import { save } from "../../ui/downloads.js";
+import { board } from "../../views/guesses/board.js";
+import { guessesOf } from "../../views/guesses/guesses.js";
 import { choicesOf } from "./choices.js";
 import { curves } from "./curves.js";
 import { followRun } from "./run.js";
 import { transport } from "./transport.js";
 
-/** @typedef {import("../../shell/lab.js").Lab} Lab */
+/** @typedef {import("../../state/lab.js").Lab} Lab */
 
 const PAGES = ["home", "agreement", "routing", "pose", "model"];
 
@@ -89,7 +89,7 @@ export default function train(lab) {
   );
 }
 
-/** @param {Lab} lab @param {import("../agreement/guesses.js").Guesses & {frame: {step: number},
+/** @param {Lab} lab @param {import("../../views/guesses/guesses.js").Guesses & {frame: {step: number},
  *   chosen: import("./choices.js").Choices}} now */
 function sentence({ text: { rich } }, { trace, voters, outputs: [j], frame: { step }, chosen }) {
   const values = {

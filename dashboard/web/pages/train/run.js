@@ -1,9 +1,9 @@
 // @ts-check
 // Following a run as it trains: which frame is wanted, which is shown, and whether it plays.
 
-import { clamp } from "../../shell/dom.js";
-import { follow } from "../../shell/follow.js";
-import { knob } from "../../widgets/knobs.js";
+import { clamp } from "../../maths/numbers.js";
+import { follow } from "../../state/follow.js";
+import { knob } from "../../state/knobs.js";
 
 /** @typedef {ReturnType<typeof followRun>} Training */
 
@@ -11,7 +11,7 @@ const ASK_EVERY = 250; // milliseconds. The server stops a run that nobody asks 
 const LEAST_PACE = 500; // milliseconds for each frame, if it is there already
 const THE_END = 99; // a frame past the last
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {() => import("./choices.js").Choices} choices */
+/** @param {import("../../state/lab.js").Lab} lab @param {() => import("./choices.js").Choices} choices */
 export function followRun(lab, choices) {
   const { view, update, watch, refresh } = lab.store;
   const wanted = knob(lab, "train.frame", 0, 0, THE_END);

@@ -1,11 +1,11 @@
 // @ts-check
 // Play, step, reset, and a slider through the run.
 
-import { attr, fill, h } from "../../shell/dom.js";
-import { button, dimWhen, slider } from "../../widgets/controls.js";
-import { onArrowKeys } from "../../widgets/stepper.js";
+import { attr, fill, h } from "../../ui/h.js";
+import { button, dimWhen, slider } from "../../ui/controls.js";
+import { onArrowKeys } from "../../ui/steps.js";
 
-/** @param {import("../../shell/lab.js").Lab} lab @param {import("./run.js").Training} training */
+/** @param {import("../../state/lab.js").Lab} lab @param {import("./run.js").Training} training */
 export function transport(lab, training) {
   const { watch } = lab.store;
   const { t } = lab.text;

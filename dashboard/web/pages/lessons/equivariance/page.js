@@ -1,9 +1,9 @@
 // @ts-check
 
-import { attr, fill, h, svg } from "../../../shell/dom.js";
-import { fixed, signed } from "../../../shell/format.js";
-import { pageLink } from "../../../shell/navigation.js";
-import { picture } from "../../../widgets/image.js";
+import { attr, fill, h, svg } from "../../../ui/h.js";
+import { fixed, signed } from "../../../maths/format.js";
+import { pageLink } from "../../../ui/page-link.js";
+import { picture } from "../../../ui/picture.js";
 import { card, formula, lesson, titled } from "../frame.js";
 import { detect, REACH } from "../maths/pooling.js";
 import { paintMap, part } from "../parts.js";
@@ -14,7 +14,7 @@ const BAR = { x: -0.25, y: -0.8, width: 0.5, height: 1.6 };
 /** @param {number[]} place */
 const point = ([x, y]) => `(${signed(x, 0)},\u00a0${signed(y, 0)})`;
 
-/** @param {import("../../../shell/lab.js").Lab} lab */
+/** @param {import("../../../state/lab.js").Lab} lab */
 export default function equivariance(lab) {
   const { rich, t } = lab.text;
   const nose = part(lab, "nose", [-8, 6]);

@@ -1,19 +1,19 @@
 // @ts-check
 // The same five votes, routed by three rules.
 
-import { attr, fill, h } from "../../../shell/dom.js";
-import { follow } from "../../../shell/follow.js";
-import { fixed } from "../../../shell/format.js";
-import { pageLink } from "../../../shell/navigation.js";
-import { button } from "../../../widgets/controls.js";
-import { knob, knobSlider, turn } from "../../../widgets/knobs.js";
+import { attr, fill, h } from "../../../ui/h.js";
+import { follow } from "../../../state/follow.js";
+import { fixed } from "../../../maths/format.js";
+import { pageLink } from "../../../ui/page-link.js";
+import { button } from "../../../ui/controls.js";
+import { knob, knobSlider, turn } from "../../../state/knobs.js";
 import { card, note, row, tableRow, titled } from "../frame.js";
 import { contestedVotes, POINTS, WITH_A_FAR_VOTE } from "../maths/votes.js";
 import { ITERATIONS, LETTERS, pointsOf, votesStage } from "./votes-stage.js";
 
 const RULES = ["dynamic", "attention", "em"];
 
-/** @param {import("../../../shell/lab.js").Lab} lab */
+/** @param {import("../../../state/lab.js").Lab} lab */
 export function otherRules(lab) {
   const { rich, t, ruleName } = lab.text;
   const { knobs, points } = pointsOf(lab);

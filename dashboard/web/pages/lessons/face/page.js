@@ -1,12 +1,12 @@
 // @ts-check
 
-import { attr, fill, h, svg } from "../../../shell/dom.js";
-import { follow } from "../../../shell/follow.js";
-import { fixed, percent, signed } from "../../../shell/format.js";
-import { pageLink } from "../../../shell/navigation.js";
-import { tint } from "../../../widgets/colours.js";
-import { button } from "../../../widgets/controls.js";
-import { knob, knobSlider, turn } from "../../../widgets/knobs.js";
+import { attr, fill, h, svg } from "../../../ui/h.js";
+import { follow } from "../../../state/follow.js";
+import { fixed, percent, signed } from "../../../maths/format.js";
+import { pageLink } from "../../../ui/page-link.js";
+import { tint } from "../../../ui/colours.js";
+import { button } from "../../../ui/controls.js";
+import { knob, knobSlider, turn } from "../../../state/knobs.js";
 import {
   card,
   formula,
@@ -40,7 +40,7 @@ const PRESETS = {
   boat: WHOLES.boat,
 };
 
-/** @param {import("../../../shell/lab.js").Lab} lab */
+/** @param {import("../../../state/lab.js").Lab} lab */
 export default function face(lab) {
   const { rich, t } = lab.text;
   const [parts, wholes] = [faceParts(lab), Object.keys(WHOLES)];
@@ -73,7 +73,7 @@ export default function face(lab) {
     ),
   );
 
-  /** @param {import("../../../trace/trace.js").Trace | null} trace */
+  /** @param {import("../../../maths/trace.js").Trace | null} trace */
   function show(trace) {
     if (!trace) return;
     const [b, c, lengths] = [trace.b[trace.last], trace.c[trace.last], trace.lengths[trace.last]];

@@ -1,16 +1,16 @@
 // @ts-check
 // Routing at its smallest: five votes in a plane, one of which is an outlier.
 
-import { attr, fill, h } from "../../../shell/dom.js";
-import { follow } from "../../../shell/follow.js";
-import { fixed, signed } from "../../../shell/format.js";
-import { button } from "../../../widgets/controls.js";
-import { knob, knobSlider, release } from "../../../widgets/knobs.js";
+import { attr, fill, h } from "../../../ui/h.js";
+import { follow } from "../../../state/follow.js";
+import { fixed, signed } from "../../../maths/format.js";
+import { button } from "../../../ui/controls.js";
+import { knob, knobSlider, release } from "../../../state/knobs.js";
 import { card, lopsided, meter, note, row, stack, tableRow, titled } from "../frame.js";
 import { planeVotes } from "../maths/votes.js";
 import { ITERATIONS, LETTERS, pointsOf, votesStage } from "./votes-stage.js";
 
-/** @param {import("../../../shell/lab.js").Lab} lab */
+/** @param {import("../../../state/lab.js").Lab} lab */
 export function plane(lab) {
   const { rich, t } = lab.text;
   const iteration = knob(lab, "plane.iteration", 1, 1, ITERATIONS);

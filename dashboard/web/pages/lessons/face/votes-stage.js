@@ -1,14 +1,15 @@
 // @ts-check
 // Five votes in a plane, to drag, and what a routing makes of them.
 
-import { attr, range, svg } from "../../../shell/dom.js";
-import { ellipseOf } from "../../../trace/gaussians.js";
-import { norm, scaled, sum } from "../../../trace/vectors.js";
-import { knob } from "../../../widgets/knobs.js";
+import { range } from "../../../maths/numbers.js";
+import { attr, svg } from "../../../ui/h.js";
+import { ellipseOf } from "../../../maths/gaussians.js";
+import { norm, scaled, sum } from "../../../maths/vectors.js";
+import { knob } from "../../../state/knobs.js";
 import { POINTS } from "../maths/votes.js";
 import { draggable, pathOf, stage } from "../stage.js";
 
-/** @typedef {import("../../../shell/lab.js").Lab} Lab */
+/** @typedef {import("../../../state/lab.js").Lab} Lab */
 
 export const LETTERS = "ABCDE";
 export const ITERATIONS = 4;
@@ -49,7 +50,7 @@ export function votesStage(lab, title, name) {
     now.map((point, i) => attr(handles[i], { transform: `translate(${point})` })),
   );
 
-  /** @param {import("../../../trace/trace.js").Trace} trace @param {number} k */
+  /** @param {import("../../../maths/trace.js").Trace} trace @param {number} k */
   function show(trace, k) {
     const total = (/** @type {number} */ n) => sum(trace.weights[n].map(([weight]) => weight));
     const means = range(k + 1).map((n) => scaled(trace.s[n][0], total(n) && 1 / total(n)));

@@ -1,16 +1,16 @@
 // @ts-check
 // The image that the loss is about. It holds the classes that are ticked as present.
 
-import { base64Of, bytesOf } from "../../../backend/wire.js";
-import { inked, opening } from "../../../draw/source.js";
-import { follow } from "../../../shell/follow.js";
-import { same } from "../../../shell/store.js";
+import { base64Of, bytesOf } from "../../../backends/wire.js";
+import { inked, opening } from "../../../state/digit.js";
+import { follow } from "../../../state/follow.js";
+import { same } from "../../../maths/same.js";
 import { mostTypical, overlaid } from "../maths/loss.js";
 
 /**
  * The shared digit, or with several classes ticked, a digit of each in one image.
- * @param {import("../../../shell/lab.js").Lab} lab
- * @param {import("../../../widgets/knobs.js").Knob[]} marks
+ * @param {import("../../../state/lab.js").Lab} lab
+ * @param {import("../../../state/knobs.js").Knob[]} marks
  */
 export function lossInput(lab, marks) {
   const { backend, model } = lab;
@@ -30,7 +30,7 @@ export function lossInput(lab, marks) {
     return other && same(other.names, model.names) ? other : model;
   }
 
-  /** @param {{classes: number[], trace: import("../../../trace/trace.js").Trace}} request */
+  /** @param {{classes: number[], trace: import("../../../maths/trace.js").Trace}} request */
   async function together({ classes, trace }) {
     // The one was trained on pairs, and the other has samples of single digits.
     const [reader, single] = await Promise.all([shipped("overlap"), shipped("mnist")]);

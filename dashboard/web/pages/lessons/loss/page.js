@@ -1,20 +1,21 @@
 // @ts-check
 
-import { fill, h, range, svg } from "../../../shell/dom.js";
-import { follow } from "../../../shell/follow.js";
-import { fixed } from "../../../shell/format.js";
-import { norm, scaled, sum } from "../../../trace/vectors.js";
-import { SHORT } from "../../../widgets/capsule.js";
-import { button, checkbox, slider } from "../../../widgets/controls.js";
-import { captioned } from "../../../widgets/image.js";
-import { knob, knobSlider, release, turn } from "../../../widgets/knobs.js";
-import { group, line } from "../../../widgets/marks.js";
-import { plot } from "../../../widgets/plot.js";
+import { range } from "../../../maths/numbers.js";
+import { fill, h, svg } from "../../../ui/h.js";
+import { follow } from "../../../state/follow.js";
+import { fixed } from "../../../maths/format.js";
+import { norm, scaled, sum } from "../../../maths/vectors.js";
+import { SHORT } from "../../../views/capsule.js";
+import { button, checkbox, slider } from "../../../ui/controls.js";
+import { captioned } from "../../../ui/picture.js";
+import { knob, knobSlider, release, turn } from "../../../state/knobs.js";
+import { group, line } from "../../../ui/marks.js";
+import { plot } from "../../../ui/plot.js";
 import { card, formula, halves, lesson, note, row, stack } from "../frame.js";
 import { crossEntropy, marginTerm, overlaid, squaredError } from "../maths/loss.js";
 import { lossInput } from "./input.js";
 
-/** @typedef {import("../../../shell/lab.js").Lab} Lab */
+/** @typedef {import("../../../state/lab.js").Lab} Lab */
 
 /** @param {Lab} lab */
 export default function loss(lab) {
@@ -155,7 +156,7 @@ const formatOf = (setting) => (value) => fixed(value, setting === "alpha" ? 4 : 
 /**
  * @param {Lab} lab @param {Record<string, number>} settings @param {number[]} lengths
  * @param {number[]} present @param {number[]} terms
- * @returns {import("../../../widgets/plot.js").Plot}
+ * @returns {import("../../../ui/plot.js").Plot}
  */
 function marginCurves(lab, settings, lengths, present, terms) {
   const { colours, model, text } = lab;

@@ -1,7 +1,7 @@
 // @ts-check
 // The losses, for lengths that the user chooses. losses.py has those that train the network.
 
-import { mean, sum } from "../../../trace/vectors.js";
+import { mean, sum } from "../../../maths/vectors.js";
 
 /** One class's part of Eq. 4.
  * @param {number} length @param {boolean} isPresent @param {Record<string, number>} settings */

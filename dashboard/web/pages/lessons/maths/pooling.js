@@ -1,8 +1,8 @@
 // @ts-check
 // A one-layer convolutional network with a filter for each part of a face, and a global maximum.
 
-import { clamp, range } from "../../../shell/dom.js";
-import { mean, sum } from "../../../trace/vectors.js";
+import { clamp, range } from "../../../maths/numbers.js";
+import { mean, sum } from "../../../maths/vectors.js";
 import { apply, matrixOf } from "./matrices.js";
 import { PARTS } from "./shapes.js";
 

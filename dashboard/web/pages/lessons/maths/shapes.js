@@ -1,7 +1,7 @@
 // @ts-check
 // The outlines that the lessons draw, as lines through points.
 
-import { range } from "../../../shell/dom.js";
+import { range } from "../../../maths/numbers.js";
 import { cosSin } from "./matrices.js";
 
 /** Part of an ellipse, from an angle round to 360°. @param {number[]} ellipse */

@@ -1,7 +1,7 @@
 // @ts-check
 // The votes that lesson 5 has routed, as [voter][whole]. The routing itself is the back end's.
 
-import { dot } from "../../../trace/vectors.js";
+import { dot } from "../../../maths/vectors.js";
 import { inverseOf, matrixOf, poseOf, product } from "./matrices.js";
 import { WHOLES } from "./shapes.js";
 

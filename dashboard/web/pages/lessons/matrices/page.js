@@ -1,9 +1,9 @@
 // @ts-check
 
-import { attr, fill, h, svg } from "../../../shell/dom.js";
-import { fixed, signed } from "../../../shell/format.js";
-import { button, select } from "../../../widgets/controls.js";
-import { knob, knobSlider, release } from "../../../widgets/knobs.js";
+import { attr, fill, h, svg } from "../../../ui/h.js";
+import { fixed, signed } from "../../../maths/format.js";
+import { button, select } from "../../../ui/controls.js";
+import { knob, knobSlider, release } from "../../../state/knobs.js";
 import { card, formula, halves, lesson, note, row, stack, titled } from "../frame.js";
 import {
   apply,
@@ -17,7 +17,7 @@ import {
 import { DOOR, HOUSE, LETTER } from "../maths/shapes.js";
 import { draggable, pathOf, stage } from "../stage.js";
 
-/** @typedef {import("../../../shell/lab.js").Lab} Lab */
+/** @typedef {import("../../../state/lab.js").Lab} Lab */
 
 const ORDERS = ["STR", "SRT", "TSR", "TRS", "RST", "RTS"]; // as written, so the last acts first
 

@@ -1,19 +1,20 @@
 // @ts-check
 // What each layer holds, as a small picture and as a heatmap.
 
-import { range, svg } from "../../../shell/dom.js";
-import { fixed } from "../../../shell/format.js";
-import { SHOWN_VOTERS } from "../../../trace/trace.js";
-import { highestFirst, norm } from "../../../trace/vectors.js";
-import { scaleFor } from "../../../widgets/colours.js";
-import { heatmap } from "../../../widgets/heatmap.js";
-import { paintCells } from "../../../widgets/image.js";
-import { rectangle } from "../../../widgets/marks.js";
-import { classTicks } from "../../../widgets/plot.js";
+import { range } from "../../../maths/numbers.js";
+import { svg } from "../../../ui/h.js";
+import { fixed } from "../../../maths/format.js";
+import { SHOWN_VOTERS } from "../../../maths/trace.js";
+import { highestFirst, norm } from "../../../maths/vectors.js";
+import { scaleFor } from "../../../ui/colours.js";
+import { heatmap } from "../../../ui/heatmap.js";
+import { paintCells } from "../../../ui/picture.js";
+import { rectangle } from "../../../ui/marks.js";
+import { classTicks } from "../../../ui/plot.js";
 
 /**
- * @typedef {import("../../../trace/trace.js").Trace} Trace
- * @typedef {import("../../../trace/vectors.js").Vector} Vector
+ * @typedef {import("../../../maths/trace.js").Trace} Trace
+ * @typedef {import("../../../maths/vectors.js").Vector} Vector
  * @typedef {{tiles: Vector[], width: number, numbers?: number[], rows?: string}} Tiles
  *   Matrices, each row after row, and the numbers of the tiles or of a lone tile's rows.
  *   `rows` makes it a table of vectors, and says what each row is.
@@ -21,7 +22,7 @@ import { classTicks } from "../../../widgets/plot.js";
 
 const SHOWN_VOTES = 16;
 
-/** @param {Trace} trace @param {import("../../../trace/trace.js").Layers} layers
+/** @param {Trace} trace @param {import("../../../maths/trace.js").Layers} layers
  * @returns {Record<string, Tiles>} */
 export function tilesOf(trace, { maps, filters, lengths }) {
   /** @type {(tiles: Vector[], numbers?: number[]) => Tiles} */
@@ -87,7 +88,7 @@ export function paintThumbnail(canvas, layer) {
   );
 }
 
-/** @param {import("../../../shell/lab.js").Lab} lab */
+/** @param {import("../../../state/lab.js").Lab} lab */
 export function activationMap(lab) {
   /** @type {ReturnType<typeof mosaic> | undefined} */
   let sheet;

@@ -1,18 +1,18 @@
 // @ts-check
 
-import { pad } from "../../../draw/pad.js";
-import { inked, opening } from "../../../draw/source.js";
-import { attr, fill, h } from "../../../shell/dom.js";
-import { follow } from "../../../shell/follow.js";
-import { fixed, percent, whole } from "../../../shell/format.js";
-import { sum } from "../../../trace/vectors.js";
-import { button } from "../../../widgets/controls.js";
-import { picture } from "../../../widgets/image.js";
-import { knob } from "../../../widgets/knobs.js";
+import { pad } from "../../../views/pad/pad.js";
+import { inked, opening } from "../../../state/digit.js";
+import { attr, fill, h } from "../../../ui/h.js";
+import { follow } from "../../../state/follow.js";
+import { fixed, percent, whole } from "../../../maths/format.js";
+import { sum } from "../../../maths/vectors.js";
+import { button } from "../../../ui/controls.js";
+import { picture } from "../../../ui/picture.js";
+import { knob } from "../../../state/knobs.js";
 import { card, formula, lesson } from "../frame.js";
 import { activationMap, paintThumbnail, tilesOf } from "./activations.js";
 
-/** @typedef {import("../../../trace/trace.js").Layers} Layers */
+/** @typedef {import("../../../maths/trace.js").Layers} Layers */
 
 const LAYERS = ["input", "conv", "primary", "votes", "digits", "decoder"];
 
@@ -22,12 +22,12 @@ function counted({ weight: [outputs, inputs, kernel], bias }) {
   return bias ? `${outputs} × (${each} + 1)` : `${outputs} × ${each}`;
 }
 
-/** @param {import("../../../shell/lab.js").Lab} lab */
+/** @param {import("../../../state/lab.js").Lab} lab */
 export default function network(lab) {
   const { model, backend } = lab;
   const { has, rich, t } = lab.text;
   const open = knob(lab, "network.layer", 1, 0, LAYERS.length - 1);
-  /** @param {import("../../../shell/view.js").Source | null} source */
+  /** @param {import("../../../state/view.js").Source | null} source */
   const request = (source) => source && { source, excerpt: true, layers: true };
   const latest = follow(lab, () => request(inked(lab)), backend.trace);
   // Shapes and counts are the same for every digit, and are needed while the canvas is empty too.

@@ -1,16 +1,17 @@
 // @ts-check
 
-import { attr, fill, h, range, svg } from "../../../shell/dom.js";
-import { fixed } from "../../../shell/format.js";
-import { norm, plus } from "../../../trace/vectors.js";
-import { knob } from "../../../widgets/knobs.js";
-import { arrowPath, line } from "../../../widgets/marks.js";
-import { plot } from "../../../widgets/plot.js";
+import { range } from "../../../maths/numbers.js";
+import { attr, fill, h, svg } from "../../../ui/h.js";
+import { fixed } from "../../../maths/format.js";
+import { norm, plus } from "../../../maths/vectors.js";
+import { knob } from "../../../state/knobs.js";
+import { arrowPath, line } from "../../../ui/marks.js";
+import { plot } from "../../../ui/plot.js";
 import { card, formula, halves, lesson, note, stack, titled } from "../frame.js";
 import { BIAS, neurons, squash, WEIGHTS } from "../maths/neuron.js";
 import { draggable, pathOf, stage } from "../stage.js";
 
-/** @typedef {import("../../../shell/lab.js").Lab} Lab */
+/** @typedef {import("../../../state/lab.js").Lab} Lab */
 
 const numbers = (/** @type {number[]} */ values) => values.map((each) => fixed(each)).join(", ");
 const vectors = (/** @type {number[][]} */ values) =>
@@ -72,7 +73,7 @@ function steps({ text: { rich, t } }, both) {
   return [h("tr", {}, h("td"), titles), ...body];
 }
 
-/** @param {Lab} lab @param {number} length @returns {import("../../../widgets/plot.js").Plot} */
+/** @param {Lab} lab @param {number} length @returns {import("../../../ui/plot.js").Plot} */
 function squashCurve(lab, length) {
   const xs = range(61).map((n) => n / 10);
   const [ys, colour] = [xs.map((x) => squash([x])[0]), lab.colours.accent];

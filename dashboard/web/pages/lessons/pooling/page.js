@@ -1,10 +1,10 @@
 // @ts-check
 
-import { attr, fill, h, svg } from "../../../shell/dom.js";
-import { fixed, signed } from "../../../shell/format.js";
-import { button } from "../../../widgets/controls.js";
-import { picture } from "../../../widgets/image.js";
-import { knob, knobSlider, release, turn } from "../../../widgets/knobs.js";
+import { attr, fill, h, svg } from "../../../ui/h.js";
+import { fixed, signed } from "../../../maths/format.js";
+import { button } from "../../../ui/controls.js";
+import { picture } from "../../../ui/picture.js";
+import { knob, knobSlider, release, turn } from "../../../state/knobs.js";
 import { card, formula, lesson, lopsided, note, row, titled } from "../frame.js";
 import { matrixOf, poseOf, product, rotation } from "../maths/matrices.js";
 import { detect, REACH, THRESHOLD } from "../maths/pooling.js";
@@ -12,7 +12,7 @@ import { SCRAMBLED } from "../maths/shapes.js";
 import { faceParts, paintMap } from "../parts.js";
 import { stage } from "../stage.js";
 
-/** @param {import("../../../shell/lab.js").Lab} lab */
+/** @param {import("../../../state/lab.js").Lab} lab */
 export default function pooling(lab) {
   const { rich, t } = lab.text;
   const parts = faceParts(lab);

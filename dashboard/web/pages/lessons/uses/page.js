@@ -1,14 +1,14 @@
 // @ts-check
 
-import { fileButton } from "../../../draw/files.js";
-import { fill, h } from "../../../shell/dom.js";
-import { fixed, whole } from "../../../shell/format.js";
-import { pageLink } from "../../../shell/navigation.js";
-import { knob, knobSlider } from "../../../widgets/knobs.js";
+import { fileButton } from "../../../views/pad/files.js";
+import { fill, h } from "../../../ui/h.js";
+import { fixed, whole } from "../../../maths/format.js";
+import { pageLink } from "../../../ui/page-link.js";
+import { knob, knobSlider } from "../../../state/knobs.js";
 import { card, formula, halves, lesson, row, stack, tableRow } from "../frame.js";
 import { cost } from "../maths/cost.js";
 
-/** @param {import("../../../shell/lab.js").Lab} lab */
+/** @param {import("../../../state/lab.js").Lab} lab */
 export default function uses(lab) {
   const { keysUnder, rich, t } = lab.text;
   const size = knob(lab, "uses.size", 28, 28, 224, 2);

@@ -1,0 +1,121 @@
+// @ts-check
+// All that a page can ask of a back end. In Python, dashboard/calls/ answers these.
+
+import { Trace } from "../maths/trace.js";
+
+/**
+ * @typedef {import("../state/view.js").Source} Source
+ * @typedef {import("../state/view.js").WhatIf} WhatIf
+ * @typedef {{code: string, message?: string, details?: Record<string, string | number>}} Fault
+ * @typedef {{pixels: string, label: number, labels: number[]}} Sample  A pair has two `labels`.
+ *
+ * @typedef {object} Transport  How one host carries calls.
+ * @property {(call: string, request: object, file?: ArrayBuffer) => Promise<any>} send
+ * @property {(file: File, model: string, signal: AbortSignal, progress: (done: number) => void)
+ *   => Promise<any>} [picture]  Cleans up a photo or a scan, where the host can.
+ * @property {boolean} [isRecording]  It holds traces, and can compute nothing.
+ * @property {boolean} [replaysTraining]  It has one recorded run, whatever is chosen.
+ *
+ * @typedef {object} Model
+ * @property {string} name
+ * @property {boolean} [isOwn]  Someone's live module, with no decoder, W or windows.
+ * @property {string} hash
+ * @property {string[]} models  All that are offered.
+ * @property {string[]} names  Of its classes.
+ * @property {number} dimensions
+ * @property {number} size  Of its input, in pixels.
+ * @property {import("../maths/trace.js").Windows} windows
+ * @property {number} capsules
+ * @property {number} iterations
+ * @property {boolean} hasParts  Whether its single votes can be decoded.
+ * @property {boolean} [hasVoteLoss]  Whether they were taught to draw the digit.
+ * @property {boolean} [loops]  Whether its last iteration can differ from its first.
+ * @property {boolean} [isTemporary]  From the Train page, and so kept only for a while.
+ * @property {number} digits  How many of the longest capsules are its answer.
+ * @property {Sample[]} clear
+ * @property {Sample[]} hard
+ * @property {Record<string, number | null> | null} measured  From its survey.
+ * @property {Agreement | null} agreement
+ * @property {Fault | null} warning
+ *
+ * @typedef {object} Agreement  What experiments/agreement.py measured on a network of parts.
+ * @property {number} digits
+ * @property {Record<string, {fell: number, held: number}>} one_wrong_part
+ * @property {{gives_way_at: number}} many_wrong_parts
+ * @property {Record<string, number>} equivariance
+ * @property {Record<string, {pixels: string}>} cases
+ *
+ * @typedef {{thickness?: number, shear?: number, scale?: number, rotation?: number, x?: number,
+ *   y?: number}} Change
+ * @typedef {{iterations?: number | null, whatIf?: WhatIf}} Rerouting
+ * @typedef {Rerouting & {source: Source, model?: string, change?: Change, excerpt?: boolean,
+ *   layers?: boolean, wrongParts?: {voter: number, source: Source | null}[]}} TraceRequest
+ * @typedef {Rerouting & {votes?: number[][][], rule?: string, file?: ArrayBuffer,
+ *   example?: number, swapAxes?: boolean, paper?: boolean}} RouteRequest
+ * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
+ *   How a class's real capsules vary, and which way they get thicker, more slanted and wider.
+ * @typedef {{claims: any, card: any, poses: {poses: (RealPoses | null)[]}}} Results
+ * @typedef {{model: string, step: number, loss: number, accuracy: number, coupling: number}} Frame
+ *   A network in training, and how it does on held-out digits.
+ * @typedef {{steps: number[], heldOut: number, place: number, frames: Frame[]}} Run
+ *   `steps` are those of all its frames to come, and `place` is in the queue, or 0.
+ * @typedef {ReturnType<typeof backendOn>} Backend
+ */
+
+/** An InputError, as it reaches a page. */
+export class Refusal extends Error {
+  /** @param {Fault} fault */
+  constructor({ code, message, details = {} }) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+/** @param {Transport} transport @param {string | null} model  Whom to ask, unless a request says. */
+export function backendOn(transport, model) {
+  /** @param {string} call @param {Record<string, any>} request */
+  const ask = (call, { file, ...request }) => transport.send(call, { model, ...request }, file);
+  return {
+    transport,
+    /** @param {string | null} name @returns {Promise<Model>} */
+    about: (name) => ask("about", { model: name }),
+    /** Each voter's W, flat and in half precision. A recording may lack some, or all.
+     * @param {{untrained: boolean}} request @returns {Promise<(Uint16Array | null)[] | null>} */
+    weights: async (request) => (await ask("weights", request)).W,
+    /** @param {TraceRequest} request */
+    trace: async (request) => new Trace(await ask("trace", request)),
+    /** @param {RouteRequest} request */
+    route: async (request) => new Trace(await ask("route", request)),
+    /** Either of those two traces, as the bytes of a file.
+     * @param {TraceRequest | RouteRequest} request @param {"npz" | "html"} format
+     * @returns {Promise<Uint8Array<ArrayBuffer>>} */
+    async saved(request, format) {
+      const call = "source" in request ? "trace" : "route";
+      return (await ask(call, { ...request, format })).content;
+    },
+    /** @param {{vectors: ArrayLike<number>[], outputs: number[], model?: string}} request
+     * @returns {Promise<Uint8Array[]>} */
+    async decode(request) {
+      const vectors = request.vectors.map((vector) => Array.from(vector));
+      return (await ask("decode", { ...request, vectors })).images;
+    },
+    /** The source under each change, and its v. `model` may be one of the claims', as "claims/cnn".
+     * @param {{source: Source, changes?: Change[], model?: string}} request
+     * @returns {Promise<{images: Uint8Array[], v: Float32Array[][]}>} */
+    transform: (request) => ask("transform", request),
+    /** How long one reading takes. The site has graphs for 1, 3 and 10 iterations.
+     * @param {{source: Source, model: string, iterations?: number}} request
+     * @returns {Promise<{milliseconds: number, answer: number}>} */
+    timing: (request) => ask("timing", request),
+    /** A run so far. It trains towards the frame for as long as this is asked every second or so.
+     * @param {{choices: object, frame: number}} request @returns {Promise<Run>} */
+    train: (request) => ask("train", request),
+    /** @param {string} model  A frame's. @returns {Promise<Uint8Array<ArrayBuffer>>} */
+    checkpoint: async (model) => (await ask("checkpoint", { model })).content,
+    /** What was measured beforehand. The language and the theme are for its charts.
+     * @template {keyof Results} Of
+     * @param {{of: Of, language?: string, theme?: string}} request @returns {Promise<Results[Of]>} */
+    results: (request) => ask("results", request),
+  };
+}

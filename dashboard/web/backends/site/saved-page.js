@@ -1,0 +1,35 @@
+// @ts-check
+// A network's trace as one HTML file. hosts/html_file.py gives the page, and this its recording.
+
+import { base64Of } from "../wire.js";
+import { range } from "../../maths/numbers.js";
+import { Tensor, pack } from "./tensor.js";
+import { numbers, strongest } from "./routing.js";
+
+/**
+ * @param {import("./routing.js").Site} site @param {import("./routing.js").Example} trace
+ * @param {Tensor} W  A row for each voter. As many of the strongest are kept as there is room for.
+ */
+export async function pageBytes({ read }, trace, W) {
+  const { before, after, parts, room, leastRows } = await new Response(
+    await read("saved-page.json"),
+  ).json();
+  const example = {
+    ...numbers(trace),
+    given: [],
+    findings: [],
+    paper: null,
+    file: { examples: 1 },
+  };
+  const used = pack(example).buffers.reduce((all, { byteLength }) => all + byteLength, 0);
+  const count = Math.max(Math.floor((room - used) / W.at(0).data.byteLength), leastRows);
+  const kept = new Set(strongest(trace).slice(0, count));
+  const rows = range(W.length).map((i) => (kept.has(i) ? W.at(i) : null));
+
+  const { text, buffers } = pack({ ...parts, recording: { examples: [example], W: rows } });
+  const pieces = [new TextEncoder().encode(text), ...buffers];
+  const frame = new Blob(pieces.flatMap((piece) => [Uint32Array.of(piece.byteLength), piece]));
+  const packed = new Response(frame.stream().pipeThrough(new CompressionStream("gzip")));
+  const content = base64Of(new Uint8Array(await packed.arrayBuffer()));
+  return new TextEncoder().encode(before + content + after);
+}

@@ -1,0 +1,186 @@
+// @ts-check
+// The view: all that the user has chosen. One table gives each field's default and what it may hold.
+
+/**
+ * @typedef {{strokes?: number[][][], pixels?: string}} Source
+ * @typedef {{routingOff: boolean, untrained: boolean, voters: number[], types: number[],
+ *   cells: number[]}} WhatIf
+ * @typedef {{rotation: number, x: number, y: number, scale: number, thickness: number}} Change
+ * @typedef {ReturnType<typeof defaults>} View
+ * @typedef {(value: any) => boolean} Test
+ */
+
+export const MAX_POINTS = 5000; // as in calls/inputs.py
+export const MAX_ITERATIONS = 10; // as in calls/trace.py
+export const MAX_SILENCED = 4000;
+export const MAX_WRONG_PARTS = 64;
+
+/** The ends of the equivariance sliders. @type {Record<keyof Change, [number, number]>} */
+export const CHANGE_RANGES = {
+  rotation: [-90, 90],
+  x: [-8, 8],
+  y: [-8, 8],
+  scale: [0.5, 1.5],
+  thickness: [-2, 2],
+};
+
+/** @type {(low: number, high: number) => Test} */
+const number = (low, high) => (value) => typeof value === "number" && value >= low && value <= high;
+/** @type {(low: number, high: number) => Test} */
+const whole = (low, high) => (value) => Number.isInteger(value) && number(low, high)(value);
+/** @type {(test: Test, most: number) => Test} */
+const list = (test, most) => (value) =>
+  Array.isArray(value) && value.length <= most && value.every(test);
+/** @type {(...values: string[]) => Test} */
+const oneOf =
+  (...values) =>
+  (value) =>
+    values.includes(value);
+/** @type {(tests: Record<string, Test>) => Test} */
+const record = (tests) => (value) =>
+  value?.constructor === Object &&
+  Object.entries(value).every(([name, each]) => Object.hasOwn(tests, name) && tests[name](each));
+/** @type {Test} */
+const flag = (value) => typeof value === "boolean";
+
+const [index, anyNumber] = [whole(0, 2 ** 20 - 1), number(-1e6, 1e6)];
+const [indices, vector] = [list(index, MAX_SILENCED), list(number(-10, 10), 256)];
+const stroke = list((point) => list(anyNumber, 2)(point) && point.length === 2, MAX_POINTS);
+const source = record({
+  strokes: (value) => list(stroke, MAX_POINTS)(value) && value.flat().length <= MAX_POINTS,
+  pixels: (value) => typeof value === "string" && Number.isInteger(Math.sqrt(atob(value).length)),
+});
+const whatIf = record({
+  routingOff: flag,
+  untrained: flag,
+  voters: indices,
+  types: indices,
+  cells: indices,
+});
+const change = record(
+  Object.fromEntries(Object.entries(CHANGE_RANGES).map(([axis, ends]) => [axis, number(...ends)])),
+);
+
+/**
+ * A field with no test stays out of links and of storage.
+ * @template T @param {T} initial @param {Test} [test]
+ */
+const field = (initial, test) => ({ initial, test });
+
+// Links omit what has its default, so a default that changes needs a new version in links.js.
+const FIELDS = {
+  /** Null: the served model. */
+  model: field(/** @type {string | null} */ (null), (value) => typeof value === "string"),
+  /** Null: the model's first sample. */
+  source: field(/** @type {Source | null} */ (null), source),
+  /** The source's true classes, where it is a labelled image. */
+  truth: field(/** @type {number[]} */ ([]), list(index, 2)),
+  pinned: field(/** @type {Source | null} */ (null), source),
+
+  /** Null: as in training. */
+  iterations: field(/** @type {number | null} */ (null), whole(1, MAX_ITERATIONS)),
+  /** Null: the last. */
+  iteration: field(/** @type {number | null} */ (null), whole(0, 99)),
+  /** The line of the rule that has just run. Null: the debugger has not started. */
+  line: field(/** @type {number | null} */ (null), index),
+  /** Null: the strongest. */
+  voter: field(/** @type {number | null} */ (null), index),
+  /** Null: the longest. */
+  output: field(/** @type {number | null} */ (null), index),
+  arrangement: field("strongest", oneOf("strongest", "type", "position")),
+  showChange: field(false, flag),
+  routingTab: field("votes", oneOf("pair", "votes", "support", "convergence", "whatIf", "export")),
+  whatIf: field(
+    /** @type {WhatIf} */ ({
+      routingOff: false,
+      untrained: false,
+      voters: [],
+      types: [],
+      cells: [],
+    }),
+    whatIf,
+  ),
+
+  /** Null: the runner-up. */
+  rival: field(/** @type {number | null} */ (null), index),
+  /** The voters that are shown a wrong part. */
+  wrongParts: field(/** @type {number[]} */ ([]), list(index, MAX_WRONG_PARTS)),
+
+  offsets: field(/** @type {number[]} */ ([]), vector),
+  named: field(/** @type {number[]} */ ([]), vector),
+  holdLength: field(false, flag),
+  poseTab: field("sweep", oneOf("sweep", "morph", "equivariance")),
+  sweepRange: field(0.25, number(0.05, 0.5)),
+  bySpread: field(false, flag),
+  blend: field(0.5, number(0, 1)),
+  change: field({ rotation: 0, x: 0, y: 0, scale: 1, thickness: 0 }, change),
+  axis: field(/** @type {keyof Change} */ ("rotation"), oneOf(...Object.keys(CHANGE_RANGES))),
+
+  /** A lesson's or a claim's own controls, by names such as "loss.alpha". */
+  knobs: field(/** @type {Record<string, number>} */ ({}), (value) =>
+    list(anyNumber, 2100)(Object.values(value)),
+  ),
+
+  /** The Train page's frames: those of this run that have been seen, and the last run's. */
+  curves: field({
+    of: "",
+    seen: /** @type {import("../backends/calls.js").Frame[]} */ ([]),
+    before: /** @type {{of: string, seen: import("../backends/calls.js").Frame[]} | null} */ (null),
+  }),
+  /** Whether the pen is down. */
+  drawing: field(false),
+  /** How many files the user has chosen. Each cancels the one before it. */
+  uploads: field(0),
+  /** The last picture that was opened, with the steps that cleaned it. */
+  picture: field(
+    /** @type {{name: string, pixels: string, steps: {name: string, url: string}[]} | null} */ (
+      null
+    ),
+  ),
+  /** A file of votes, which stands in for the source on the routing page. */
+  file: field(/** @type {{name: string, content?: ArrayBuffer} | null} */ (null)),
+  example: field(0),
+  swapAxes: field(false),
+  /** Whether to show the paper's routing of the file's votes in place of the file's own. */
+  paper: field(false),
+};
+
+export function defaults() {
+  const entries = Object.entries(FIELDS).map(([name, { initial }]) => [name, initial]);
+  return /** @type {{[Name in keyof typeof FIELDS]: (typeof FIELDS)[Name]["initial"]}} */ (
+    Object.fromEntries(entries)
+  );
+}
+
+/** @param {...(keyof View)} names @returns {Partial<View>} */
+export const defaultsOf = (...names) =>
+  Object.fromEntries(names.map((name) => [name, FIELDS[name].initial]));
+
+/** Selections and sliders at their defaults. They mean nothing for another digit. */
+export const noSelection = () =>
+  defaultsOf("truth", "voter", "output", "rival", "wrongParts", "offsets", "named");
+
+/** The same with the step and any "what if". They mean nothing for another network. */
+export const noChoices = () => ({
+  ...noSelection(),
+  ...defaultsOf("iterations", "iteration", "line", "whatIf"),
+});
+
+/** The fields that may be written down. @param {Partial<View>} view @returns {Partial<View>} */
+export const lasting = (view) =>
+  Object.fromEntries(
+    Object.entries(view).filter(([name]) => FIELDS[/** @type {keyof View} */ (name)].test),
+  );
+
+/**
+ * Fields that were written down, checked. Throws on any that a view cannot hold.
+ * @param {Record<string, any>} written @returns {Partial<View>}
+ */
+export function checked(written) {
+  const entries = Object.entries(written).map(([name, value]) => {
+    const { initial, test } = FIELDS[/** @type {keyof View} */ (name)];
+    if (value !== initial && !test?.(value)) throw new RangeError(`${name} is not valid`);
+    return [name, initial?.constructor === Object ? Object.assign({}, initial, value) : value];
+  });
+  return Object.fromEntries(entries);
+}
