@@ -24,7 +24,7 @@ def _about(model: OwnModel) -> Reply:
     sample = model.network.sample
     return {
         "name": model.name,
-        "isOwn": True,
+        "cannot": ["decode", "weights"],
         "hash": "",
         "models": model_names(),
         "names": sample.class_names,

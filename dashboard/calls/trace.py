@@ -18,10 +18,11 @@ from dashboard.calls.inputs import Change, Number, Source
 from dashboard.calls.layers import layers
 from dashboard.hosts.html_file import html_bytes
 from dashboard.models.library import Model
-from dashboard.models.trace_numbers import checked_numbers, numbers, voters_that_matter
+from dashboard.models.trace_numbers import checked_numbers, numbers, strongest
 from dashboard.models.wire import Binary, pictures
 
 MAX_ITERATIONS = 10
+SHOWN_PARTS = 8  # as in web/views/guesses/guesses.js
 
 Indices = Annotated[tuple[Index, ...], Field(max_length=4000)]
 
@@ -83,6 +84,7 @@ class TraceCall(_GivesTrace):
     wrong_parts: Annotated[tuple[WrongPart, ...], Field(max_length=64)] = ()
     excerpt: bool = False  # only the voters that matter, which is enough while the pen moves
     layers: bool = False  # also each layer's size, and the first feature maps
+    guesses: bool = False  # also the strongest voters' votes, decoded
 
     @property
     def lane(self) -> LaneName:
@@ -122,14 +124,30 @@ class TraceCall(_GivesTrace):
         if self.format != "numbers":
             return self.saved(trace)
         assert trace.images is not None
-        is_own = self.what_if == WhatIf() and self.iterations is None  # the limits hold for that
+        is_unchanged = self.what_if == WhatIf() and self.iterations is None  # the limits hold for that
         network = model.untrained if self.what_if.untrained else model.network
         doubted = doubt(trace.lengths[0, -1], trace.images[0], decoded, model.doubt_limits)
-        return numbers(trace, voters_that_matter(trace) if self.excerpt else None) | {
+        return numbers(trace, self.excerpt) | {
             "decoded": pictures(decoded),
-            "doubt": doubted if is_own else None,
+            "doubt": doubted if is_unchanged else None,
             "layers": layers(network, trace) if self.layers else None,
+            "guesses": _guesses(network, trace) if self.guesses else None,
         }
+
+
+def _guesses(network: CapsNet, trace: Trace) -> Reply:
+    """For the winner and its rival: the strongest voters' votes and then each v, decoded.
+
+    The Agreement board shows these unless the user chooses others, and so needs no second call.
+    """
+    voters = strongest(trace)[:SHOWN_PARTS].sort().values
+    longest = trace.lengths[0].amax(dim=0)
+    longest[trace.lengths[0, -1].argmax()] = torch.inf
+    outputs = longest.argsort(descending=True, stable=True)[:2]
+    vectors = torch.cat([trace.u_hat[0, voters], trace.v[0]])[:, outputs].transpose(0, 1)
+    images = draw(network, vectors.flatten(0, 1), outputs.repeat_interleave(vectors.shape[1]))
+    images = torch.unflatten(images, 0, vectors.shape[:2])
+    return {"voters": voters, "outputs": outputs, "images": pictures(images)}
 
 
 class RouteCall(_GivesTrace):

@@ -4,7 +4,7 @@ import torch
 
 from capsule_core import InputError, Routing, Trace
 from capsule_core.own_network.checking import Finding
-from dashboard.models.trace_numbers import Numbers, batch_findings, checked_numbers, influence
+from dashboard.models.trace_numbers import Numbers, batch_findings, checked_numbers, strongest
 from dashboard.models.wire import Binary
 
 MAX_MEGABYTES = 32  # of numbers: 30 examples of the paper's network
@@ -43,7 +43,7 @@ def _weights(trace: Trace, room: int) -> list[Binary | None] | None:
     if trace.W is None:
         return None
     rows = trace.W.half().flatten(1)
-    ranked = torch.stack([influence(each).argsort(descending=True, stable=True) for each in trace])
+    ranked = torch.stack([strongest(each) for each in trace])
     count = max(room // (rows[0].nbytes * len(trace)), ALWAYS_WITH_W)
     kept = set(ranked[:, :count].flatten().tolist())
     return [Binary(row) if i in kept else None for i, row in enumerate(rows)]

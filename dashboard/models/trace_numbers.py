@@ -19,14 +19,17 @@ _STRONGEST = 40  # as many as a page shows at once
 _MOVED = 0.01  # half of the smallest change in a coupling that a page remarks on
 
 
-def numbers(trace: Trace, voters: Tensor | None = None) -> Numbers:
-    """With ``voters``, an excerpt: the rows of all other voters are left out."""
+def numbers(trace: Trace, excerpt: bool = False) -> Numbers:
+    """An excerpt holds only the voters that matter. The paper's network has 737 KB of votes."""
+    ranked = strongest(trace)
+    voters = _voters_that_matter(trace, ranked) if excerpt else None
     rows = slice(None) if voters is None else voters
     return {
         **_steps(trace, rows),
         "names": trace.class_names,
         "inputs": trace.u_hat.shape[1],
         "voters": voters,
+        "strongest": ranked if voters is None else ranked[torch.isin(ranked, voters)],
         "uHat": Binary(trace.u_hat[0, rows].float()),
         "u": None if trace.u is None else Binary(trace.u[0, rows].float()),
         "image": None if trace.images is None else pictures(trace.images[0]),
@@ -54,23 +57,21 @@ def checked_numbers(trace: Trace, of_batch: Sequence[Finding] = ()) -> Numbers:
     return numbers(trace) | {"given": given, "findings": findings, "paper": paper}
 
 
-def voters_that_matter(trace: Trace) -> Tensor:
-    """The strongest, and all whose couplings moved. The paper's network has 737 KB of votes.
-
-    This ranks as trace.js does, on purpose: the excerpt must hold those that a page will show.
-    """
+def _voters_that_matter(trace: Trace, ranked: Tensor) -> Tensor:
+    """The strongest, and all whose couplings moved."""
     c = trace.c[0]
     kept = (c - 1 / c.shape[-1]).abs().amax(dim=(0, 2)) > _MOVED
-    kept[influence(trace).argsort(descending=True, stable=True)[:_STRONGEST]] = True
+    kept[ranked[:_STRONGEST]] = True
     return kept.nonzero()[:, 0]
 
 
-def influence(trace: Trace) -> Tensor:
-    """How much each voter adds to or takes from the outputs that end up long."""
+def strongest(trace: Trace) -> Tensor:
+    """The voters, by how much each adds to or takes from the outputs that end up long."""
     direction = functional.normalize(trace.s[0, -1], dim=-1, eps=1e-30)
     weights = trace.c if trace.weight is None else trace.weight
     contributions = weights[0, -1] * torch.einsum("ijd,jd->ij", trace.u_hat[0], direction)
-    return contributions.abs() @ trace.lengths[0, -1]
+    influence = contributions.abs() @ trace.lengths[0, -1]
+    return influence.nan_to_num(0).argsort(descending=True, stable=True)
 
 
 def _steps(routing: Routing, rows: Tensor | slice = slice(None)) -> Numbers:

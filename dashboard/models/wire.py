@@ -11,7 +11,8 @@ from torch import Tensor
 class Binary:
     """A tensor or a file that travels as bytes. Any other tensor travels as lists of numbers."""
 
-    def __init__(self, content: Tensor | bytes) -> None:
+    def __init__(self, content: Tensor | bytes, is_images: bool = False) -> None:
+        self.is_images = is_images
         if isinstance(content, bytes):
             self.type, self.shape, self.bytes = "uint8", [len(content)], content
         else:
@@ -20,9 +21,8 @@ class Binary:
 
 
 def pictures(images: Tensor) -> Binary:
-    """(…, H, W) in [0, 1], with or without a channel: each image becomes one row of bytes."""
-    rows = _levels(images).flatten(-2)
-    return Binary(rows[..., 0, :] if images.ndim > 2 and images.shape[-3] == 1 else rows)
+    """(…, channels, H, W) in [0, 1]. Each arrives as an Image of web/maths/image.js."""
+    return Binary(_levels(images), is_images=True)
 
 
 def as_source(image: Tensor) -> str:
@@ -41,7 +41,8 @@ def pack(message: object) -> tuple[bytes, list[bytes]]:
     def encode(value: Binary | Tensor) -> object:
         if isinstance(value, Binary):
             buffers.append(value.bytes)
-            return {"$buffer": len(buffers) - 1, "type": value.type, "shape": value.shape}
+            array = {"type": value.type, "shape": value.shape, "isImages": value.is_images}
+            return {"$buffer": len(buffers) - 1, **array}
         return (value.double().round(decimals=6) if value.is_floating_point() else value).tolist()
 
     return pydantic_core.to_json(message, fallback=encode, inf_nan_mode="null"), buffers

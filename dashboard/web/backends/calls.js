@@ -4,8 +4,10 @@
 import { Trace } from "../maths/trace.js";
 
 /**
- * @typedef {import("../state/view.js").Source} Source
- * @typedef {import("../state/view.js").WhatIf} WhatIf
+ * @typedef {import("../maths/image.js").Image} Image
+ * @typedef {{strokes?: number[][][], pixels?: string}} Source  A digit: pen strokes, or an image.
+ * @typedef {{routingOff: boolean, untrained: boolean, voters: number[], types: number[],
+ *   cells: number[]}} WhatIf
  * @typedef {{code: string, message?: string, details?: Record<string, string | number>}} Fault
  * @typedef {{pixels: string, label: number, labels: number[]}} Sample  A pair has two `labels`.
  *
@@ -13,12 +15,11 @@ import { Trace } from "../maths/trace.js";
  * @property {(call: string, request: object, file?: ArrayBuffer) => Promise<any>} send
  * @property {(file: File, model: string, signal: AbortSignal, progress: (done: number) => void)
  *   => Promise<any>} [picture]  Cleans up a photo or a scan, where the host can.
- * @property {boolean} [isRecording]  It holds traces, and can compute nothing.
- * @property {boolean} [replaysTraining]  It has one recorded run, whatever is chosen.
+ * @property {Ability[]} [cannot]
  *
  * @typedef {object} Model
  * @property {string} name
- * @property {boolean} [isOwn]  Someone's live module, with no decoder, W or windows.
+ * @property {Ability[]} [cannot]
  * @property {string} hash
  * @property {string[]} models  All that are offered.
  * @property {string[]} names  Of its classes.
@@ -48,8 +49,10 @@ import { Trace } from "../maths/trace.js";
  * @typedef {{thickness?: number, shear?: number, scale?: number, rotation?: number, x?: number,
  *   y?: number}} Change
  * @typedef {{iterations?: number | null, whatIf?: WhatIf}} Rerouting
- * @typedef {Rerouting & {source: Source, model?: string, change?: Change, excerpt?: boolean,
- *   layers?: boolean, wrongParts?: {voter: number, source: Source | null}[]}} TraceRequest
+ * @typedef {Rerouting & {source?: Source, model?: string, change?: Change, excerpt?: boolean,
+ *   layers?: boolean, guesses?: boolean, wrongParts?: {voter: number, source: Source | null}[],
+ *   example?: number, swapAxes?: boolean, paper?: boolean}} TraceRequest
+ *   It has a source if the back end can draw, and else names one of its examples.
  * @typedef {Rerouting & {votes?: number[][][], rule?: string, file?: ArrayBuffer,
  *   example?: number, swapAxes?: boolean, paper?: boolean}} RouteRequest
  * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
@@ -59,8 +62,25 @@ import { Trace } from "../maths/trace.js";
  *   A network in training, and how it does on held-out digits.
  * @typedef {{steps: number[], heldOut: number, place: number, frames: Frame[]}} Run
  *   `steps` are those of all its frames to come, and `place` is in the queue, or 0.
+ * @typedef {keyof typeof ABILITIES} Ability
  * @typedef {ReturnType<typeof backendOn>} Backend
  */
+
+/** What a back end can do, unless its transport, its model or an opened file says that it cannot. */
+const ABILITIES = {
+  /** Route any digit that the user draws. */
+  draw: true,
+  /** Route again with something changed, open a file of votes, and write a trace file. */
+  compute: true,
+  /** Look inside a network of ours: its decoder, its windows and its untrained twin. */
+  decode: true,
+  /** Give W. */
+  weights: true,
+  /** Train with the user's choices. The site can only replay one run. */
+  train: true,
+};
+/** @type {Ability[]} */
+const A_FILE_CANNOT = ["draw", "decode", "weights"];
 
 /** An InputError, as it reaches a page. */
 export class Refusal extends Error {
@@ -72,37 +92,47 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {Transport} transport @param {string | null} model  Whom to ask, unless a request says. */
-export function backendOn(transport, model) {
+/** @param {Transport} transport @param {string | null} model @returns {Promise<Model>} */
+export const about = (transport, model) => transport.send("about", { model });
+
+/**
+ * @param {Transport} transport @param {Model} model  Whom to ask, unless a request says.
+ * @param {{name: string, content: ArrayBuffer} | null} [opened]  Its traces stand in for the model's.
+ */
+export function backendOn(transport, model, opened) {
   /** @param {string} call @param {Record<string, any>} request */
-  const ask = (call, { file, ...request }) => transport.send(call, { model, ...request }, file);
+  const ask = (call, { file, ...request }) =>
+    transport.send(call, { model: model.name, ...request }, file);
+  /** @param {object} request */
+  const askTrace = (request) =>
+    opened ? ask("route", { ...request, file: opened.content }) : ask("trace", request);
+  const lacking = [transport.cannot, model.cannot, opened && A_FILE_CANNOT].flatMap((c) => c ?? []);
   return {
-    transport,
-    /** @param {string | null} name @returns {Promise<Model>} */
-    about: (name) => ask("about", { model: name }),
+    /** Where its traces come from. */
+    name: opened?.name ?? model.name,
+    can: { ...ABILITIES, ...Object.fromEntries(lacking.map((ability) => [ability, false])) },
+    picture: transport.picture,
+    /** @param {string | null} name */
+    about: (name) => about(transport, name),
     /** Each voter's W, flat and in half precision. A recording may lack some, or all.
      * @param {{untrained: boolean}} request @returns {Promise<(Uint16Array | null)[] | null>} */
     weights: async (request) => (await ask("weights", request)).W,
     /** @param {TraceRequest} request */
-    trace: async (request) => new Trace(await ask("trace", request)),
+    trace: async (request) => new Trace(await askTrace(request)),
     /** @param {RouteRequest} request */
     route: async (request) => new Trace(await ask("route", request)),
-    /** Either of those two traces, as the bytes of a file.
-     * @param {TraceRequest | RouteRequest} request @param {"npz" | "html"} format
+    /** A trace as the bytes of a file. @param {TraceRequest} request @param {"npz" | "html"} format
      * @returns {Promise<Uint8Array<ArrayBuffer>>} */
-    async saved(request, format) {
-      const call = "source" in request ? "trace" : "route";
-      return (await ask(call, { ...request, format })).content;
-    },
+    saved: async (request, format) => (await askTrace({ ...request, format })).content,
     /** @param {{vectors: ArrayLike<number>[], outputs: number[], model?: string}} request
-     * @returns {Promise<Uint8Array[]>} */
+     * @returns {Promise<Image[]>} */
     async decode(request) {
       const vectors = request.vectors.map((vector) => Array.from(vector));
       return (await ask("decode", { ...request, vectors })).images;
     },
     /** The source under each change, and its v. `model` may be one of the claims', as "claims/cnn".
      * @param {{source: Source, changes?: Change[], model?: string}} request
-     * @returns {Promise<{images: Uint8Array[], v: Float32Array[][]}>} */
+     * @returns {Promise<{images: Image[], v: Float32Array[][]}>} */
     transform: (request) => ask("transform", request),
     /** How long one reading takes. The site has graphs for 1, 3 and 10 iterations.
      * @param {{source: Source, model: string, iterations?: number}} request

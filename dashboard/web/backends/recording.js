@@ -6,9 +6,9 @@
 /** @param {Recording} recording @returns {import("./calls.js").Transport} */
 export function recordingTransport({ examples, W }) {
   return {
-    isRecording: true,
+    cannot: ["draw", "compute", "decode", "train"],
     async send(call, request) {
-      if (call === "route") return examples[/** @type {{example: number}} */ (request).example];
+      if (call === "trace") return examples[/** @type {{example: number}} */ (request).example];
       if (call === "weights") return { W };
       throw new Error(`A recording cannot answer "${call}"`);
     },
@@ -24,7 +24,7 @@ export function recordedModel({ examples: [first] }, name) {
     models: [],
     names: first.names,
     dimensions: first.v[0][0].length,
-    size: Math.sqrt(first.image?.length ?? 0),
+    size: first.image?.width ?? 0,
     windows: first.windows,
     capsules: first.inputs,
     iterations: first.v.length,

@@ -5,24 +5,26 @@
 const TYPES = { float32: Float32Array, float16: Uint16Array, uint8: Uint8Array };
 
 /**
- * An array comes back as nested lists, whose innermost are typed arrays.
+ * An array comes back as nested lists, whose innermost are typed arrays or images.
  * @param {string} text @param {ArrayBuffer[]} buffers
  */
 export function unpack(text, buffers) {
   return JSON.parse(text, (_, value) =>
     value?.$buffer === undefined
       ? value
-      : nested(new TYPES[value.type](buffers[value.$buffer]), value.shape),
+      : nested(new TYPES[value.type](buffers[value.$buffer]), value.shape, value.isImages),
   );
 }
 
-/** @param {Float32Array} flat @param {number[]} shape @returns {any} */
-function nested(flat, [count, ...inner]) {
-  if (!inner.length) return flat;
-  const size = flat.length / count;
+/** @param {Float32Array} data @param {number[]} shape @param {boolean} isImages @returns {any} */
+function nested(data, [count, ...inner], isImages) {
+  if (isImages && inner.length === 2)
+    return { width: inner[1], height: inner[0], channels: count, data };
+  if (!inner.length) return data;
+  const size = data.length / count;
   const parts = [];
   for (let n = 0; n < count; n++)
-    parts.push(nested(flat.subarray(n * size, (n + 1) * size), inner));
+    parts.push(nested(data.subarray(n * size, (n + 1) * size), inner, isImages));
   return parts;
 }
 
@@ -49,13 +51,3 @@ export function fromHalf(bits) {
   const size = exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
   return bits >> 15 ? -size : size;
 }
-
-/** @param {string} base64 */
-export function bytesOf(base64) {
-  const text = atob(base64);
-  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
-}
-
-/** @param {Uint8Array} bytes */
-export const base64Of = (bytes) =>
-  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));

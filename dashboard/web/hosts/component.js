@@ -6,7 +6,13 @@ export default function (host) {
   // Only the browser knows a prefix that a proxy strips. Streamlit's scripts were found relative to
   // the address that the document came from, so ours are too. `location` has changed since then.
   const [arrival] = performance.getEntriesByType("navigation");
-  const app = import(new URL("lab/web/hosts/app.js", arrival.name).href);
-  app.then(({ mount }) => mount(host));
-  return () => app.then(({ unmount }) => unmount(host.parentElement));
+  const ours = (/** @type {string} */ path) => new URL(`lab/${path}`, arrival.name).href;
+  const tab = /** @type {{capsuleLabStyles?: Promise<unknown>}} */ (window);
+  // Streamlit would take a component's own styles away at each change of page.
+  tab.capsuleLabStyles ??= new Promise((onload) => {
+    const sheet = { rel: "stylesheet", href: ours("styles.css"), onload, onerror: onload };
+    document.head.append(Object.assign(document.createElement("link"), sheet));
+  });
+  const loading = [import(ours("web/hosts/app.js")), tab.capsuleLabStyles];
+  Promise.all(loading).then(([app]) => app.mount(host));
 }

@@ -1,8 +1,10 @@
 // @ts-check
 // One HTML file as a host. hosts/html_file.py writes it.
 
-import { bytesOf, fromFrame } from "../backends/wire.js";
+import { bytesOf } from "../maths/image.js";
+import { fromFrame } from "../backends/wire.js";
 import { select } from "../ui/controls.js";
+import { useEffect, useLab } from "../ui/h.js";
 import { embed } from "./embed.js";
 
 /** @param {string} content  A frame of wire.py, compressed and in base 64. */
@@ -13,19 +15,19 @@ export async function open(content) {
   const dark = matchMedia("(prefers-color-scheme: dark)");
   const preferred = () => (dark.matches ? "dark" : "light");
 
-  /** @param {import("../state/lab.js").Lab} lab */
-  function tools({ text: { t }, theme, colours, setup }) {
-    Object.assign(document.documentElement, { lang: setup.language });
-    document.documentElement.style.cssText = `color-scheme:${theme};background:${colours.page}`;
-    const choose = (/** @type {any} */ chosen) => page.setTheme(chosen, "theme");
-    const themes = select(t("hosts.theme"), choose, { testid: "theme" });
-    themes.show(
-      ["light", "dark"].map((name) => [name, t(`hosts.${name}`)]),
-      theme,
+  function ThemePicker() {
+    const { t, theme, colours, setup } = useLab();
+    useEffect(() => {
+      document.documentElement.lang = setup.language;
+      document.documentElement.style.cssText = `color-scheme:${theme};background:${colours.page}`;
+    }, []);
+    const themes = /** @type {const} */ (["light", "dark"]).map(
+      (name) => /** @type {const} */ ([name, t(`hosts.${name}`)]),
     );
-    return themes.element;
+    const choose = (/** @type {typeof theme} */ chosen) => page.setTheme(chosen, "theme");
+    return select(t("hosts.theme"), themes, theme, choose, { testid: "theme" });
   }
 
-  const page = embed(document.body, { ...opening, language }, { theme: preferred(), tools });
+  const page = embed(document.body, { ...opening, language }, { theme: preferred(), tools: ThemePicker });
   dark.addEventListener("change", () => page.setTheme(preferred()));
 }

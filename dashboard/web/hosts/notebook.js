@@ -2,25 +2,25 @@
 // A notebook's cell as a host, through anywidget. hosts/notebook.py is the other side.
 
 import { fromView, kernelTransport } from "../backends/kernel.js";
-import { h } from "../ui/h.js";
-import { capsuleControls } from "../views/capsule.js";
+import { h, stack, useLab } from "../ui/h.js";
+import { CapsuleBar, CapsuleSliders, Decoded, useCapsule } from "../views/capsule.js";
 import { embed } from "./embed.js";
 
 /** @param {{model: import("../backends/kernel.js").Comm, el: HTMLElement}} view */
 export function render({ model: comm, el }) {
   // Without this attribute, JupyterLab takes the arrows, and a typed digit makes the cell a heading.
-  const box = h("div", { "data-lm-suppress-shortcuts": "true" });
+  const box = document.createElement("div");
+  box.dataset.lmSuppressShortcuts = "true";
   el.append(box);
   const transport = kernelTransport(comm, (isWaiting) => {
-    page.notices.element.dataset.connection = isWaiting ? "lost" : "open";
-    page.notices.show("connection", isWaiting && page.text().t("hosts.waiting"));
+    page.notices.connection.value = isWaiting ? "waiting" : "open";
   });
   // A shadow root keeps our styles in, and the notebook's out.
   const page = embed(box.attachShadow({ mode: "open" }), fromView(comm.get("opening")), {
     theme: notebookTheme(el),
-    isEmbedded: true,
+    isInCell: true,
     transport,
-    more: pose,
+    more: ({ trace }) => useLab().can.decode && h(Posing, { trace }),
   });
 
   // The theme can be read only once the cell is on the page, and notebooks change it by attributes.
@@ -43,14 +43,9 @@ function notebookTheme(el) {
   return Number(green) > 128 ? "dark" : "light";
 }
 
-/** @param {import("../state/lab.js").Lab} lab @param {import("../views/routing/subject.js").Subject} subject */
-function pose(lab, subject) {
-  if (lab.store.view.file || lab.model.isOwn) return null; // these have no decoder
-  const capsule = capsuleControls(lab, subject.trace);
-  return h(
-    "div",
-    { class: "posing" },
-    h("div", { class: "decoded" }, capsule.original, capsule.changed),
-    h("div", { class: "stack" }, capsule.bar, capsule.sliders),
-  );
+/** @param {{trace: import("../maths/trace.js").Trace | null}} props */
+function Posing({ trace }) {
+  const capsule = useCapsule(trace);
+  const sliders = stack(h(CapsuleBar, { capsule }), h(CapsuleSliders, { capsule }));
+  return h("div", { class: "posing" }, h(Decoded, { capsule }), sliders);
 }

@@ -1,25 +1,24 @@
 // @ts-check
 // One user's visit to a host with many pages: what outlasts a page, and how the next one opens.
 
-import { backendOn, Refusal } from "../backends/calls.js";
-import { embedIfAsked } from "./frame/iframe.js";
-import { h } from "../ui/h.js";
-import { header } from "./frame/header.js";
-import { createLab, present } from "../state/lab.js";
+import { about, Refusal } from "../backends/calls.js";
+import { same } from "../maths/same.js";
 import { decodeLink, MARK } from "../state/links.js";
 import { createNotices } from "../state/notices.js";
-import { createStore, same } from "../state/store.js";
-import { createText } from "../state/text.js";
+import { createStore } from "../state/store.js";
 import { defaults } from "../state/view.js";
+import { h, useLab } from "../ui/h.js";
+import { mountPage } from "./frame/frame.js";
+import { CopyLink, Masthead, ModelPicker } from "./frame/header.js";
 
 /**
  * @typedef {import("../backends/calls.js").Model} Model
  * @typedef {Pick<import("../state/lab.js").Host, "page" | "setup" | "theme"> & {parent: HTMLElement}} Place
  * @typedef {object} Page  What a module under pages/ exports.
- * @property {(lab: import("../state/lab.js").Lab) => Node} default
+ * @property {(props: {}) => import("../ui/h.js").Children} default  Its view.
  * @property {(chosen: Model) => string} [modelFor]  Where it cannot show every model.
- * @property {(name: string) => boolean} [offers]  Which models it lists, if not all.
- * @property {boolean} [hasOwnNetworks]  It shows other networks than the model that it is given.
+ * @property {(name: string) => boolean} [offers]  Which models its picker lists, if not all. A page
+ *   that offers none has no picker.
  */
 
 /**
@@ -28,28 +27,31 @@ import { defaults } from "../state/view.js";
  * @param {import("../state/lab.js").Site} site
  */
 export function createSession(connect, site) {
-  const store = createStore(() => sessionStorage);
-  const notices = createNotices();
-  /** @type {Place | undefined} */
-  let place;
-  let life = new AbortController();
-
-  const transport = connect((state) => {
-    const key = { open: "", busy: "errors.busy", lost: "shell.reconnecting" }[state];
-    notices.element.parentElement?.setAttribute("data-connection", state);
-    notices.show("connection", key && place && createText(place.setup).t(key));
-  });
-  const { about } = backendOn(transport, null);
-
-  /** @param {string} address */
+  /** @param {string} address @returns {string | undefined} */
   const tokenIn = (address) => address.split(MARK)[1];
   // Streamlit rewrites the address while it starts, so read the one that the browser first went to.
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  /** @type {string | undefined} */
-  let token =
-    tokenIn(location.href) ?? (arrival?.type === "navigate" ? tokenIn(arrival.name) : undefined);
+  const panel = new URLSearchParams(location.search).get("panel");
+  const isEmbed = Boolean(panel) || window.top !== window;
+  const isFresh = isEmbed || arrival?.type === "navigate";
+  let token = tokenIn(location.href) ?? (isFresh ? tokenIn(arrival?.name ?? "") : undefined);
+  // An embed keeps its link in its address, and what the user changes in it under that link's name.
+  const owner = isEmbed && token ? `/${location.pathname}/${panel}/${token}` : "";
+  const ending = owner ? MARK + token : "";
+
+  const store = createStore(() => sessionStorage, owner);
+  if (owner && store.wasSaved) token = undefined;
+  addEventListener("pagehide", store.save);
+  const notices = createNotices(store);
+  const transport = connect((state) => {
+    notices.connection.value = state;
+  });
+  /** @type {Place | undefined} */
+  let place;
+  let life = new AbortController();
+
   // A link pasted into a tab that already shows its page does not load the page again.
   addEventListener("hashchange", (event) => {
     token = tokenIn(event.newURL);
@@ -58,13 +60,15 @@ export function createSession(connect, site) {
 
   /** @param {string} text @returns {Promise<string>}  The hash of the weights that it was made with. */
   async function openLink(text) {
-    // Or a reload would undo whatever the user does next.
-    history.replaceState(history.state, "", location.pathname + location.search);
-    const [{ view, weights }, served] = await Promise.all([decodeLink(text), about(null)]);
+    const [{ view, weights }, served] = await Promise.all([
+      decodeLink(text),
+      about(transport, null),
+    ]);
     const isTrained = view.model?.startsWith("trained/"); // it is there for as long as its run is
     if (!isTrained && !served.models.includes(view.model ?? "")) view.model = served.name;
     store.giveBack();
-    (same(store.view, defaults()) ? store.update : store.commit)(view);
+    store.beginGesture();
+    (same({ ...store.view }, defaults()) ? store.start : store.act)(view);
     return weights;
   }
 
@@ -73,7 +77,7 @@ export function createSession(connect, site) {
     const { parent, page, setup, theme } = next;
     life.abort();
     life = new AbortController();
-    const { signal } = life;
+    const closed = life.signal;
     if (page !== place?.page && page !== "routing") store.giveBack(); // only that page borrows
     place = next;
 
@@ -85,45 +89,57 @@ export function createSession(connect, site) {
       fault = error;
     }
     /** @param {string} name @returns {Promise<Page>} */
-    const load = (name) =>
-      import(`../pages/${setup.lessons.includes(name) ? "lessons/" : ""}${name}/page.js`);
+    const load = (name) => import(`../pages/${setup.lessons.includes(name) ? "story" : name}/page.js`);
     const loading = load(page);
     const link = token;
     token = undefined;
+    // With the link left in a page's address, a reload would undo whatever the user does next.
+    if (link !== undefined || ending)
+      history.replaceState(history.state, "", location.pathname + location.search + ending);
     const weights = link === undefined ? link : await openLink(link).catch(remember);
     // A model that is damaged or gone gives way to the served one.
-    const chosen = await about(store.view.model).catch((error) => {
+    const chosen = await about(transport, store.view.model).catch((error) => {
       remember(error);
-      store.update({ model: null });
-      return about(null);
+      store.start({ model: null });
+      return about(transport, null);
     });
     // Of someone's own network only the routing is known. That page stands in for the home page,
     // and the others show the next model.
-    const shown = chosen.isOwn && page === "home" ? "routing" : page;
-    const usable = chosen.isOwn && shown !== "routing" ? await about(chosen.models[1]) : chosen;
+    const isForeign = chosen.cannot?.includes("decode");
+    const shown = isForeign && page === "home" ? "routing" : page;
+    const usable =
+      isForeign && shown !== "routing" ? await about(transport, chosen.models[1]) : chosen;
     const module = await (shown === page ? loading : load(shown));
     const needed = module.modelFor?.(usable) ?? usable.name;
-    const model = needed === usable.name ? usable : await about(needed);
-    if (signal.aborted) return;
+    const model = needed === usable.name ? usable : await about(transport, needed);
+    if (closed.aborted) return;
 
-    const host = { setup, theme, store, transport, model, notices, signal, site };
-    const lab = createLab({ page: shown, ...host });
-    // A page lays itself out for one model or one file. This comes before its own watchers, so that
-    // it closes before it can ask about another model's numbers.
-    lab.store.watchChanges(
-      () => [store.view.model, store.view.file],
-      () => open(next),
-    );
-    embedIfAsked(lab);
-    parent.append(lab.root);
-    const names = { own: chosen.name, name: model.name };
-    const remark =
-      usable !== chosen &&
-      h("p", { class: "note stand-in", testid: "stand-in" }, lab.text.t("hosts.stand_in", names));
-    present(lab, header(lab, module), remark, module.default(lab));
+    store.onNewSubject(() => open(next), closed);
+    const host = { setup, theme, store, transport, model, notices, closed, site };
+    const header = h(Header, { module, chosen, isForeign: usable !== chosen });
+    const content = [header, h(module.default, {})];
+    const lab = mountPage(parent, { page: shown, served: chosen.name, ...host }, content, panel);
     fault ??= weights && weights !== model.hash ? { code: "other_weights" } : model.warning;
     lab.notify(fault ? lab.text.explain(fault) : undefined);
   }
 
-  return { store, notices, open, close: () => life.abort() };
+  return { store, notices, open };
+}
+
+/** @param {{module: Page, chosen: Model, isForeign: boolean}} props */
+function Header({ module: { offers = () => true }, chosen, isForeign }) {
+  const { page, setup, model, site, t } = useLab();
+  const title = page === "home" ? "Capsule Lab" : t(`shell.pages.${page}`);
+  const tagline = setup.lessons.includes(page) ? "lesson" : page;
+  const instead = model.name === chosen.name ? null : chosen.name;
+  const remark = t("hosts.stand_in", { own: chosen.name, name: model.name });
+  return [
+    h(
+      Masthead,
+      { title, tagline, setLanguage: (code) => site?.setLanguage(code) },
+      h(ModelPicker, { offers, instead }),
+      h(CopyLink),
+    ),
+    isForeign && h("p", { class: "note stand-in", testid: "stand-in" }, remark),
+  ];
 }

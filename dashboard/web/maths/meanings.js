@@ -14,10 +14,10 @@ const NAMES = ["thickness", "slant", "width", "height", "position"];
 const [NOTICEABLE, MARGIN] = [0.1, 1.3];
 
 /** A decoded image at full contrast, so that neither a faint stroke nor a haze sways the moments.
- * @param {Uint8Array} image */
-export function crisp(image) {
-  const peak = image.reduce((most, byte) => Math.max(most, byte), 1);
-  return Array.from(image, (byte) => clamp((byte / peak - 0.3) / 0.4, 0, 1));
+ * @param {import("./image.js").Image} image */
+export function crisp({ data }) {
+  const peak = data.reduce((most, byte) => Math.max(most, byte), 1);
+  return Array.from(data, (byte) => clamp((byte / peak - 0.3) / 0.4, 0, 1));
 }
 
 /**
@@ -41,7 +41,7 @@ export function namesOf(effects) {
 }
 
 /**
- * @param {number[]} vector @param {(vectors: number[][]) => Promise<Uint8Array[]>} decode
+ * @param {number[]} vector @param {(vectors: number[][]) => Promise<import("./image.js").Image[]>} decode
  * @returns {Promise<Meaning[]>}
  */
 export async function meaningsOf(vector, decode) {
@@ -52,7 +52,7 @@ export async function meaningsOf(vector, decode) {
       vector.map(() => ENDS),
     ),
   ]);
-  const [reference, ...ends] = images.map((image) => measure(crisp(image)));
+  const [reference, ...ends] = images.map((image) => measure(crisp(image), image.width));
   return vector.map((_, d) => {
     const effects = effectsOf(ends[2 * d], ends[2 * d + 1], reference);
     return { names: namesOf(effects), effects };

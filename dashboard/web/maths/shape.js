@@ -4,9 +4,9 @@
 
 export const PROPERTIES = ["thickness", "slant", "width", "height", "x", "y"];
 
-/** In the order of PROPERTIES. @param {number[]} ink  A square image, from 0 to 1. */
-export function measure(ink) {
-  const side = Math.sqrt(ink.length);
+/** In the order of PROPERTIES. @param {number[]} ink  Row by row, from 0 to 1.
+ * @param {number} side  The width of a row. */
+export function measure(ink, side) {
   /** @param {(x: number, y: number) => number} value */
   const total = (value) =>
     ink.reduce((sum, level, at) => sum + level * value(at % side, Math.floor(at / side)), 0);

@@ -3,13 +3,17 @@
 // k is an iteration, i a voter and j an output.
 
 import { range } from "./numbers.js";
+import { greyImage, levelAt } from "./image.js";
 import { dot, highestFirst, norm, plus, sum } from "./vectors.js";
 
 /**
  * @typedef {import("./vectors.js").Vector} Vector
+ * @typedef {import("./image.js").Image} Image
  * @typedef {{types: number, grid: number, size: number, stride: number}} Windows
  * @typedef {{number: number, code: string, comment: string, assigns: string | null,
  *   in_loop: boolean}} Line
+ * @typedef {{name: string, lines: Line[], loops: boolean, squashes: boolean,
+ *   addsAgreement: boolean, measure: "dot" | "density" | "distance"}} Rule  See rule.py.
  * @typedef {{code: string, message: string, line: number, iteration: number,
  *   details: Record<string, string | number>}} Finding
  *
@@ -30,8 +34,6 @@ export function placeOf({ grid, stride }, i) {
 }
 
 export class Trace {
-  /** @type {number[] | undefined} */
-  #strongest;
   /** @type {Vector[][] | undefined} */
   #logits;
 
@@ -39,12 +41,18 @@ export class Trace {
   constructor(numbers) {
     /** @type {string[]} */
     this.names = numbers.names;
-    /** @type {{name: string, lines: Line[]}} */
+    /** @type {Rule} */
     this.rule = numbers.rule;
     /** How many voters there are. @type {number} */
     this.inputs = numbers.inputs;
     /** Those whose numbers are here: all of them, unless this is an excerpt. @type {number[]} */
     this.voters = numbers.voters ?? range(this.inputs);
+    /** The same voters, by how much they add to or take from the outputs that end up long.
+     * @type {number[]} */
+    this.strongest = numbers.strongest;
+    /** A rule that does not loop has one iteration, however many were asked for.
+     * @template T @param {T[]} iterations */
+    const distinct = (iterations) => (this.rule.loops ? iterations : iterations?.slice(0, 1));
     /** @template T @param {T[]} rows @returns {T[]} */
     const byVoter = (rows) => {
       const all = Array(this.inputs);
@@ -56,24 +64,24 @@ export class Trace {
     /** [i] @type {Vector[] | null} */
     this.u = numbers.u && byVoter(numbers.u);
     /** [k][i][j] @type {Vector[][]} */
-    this.b = numbers.b.map(byVoter);
+    this.b = distinct(numbers.b).map(byVoter);
     /** [k][i][j] @type {Vector[][]} */
-    this.c = numbers.c.map(byVoter);
+    this.c = distinct(numbers.c).map(byVoter);
     /** [k][j] @type {Vector[][]} */
-    this.s = numbers.s;
+    this.s = distinct(numbers.s);
     /** [k][j] @type {Vector[][]} */
-    this.v = numbers.v;
+    this.v = distinct(numbers.v);
     /** Of each vote in s. Only a rule that fits Gaussians has others than c. @type {Vector[][]} */
-    this.weights = numbers.weight?.map(byVoter) ?? this.c;
+    this.weights = distinct(numbers.weight)?.map(byVoter) ?? this.c;
     /** [k][j], of such a rule's Gaussians, whose means are s. @type {Vector[][] | null} */
-    this.variance = numbers.variance ?? null;
+    this.variance = distinct(numbers.variance) ?? null;
     this.lengths = this.v.map((outputs) => outputs.map(norm));
     this.sLengths = this.s.map((outputs) => outputs.map(norm));
     this.iterations = this.v.length;
     this.last = this.iterations - 1;
     this.winner = this.ranked()[0];
 
-    /** @type {Uint8Array | null} */
+    /** @type {Image | null} */
     this.image = numbers.image;
     /** @type {Windows | null} */
     this.windows = numbers.windows;
@@ -81,10 +89,13 @@ export class Trace {
     this.model = numbers.model;
     /** @type {{untrained: boolean, silenced: number[], misled: number[]}} */
     this.changes = numbers.changes;
-    /** What each misled voter saw. @type {Uint8Array[] | null} */
+    /** What each misled voter saw. @type {Image[] | null} */
     this.wrongParts = numbers.wrongParts;
-    /** The answer's capsules, decoded. @type {Uint8Array[]} */
+    /** The answer's capsules, decoded. @type {Image[]} */
     this.decoded = numbers.decoded ?? [];
+    /** If they were asked for. By output: these voters' votes, and then each iteration's v, decoded.
+     * @type {{voters: number[], outputs: number[], images: Image[][]} | null} */
+    this.guesses = numbers.guesses ?? null;
     /** Why the model is not sure. @type {string | null} */
     this.doubt = numbers.doubt ?? null;
     /** If they were asked for. @type {Layers | null} */
@@ -109,6 +120,11 @@ export class Trace {
     return highestFirst(range(this.names.length), (j) => this.lengths[k][j]);
   }
 
+  /** What the network reads: the longest output, or two for a model of overlapping digits. */
+  answers(k = this.last) {
+    return this.ranked(k).slice(0, this.decoded.length || 1);
+  }
+
   /** û_j|i · v_j. @param {number} k @param {number} i @param {number} j */
   agreement(k, i, j) {
     return dot(this.uHat[i][j], this.v[k][j]);
@@ -120,15 +136,6 @@ export class Trace {
     return (this.weights[k][i][j] * dot(this.uHat[i][j], this.s[k][j])) / this.sLengths[k][j] || 0;
   }
 
-  /** The voters, by how much they add to or take from the outputs that end up long. */
-  get strongest() {
-    const { last } = this;
-    this.#strongest ??= highestFirst(this.voters, (i) =>
-      sum(this.lengths[last].map((length, j) => length * Math.abs(this.contribution(last, i, j)))),
-    );
-    return this.#strongest;
-  }
-
   /** The part of the final ‖s_j‖ that these voters give. Past 1, the others pull against it.
    * @param {number[]} voters @param {number} j */
   share(voters, j) {
@@ -137,20 +144,10 @@ export class Trace {
     );
   }
 
-  /** Whether the rule says that v is s, squashed. */
-  get squashes() {
-    return this.rule.lines.some((line) => line.assigns === "v" && line.code.includes("$squash$"));
-  }
-
   /** Whether every voter first shares itself out evenly. */
   get startsEven() {
     const even = (/** @type {number} */ c) => Math.abs(c * this.names.length - 1) < 1e-2;
     return this.voters.every((i) => Array.from(this.c[0][i]).every(even));
-  }
-
-  /** Whether the rule's update of b is that of Procedure 1. */
-  get addsAgreement() {
-    return this.rule.name === "dynamic";
   }
 
   /** Whether the rule ends each iteration by updating b. */
@@ -170,7 +167,7 @@ export class Trace {
           this.names.map((_, j) => this.agreement(last, i, j)),
         ),
       );
-    this.#logits ??= this.updatesLogits ? [...b, this.addsAgreement ? updated() : b[last]] : b;
+    this.#logits ??= this.updatesLogits ? [...b, this.rule.addsAgreement ? updated() : b[last]] : b;
     return this.#logits;
   }
 }
@@ -180,11 +177,23 @@ export class Trace {
 export function partOf({ image, windows, changes, wrongParts }, i) {
   if (!image || !windows) return () => null;
   const [{ top, left }, { size }] = [placeOf(windows, i), windows];
-  const [side, wrong] = [Math.sqrt(image.length), wrongParts?.[changes.misled.indexOf(i)]];
+  const wrong = wrongParts?.[changes.misled.indexOf(i)];
   return (x, y) => {
     if (x < left || x >= left + size || y < top || y >= top + size) return null;
-    return wrong ? wrong[(y - top) * size + x - left] : image[y * side + x];
+    return wrong ? levelAt(wrong, x - left, y - top) : levelAt(image, x, y);
   };
+}
+
+/** A voter's part in its place: its window is lit, and the rest of the digit is faint.
+ * @param {Trace} trace @param {number} i */
+export function partImage(trace, i) {
+  const { image, windows } = trace;
+  if (!image || !windows) return null;
+  const seen = partOf(trace, i);
+  return greyImage(image.width, image.height, (x, y) => {
+    const ink = seen(x, y);
+    return ink === null ? 0.25 * levelAt(image, x, y) : 62 + 0.757 * ink;
+  });
 }
 
 /** In bits: log₂ J for an even split, and 0 for a voter that has decided. @param {Vector} c */

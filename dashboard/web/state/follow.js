@@ -1,95 +1,91 @@
 // @ts-check
-// Keeping a widget in step with the view.
+// Keeping an answer in step with the view.
 
 import { Refusal } from "../backends/calls.js";
+import { same } from "../maths/same.js";
+import { effect, untracked } from "../vendor/preact.js";
 
 /**
- * Ask again whenever `request()` changes. One request is in flight, and the latest wins.
- * A request of null, or a digit with no ink, is shown as null.
+ * Ask again whenever `request()` changes. One request is in flight, the latest wins, and at most
+ * one reply is shown in a frame. A request of null, or a digit with no ink, is shown as null.
  *
  * @template Request, Reply
- * @param {import("./lab.js").Lab} lab
+ * @param {Pick<import("./lab.js").Lab, "report" | "count">} lab
  * @param {() => Request | null} request
  * @param {(request: Request) => Promise<Reply>} ask
- * @param {(reply: Reply | null) => unknown} [show]
- * @param {{settle?: number}} [options]  `settle`: milliseconds of quiet first.
- * @returns {() => Reply | null}  The latest reply. Watchers of the view may depend on it.
+ * @param {(reply: Reply | null) => void} show
+ * @param {number} [settle]  Milliseconds of quiet to wait for first.
+ * @returns {() => void}  Stops following.
  */
-export function follow(lab, request, ask, show, { settle = 0 } = {}) {
-  const { signal, root, store } = lab;
+export function follow({ report, count }, request, ask, show, settle = 0) {
   /** @type {Request | null} */
   let wanted = null;
-  /** @type {Reply | null} */
-  let latest = null;
-  let busy = false;
-  let emptied = 0;
-  let timer = 0;
-
-  /** @param {Reply | null} reply */
-  function accept(reply) {
-    latest = reply;
-    const shown = show?.(reply);
-    store.refresh();
-    return shown;
-  }
+  let [isBusy, isStopped, emptied, timer] = [false, false, 0, 0];
+  /** The frame that is still to paint the last reply. @type {Promise<unknown> | null} */
+  let frame = null;
+  /** @type {(() => void) | null} */
+  let showNewest = null;
 
   /** @param {unknown} error */
   function refused(error) {
-    if (!signal.aborted && !(error instanceof Refusal && error.code === "no_ink"))
-      lab.report(error);
+    if (!isStopped && !(error instanceof Refusal && error.code === "no_ink")) report(error);
     return null;
   }
 
+  /** @param {Reply | null} reply @param {number} since */
+  async function accept(reply, since) {
+    // An answer from before the canvas was cleared must not bring the digit back.
+    showNewest = () => since === emptied && !isStopped && show(reply);
+    count("pending", 1);
+    if (frame && !document.hidden) await frame;
+    showNewest?.();
+    showNewest = null;
+    frame ??= new Promise(requestAnimationFrame).then(() => {
+      frame = null;
+    });
+    await null; // by when the views have drawn it, and asked for whatever follows from it
+    count("pending", -1);
+  }
+
   async function catchUp() {
-    let asked = null;
-    while (wanted && wanted !== asked && !signal.aborted) {
-      asked = wanted;
-      const since = emptied;
-      const reply = await ask(asked).catch(refused);
-      // An answer from before the canvas was cleared must not bring the digit back.
-      if (since === emptied && !signal.aborted) await accept(reply);
-    }
-  }
-
-  /**
-   * These counts tell assistive technology, the tests and the benchmarks when the page is at rest.
-   * @param {"pending" | "settling"} name @param {number} change
-   */
-  function count(name, change) {
-    root.dataset[name] = String(Number(root.dataset[name] ?? 0) + change);
-    const { pending = 0, settling = 0 } = root.dataset;
-    root.setAttribute("aria-busy", String(Number(pending) + Number(settling) > 0));
-  }
-
-  async function start() {
-    if (busy) return;
-    busy = true;
+    if (isBusy) return;
+    isBusy = true;
     count("pending", 1);
     try {
-      await catchUp();
+      await null; // for the rest of this change, which may close the page
+      for (let asked = null; wanted && wanted !== asked && !isStopped; ) {
+        asked = wanted;
+        const since = emptied;
+        accept(await ask(asked).catch(refused), since);
+      }
     } finally {
-      busy = false;
+      isBusy = false;
       count("pending", -1);
     }
   }
 
-  function startOnceSettled() {
+  function catchUpOnceSettled() {
     if (timer) clearTimeout(timer);
     else count("settling", 1);
     timer = window.setTimeout(() => {
       timer = 0;
-      start();
+      catchUp();
       count("settling", -1);
     }, settle);
   }
 
-  store.watch(request, (next) => {
+  const unwatch = effect(() => {
+    const next = request();
+    if (same(next, wanted)) return;
     wanted = next;
-    if (!next) {
+    untracked(() => {
+      if (next) return settle ? catchUpOnceSettled() : catchUp();
       emptied++;
-      accept(null);
-    } else if (settle) startOnceSettled();
-    else start();
+      show(null);
+    });
   });
-  return () => latest;
+  return () => {
+    isStopped = true;
+    unwatch();
+  };
 }

@@ -1,16 +1,15 @@
 // @ts-check
-// What a page and its widgets are given. No module holds state, so any number can stand side by side.
+// What a page and its views are given. No module holds state, so any number can stand side by side.
 
 import { backendOn, Refusal } from "../backends/calls.js";
-import { createTooltip } from "../ui/tooltip.js";
-import { fill, h } from "../ui/h.js";
-import { explainSymbols } from "../hosts/frame/glossary.js";
+import { signal } from "../vendor/preact.js";
 import { createText } from "./text.js";
 
 /**
  * @typedef {"light" | "dark"} Theme
  * @typedef {Record<"page" | "card" | "text" | "muted" | "border" | "accent" | "negative" |
  *   "neutral" | "positive", string>} Palette
+ * @typedef {import("preact").ComponentChildren} Children
  *
  * @typedef {object} Setup  What page_setup.py gives every host.
  * @property {string} language
@@ -35,99 +34,72 @@ import { createText } from "./text.js";
  * @property {import("../backends/calls.js").Transport} transport
  * @property {import("../backends/calls.js").Model} model
  * @property {import("./notices.js").Notices} notices
- * @property {AbortSignal} signal  Aborts when the page closes; every listener hangs on it.
+ * @property {AbortSignal} closed  Aborts when the page closes.
  * @property {Site} [site]
- * @property {boolean} [isEmbedded]  Keys and dropped files then count only within its own box.
+ * @property {string | null} [served]  The model that a view with no choice of its own stands for.
+ * @property {boolean} [isInCell]  Keys and dropped files then count only within its own box.
  *
- * @typedef {object} Offers  What a page can do for a lecturer. It fills this in as it is built.
- * @property {(direction: number) => void} [step]
- * @property {() => import("../hosts/frame/slides.js").Slides | null} [slides]
+ * @typedef {object} Steps  What the arrows, Play, a clicker and a GIF go through.
+ * @property {number} position
+ * @property {number} last
+ * @property {(position: number) => void} go
+ * @property {string} label  Of the position.
+ * @property {number} pace  Of Play, in milliseconds.
+ * @property {number} [stride]  How far Shift and an arrow go.
+ * @property {boolean} [isKept]  Present begins where the user is, and not at the first step.
+ * @property {string} [caption]  What a saved picture says of its origin, if more than the label.
  *
  * @typedef {ReturnType<typeof createLab>} Lab
  */
 
-/** @param {Host} host */
-export function createLab({
-  page,
-  setup,
-  theme,
-  store,
-  transport,
-  model,
-  notices,
-  signal,
-  site,
-  isEmbedded,
-}) {
-  const colours = setup.palettes[theme];
-  const root = h("div", {
-    class: "lab",
-    lang: setup.language,
-    style: `color-scheme:${theme}`,
-    tabindex: -1, // or a click would focus the host's frame, which any key then outlines
-    "data-theme": theme,
-    "data-page": page,
-    "data-pending": 0,
-  });
-  for (const [name, colour] of Object.entries(colours)) root.style.setProperty(`--${name}`, colour);
-  // Digits lie on black in both themes, so what is drawn over them takes the dark theme's colours.
-  for (const [name, colour] of Object.entries(setup.palettes.dark))
-    root.style.setProperty(`--${name}-on-black`, colour);
-  signal.addEventListener("abort", () => root.remove());
-
+/** @param {Host} host @param {HTMLElement} root */
+export function createLab({ transport, isInCell, ...host }, root) {
+  const { store, setup, notices } = host;
   const text = createText(setup);
-  /** Until it is closed or replaced, or the user does something else. @param {string} [message] */
-  const notify = (message) => notices.show("notice", message, { label: text.t("shell.close") });
+  const backend = backendOn(transport, host.model, store.view.file);
+  const counts = { pending: 0, settling: 0 };
 
   return {
-    store: {
-      ...store,
-      /** @template T @param {() => T} pick @param {(value: T) => void} react */
-      watch: (pick, react, until = signal) => store.watch(pick, react, until),
-      /** The same without the first call. @param {() => unknown} pick @param {() => void} react */
-      watchChanges(pick, react, until = signal) {
-        let calls = 0;
-        store.watch(pick, () => calls++ && react(), until);
-      },
-    },
+    ...host,
+    view: store.view,
+    act: store.act,
     text,
-    backend: backendOn(transport, model.name),
-    model,
-    page,
-    setup,
-    theme,
-    colours,
+    t: text.t,
+    rich: text.rich,
+    backend,
+    can: backend.can,
+    colours: setup.palettes[host.theme],
     root,
-    signal,
-    site,
-    offers: /** @type {Offers} */ ({}),
     /** Where to listen for keys and dropped files. */
-    events: /** @type {HTMLElement} */ (isEmbedded ? root : document.documentElement),
+    events: isInCell ? root : root.ownerDocument.documentElement,
     /** Makes the ids of its elements unlike those of any other on the page. */
     id: Math.random().toString(36).slice(2),
-    tooltip: createTooltip(root, signal),
-    notices,
-    notify,
+
+    // What is on the screen only for the moment, and so is no part of the view.
+    isPenDown: signal(false),
+    isPlaying: signal(false),
+    /** The voter under the pointer. */
+    pointed: signal(/** @type {number | null} */ (null)),
+    tooltip: signal(/** @type {{x: number, y: number, content: Children} | null} */ (null)),
+    dialog: signal(/** @type {{title: Children, content: Children} | null} */ (null)),
+    steps: signal(/** @type {Steps | null} */ (null)),
+    /** The page's panels in reading order. A still one looks the same at every step. */
+    panels: signal(/** @type {{name: string, isStill: boolean}[]} */ ([])),
+    /** The panel that is shown alone, to a class or in someone else's page. */
+    alone: signal(/** @type {{name: string, isPresented: boolean} | null} */ (null)),
+
+    notify: notices.notify,
     /** For `catch`: tell the user why. @param {unknown} error */
     report(error) {
       if (!(error instanceof Refusal)) throw error;
-      notify(text.explain(error));
+      notices.notify(text.explain(error));
+    },
+    /** These counts tell assistive technology, the tests and the benchmarks when the page is at rest.
+     * @param {keyof typeof counts} name @param {number} change */
+    count(name, change) {
+      counts[name] += change;
+      root.dataset[name] = String(counts[name]);
+      root.setAttribute("aria-busy", String(counts.pending + counts.settling > 0));
     },
   };
-}
-
-/**
- * Fill a lab's root, and say that it is ready.
- * @param {Lab} lab @param {...import("../ui/h.js").Child} content
- */
-export function present(lab, ...content) {
-  const { root, store, notices } = lab;
-  fill(root, ...content, notices.element);
-  explainSymbols(lab);
-  // A notice is about the last thing that the user did, so the next thing takes it away.
-  store.watchChanges(
-    () => ({ ...store.view, drawing: false }),
-    () => lab.notify(),
-  );
-  root.dataset.ready = "";
 }

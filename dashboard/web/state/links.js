@@ -2,7 +2,7 @@
 // A view as a short piece of text for the end of a URL. docs/formats.md describes it.
 
 import { Refusal } from "../backends/calls.js";
-import { base64Of, bytesOf } from "../backends/wire.js";
+import { base64Of, bytesOf } from "../maths/image.js";
 import { same } from "../maths/same.js";
 import { checked, defaults, lasting } from "./view.js";
 
@@ -10,12 +10,12 @@ import { checked, defaults, lasting } from "./view.js";
 
 // It follows the "#", a part of an address that no server is sent or logs.
 export const MARK = "#view=";
-const VERSION = 2;
+const VERSION = 3;
 const MAX_BYTES = 2 ** 19; // unpacked
 
 /** What an earlier version left out as its defaults, where ours differ.
  * @type {Record<number, object>} */
-const FORMER_DEFAULTS = { 1: { line: 6, routingTab: "pair" } };
+const FORMER_DEFAULTS = { 1: { line: 6, routingTab: "pair" }, 2: {} };
 
 /** @param {BlobPart} content @param {GenericTransformStream} stream */
 async function through(content, stream) {
@@ -54,4 +54,18 @@ export async function decodeLink(token) {
   } catch {
     throw new Refusal({ code: "damaged_link" });
   }
+}
+
+/**
+ * The address of a page with the view as it is now.
+ * @param {import("./lab.js").Lab} lab @param {string} page
+ * @param {import("./store.js").Changes} [changes] @param {Record<string, string>} [query]
+ */
+export async function linkTo({ model, store, site, setup, ...lab }, page, changes, query) {
+  const view = { ...store.shareable(), ...changes };
+  // The link names the user's model, which need not be the one that this page shows.
+  view.model ??= lab.served ?? null;
+  const weights = page === lab.page && !changes?.model ? model.hash : "";
+  const search = new URLSearchParams({ lang: setup.language, ...query });
+  return `${site?.addressOf(page)}?${search}${MARK}${await encodeLink({ weights, view })}`;
 }

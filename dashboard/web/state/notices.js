@@ -1,27 +1,29 @@
 // @ts-check
-// Messages that float over the page, so that nothing moves to make room for them.
+// What floats over the page. It belongs to the host, so an upload's progress outlasts a change of page.
 
-import { fill, h } from "../ui/h.js";
+import { effect, signal } from "../vendor/preact.js";
 
-/** @typedef {ReturnType<typeof createNotices>} Notices */
+/**
+ * @typedef {{name: string, done?: number, cancel: () => void}} Upload
+ * @typedef {ReturnType<typeof createNotices>} Notices
+ */
 
-/** They belong to the host, so that an upload's progress outlasts a change of page. */
-export function createNotices() {
-  const places = {
-    connection: h("div", { class: "notice", role: "status", testid: "connection" }),
-    upload: h("div", { class: "notice", role: "status", testid: "upload" }),
-    notice: h("div", { class: "notice", role: "alert", testid: "notice" }),
+/** @param {import("./store.js").Store} store */
+export function createNotices(store) {
+  const notice = signal("");
+  let shownIn = 0;
+  // A notice is about the last thing that the user did, so the next thing takes it away.
+  effect(() => {
+    if (store.actedIn.value > shownIn) notice.value = "";
+  });
+  return {
+    /** "lost" and "waiting" mean that what is shown may be out of date. */
+    connection: signal(/** @type {"open" | "busy" | "lost" | "waiting"} */ ("open")),
+    upload: signal(/** @type {Upload | null} */ (null)),
+    notice,
+    notify(message = "") {
+      shownIn = store.gesture();
+      notice.value = message;
+    },
   };
-
-  /**
-   * @param {keyof typeof places} place @param {import("../ui/h.js").Child} [message]
-   * @param {{label: string, action?: () => void}} [cross]  A button that closes it.
-   */
-  function show(place, message, cross) {
-    if (!message) return void fill(places[place]);
-    const onclick = cross?.action ?? (() => show(place));
-    const close = cross && h("button", { class: "quiet", "aria-label": cross.label, onclick }, "✕");
-    fill(places[place], h("span", {}, message), close);
-  }
-  return { element: h("div", { class: "notices" }, Object.values(places)), show };
 }

@@ -1,10 +1,11 @@
 // @ts-check
 // The view: all that the user has chosen. One table gives each field's default and what it may hold.
 
+import { imageOf } from "../maths/image.js";
+
 /**
- * @typedef {{strokes?: number[][][], pixels?: string}} Source
- * @typedef {{routingOff: boolean, untrained: boolean, voters: number[], types: number[],
- *   cells: number[]}} WhatIf
+ * @typedef {import("../backends/calls.js").Source} Source
+ * @typedef {import("../backends/calls.js").WhatIf} WhatIf
  * @typedef {{rotation: number, x: number, y: number, scale: number, thickness: number}} Change
  * @typedef {ReturnType<typeof defaults>} View
  * @typedef {(value: any) => boolean} Test
@@ -42,13 +43,15 @@ const record = (tests) => (value) =>
   Object.entries(value).every(([name, each]) => Object.hasOwn(tests, name) && tests[name](each));
 /** @type {Test} */
 const flag = (value) => typeof value === "boolean";
+/** @type {Test} */
+const text = (value) => typeof value === "string";
 
 const [index, anyNumber] = [whole(0, 2 ** 20 - 1), number(-1e6, 1e6)];
 const [indices, vector] = [list(index, MAX_SILENCED), list(number(-10, 10), 256)];
 const stroke = list((point) => list(anyNumber, 2)(point) && point.length === 2, MAX_POINTS);
 const source = record({
   strokes: (value) => list(stroke, MAX_POINTS)(value) && value.flat().length <= MAX_POINTS,
-  pixels: (value) => typeof value === "string" && Number.isInteger(Math.sqrt(atob(value).length)),
+  pixels: (value) => typeof value === "string" && Number.isInteger(imageOf(value).width),
 });
 const whatIf = record({
   routingOff: flag,
@@ -65,14 +68,22 @@ const change = record(
  * A field with no test stays out of links and of storage.
  * @template T @param {T} initial @param {Test} [test]
  */
-const field = (initial, test) => ({ initial, test });
+const field = (initial, test) => ({ initial, test, isLooking: false });
+/** A field that says where the user is looking. Undo takes back a run of such moves at once.
+ * @template T @param {T} initial @param {Test} test */
+const looking = (initial, test) => ({ initial, test, isLooking: true });
 
 // Links omit what has its default, so a default that changes needs a new version in links.js.
 const FIELDS = {
   /** Null: the served model. */
-  model: field(/** @type {string | null} */ (null), (value) => typeof value === "string"),
+  model: field(/** @type {string | null} */ (null), text),
   /** Null: the model's first sample. */
   source: field(/** @type {Source | null} */ (null), source),
+  /** A page's prepared case, which stands in for the source on that page alone. */
+  prepared: field(
+    /** @type {{page: string, source: Source} | null} */ (null),
+    (value) => record({ page: text, source })(value) && Object.keys(value).length === 2,
+  ),
   /** The source's true classes, where it is a labelled image. */
   truth: field(/** @type {number[]} */ ([]), list(index, 2)),
   pinned: field(/** @type {Source | null} */ (null), source),
@@ -80,16 +91,16 @@ const FIELDS = {
   /** Null: as in training. */
   iterations: field(/** @type {number | null} */ (null), whole(1, MAX_ITERATIONS)),
   /** Null: the last. */
-  iteration: field(/** @type {number | null} */ (null), whole(0, 99)),
+  iteration: looking(/** @type {number | null} */ (null), whole(0, 99)),
   /** The line of the rule that has just run. Null: the debugger has not started. */
-  line: field(/** @type {number | null} */ (null), index),
+  line: looking(/** @type {number | null} */ (null), index),
   /** Null: the strongest. */
   voter: field(/** @type {number | null} */ (null), index),
   /** Null: the longest. */
   output: field(/** @type {number | null} */ (null), index),
   arrangement: field("strongest", oneOf("strongest", "type", "position")),
   showChange: field(false, flag),
-  routingTab: field("votes", oneOf("pair", "votes", "support", "convergence", "whatIf", "export")),
+  routingTab: looking("votes", oneOf("pair", "votes", "support", "convergence", "whatIf", "export")),
   whatIf: field(
     /** @type {WhatIf} */ ({
       routingOff: false,
@@ -109,7 +120,7 @@ const FIELDS = {
   offsets: field(/** @type {number[]} */ ([]), vector),
   named: field(/** @type {number[]} */ ([]), vector),
   holdLength: field(false, flag),
-  poseTab: field("sweep", oneOf("sweep", "morph", "equivariance")),
+  poseTab: looking("sweep", oneOf("sweep", "morph", "equivariance")),
   sweepRange: field(0.25, number(0.05, 0.5)),
   bySpread: field(false, flag),
   blend: field(0.5, number(0, 1)),
@@ -127,10 +138,6 @@ const FIELDS = {
     seen: /** @type {import("../backends/calls.js").Frame[]} */ ([]),
     before: /** @type {{of: string, seen: import("../backends/calls.js").Frame[]} | null} */ (null),
   }),
-  /** Whether the pen is down. */
-  drawing: field(false),
-  /** How many files the user has chosen. Each cancels the one before it. */
-  uploads: field(0),
   /** The last picture that was opened, with the steps that cleaned it. */
   picture: field(
     /** @type {{name: string, pixels: string, steps: {name: string, url: string}[]} | null} */ (
@@ -138,7 +145,7 @@ const FIELDS = {
     ),
   ),
   /** A file of votes, which stands in for the source on the routing page. */
-  file: field(/** @type {{name: string, content?: ArrayBuffer} | null} */ (null)),
+  file: field(/** @type {{name: string, content: ArrayBuffer} | null} */ (null)),
   example: field(0),
   swapAxes: field(false),
   /** Whether to show the paper's routing of the file's votes in place of the file's own. */
@@ -158,13 +165,17 @@ export const defaultsOf = (...names) =>
 
 /** Selections and sliders at their defaults. They mean nothing for another digit. */
 export const noSelection = () =>
-  defaultsOf("truth", "voter", "output", "rival", "wrongParts", "offsets", "named");
+  defaultsOf("prepared", "truth", "voter", "output", "rival", "wrongParts", "offsets", "named");
 
 /** The same with the step and any "what if". They mean nothing for another network. */
 export const noChoices = () => ({
   ...noSelection(),
   ...defaultsOf("iterations", "iteration", "line", "whatIf"),
 });
+
+/** @param {Partial<View>} changes */
+export const onlyLook = (changes) =>
+  Object.keys(changes).every((name) => FIELDS[/** @type {keyof View} */ (name)].isLooking);
 
 /** The fields that may be written down. @param {Partial<View>} view @returns {Partial<View>} */
 export const lasting = (view) =>

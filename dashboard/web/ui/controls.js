@@ -1,167 +1,184 @@
 // @ts-check
-// Buttons, switches, sliders and tabs. Those that take a `get` keep themselves in step with the view.
+// Buttons, choices, sliders and tabs.
 
-import { attr, fill, h } from "./h.js";
 import { fixed } from "../maths/format.js";
+import { clamp } from "../maths/numbers.js";
+import { classes, h, useLab, useRef } from "./h.js";
 
-/** @typedef {import("../state/lab.js").Lab} Lab */
-/** @typedef {import("./h.js").Child} Child */
-/** @typedef {import("./h.js").Attributes} Attributes */
+/**
+ * @typedef {import("./h.js").Children} Children
+ * @typedef {import("./h.js").Attributes} Attributes
+ */
 
 const SIDEWAYS = 4; // pixels
 
-/** @param {Child} label @param {() => unknown} onclick @param {Attributes} [attributes] */
-export const button = (label, onclick, attributes = {}) =>
-  h("button", { type: "button", onclick: () => onclick(), ...attributes }, label);
+/**
+ * A button that is `dimmed` does nothing, but unlike a disabled one it keeps the keyboard's focus.
+ * @param {Children} label @param {() => unknown} press @param {Attributes} [attributes]
+ */
+export const button = (label, press, { dimmed, ...attributes } = {}) =>
+  h(
+    "button",
+    { type: "button", onclick: () => dimmed || press(), "aria-disabled": dimmed, ...attributes },
+    label,
+  );
+
+/** A button whose label is a sign, and which so needs a name.
+ * @param {string} sign @param {string} name @param {() => unknown} press @param {Attributes} [more] */
+export const signButton = (sign, name, press, more) =>
+  button(sign, press, { title: name, "aria-label": name, ...more });
 
 /**
- * Unlike `disabled`, this leaves the keyboard's focus where it is. The button's action must be
- * harmless meanwhile.
- * @param {Lab} lab @param {HTMLElement} control @param {() => boolean} isUseless
+ * @template T
+ * @param {string} label @param {(readonly [T, string | number])[]} options  Values and their words.
+ * @param {T} chosen @param {(value: T) => void} choose @param {Attributes} [attributes]
  */
-export function dimWhen({ store }, control, isUseless) {
-  store.watch(isUseless, (useless) => attr(control, { "aria-disabled": useless }));
-  return control;
+export function select(label, options, chosen, choose, attributes) {
+  /** @param {{target: HTMLSelectElement}} event */
+  const onchange = ({ target }) => choose(options[target.selectedIndex][0]);
+  return h(
+    "select",
+    { "aria-label": label, value: String(chosen ?? ""), onchange, ...attributes },
+    options.map(([value, words]) => h("option", { value: String(value ?? "") }, words)),
+  );
 }
 
-/** @param {string} label @param {(value: string) => void} choose @param {Attributes} [attributes] */
-export function select(label, choose, attributes = {}) {
-  const element = h("select", { "aria-label": label, ...attributes });
-  element.addEventListener("change", () => choose(element.value));
-  let shown = "";
-  /** @param {(string | number)[][]} options  Pairs of value and text. @param {unknown} chosen */
-  function show(options, chosen) {
-    if (shown !== JSON.stringify(options)) {
-      shown = JSON.stringify(options);
-      fill(
-        element,
-        options.map(([value, text]) => h("option", { value: String(value) }, text)),
-      );
-    }
-    element.value = String(chosen);
-  }
-  return { element, show };
-}
+/** A control after its name. @param {Children} name @param {...Children} control */
+export const labelled = (name, ...control) => h("label", { class: "row" }, name, ...control);
 
-/**
- * @param {Lab} lab @param {Child} label @param {() => boolean} get @param {(on: boolean) => void} set
- * @param {Attributes} [attributes]
- */
-export function checkbox({ store }, label, get, set, attributes = {}) {
-  const box = h("input", { type: "checkbox", onchange: () => set(box.checked), ...attributes });
-  store.watch(get, (on) => {
-    box.checked = on;
-  });
-  return h("label", { class: "check" }, box, h("span", {}, label));
-}
+/** @param {Children} label @param {boolean} checked @param {(on: boolean) => void} set
+ * @param {Attributes} [attributes] */
+export const checkbox = (label, checked, set, attributes) =>
+  h(
+    "label",
+    { class: "check" },
+    h("input", { type: "checkbox", checked, onchange: () => set(!checked), ...attributes }),
+    h("span", {}, label),
+  );
 
 /**
  * One choice among a few.
  * @template T
- * @param {Lab} lab @param {string} label @param {[T, Child][]} options @param {() => T} get
- * @param {(value: T) => void} set @param {string} testid
+ * @param {string} label @param {(readonly [T, Children])[]} options @param {T} chosen
+ * @param {(value: T) => void} choose @param {string} testid
  */
-export function segments({ store }, label, options, get, set, testid) {
-  const buttons = options.map(([value, text]) => {
-    const choice = button(text, () => set(value), { testid: `${testid}-${value}` });
-    store.watch(get, (chosen) => attr(choice, { "aria-pressed": chosen === value }));
-    return choice;
-  });
-  return h("div", { class: "segments", role: "group", "aria-label": label }, buttons);
-}
+export const segments = (label, options, chosen, choose, testid) =>
+  h(
+    "div",
+    { class: "segments", role: "group", "aria-label": label },
+    options.map(([value, words]) =>
+      button(words, () => choose(value), {
+        testid: `${testid}-${value}`,
+        "aria-pressed": value === chosen,
+      }),
+    ),
+  );
 
 /**
- * @typedef {object} SliderOptions
- * @property {Child} label
+ * @typedef {object} SliderProps
+ * @property {Children} label
+ * @property {number} value
+ * @property {(value: number) => void} set
  * @property {number} min
  * @property {number} max
  * @property {number} [step]
  * @property {number} [rest]  The track is filled from here to the thumb.
- * @property {() => number} get
- * @property {(value: number) => void} set
- * @property {((value: number) => string) | null} [format]  Null leaves the readout to the caller.
+ * @property {Children} [readout]
+ * @property {boolean} [disabled]
  * @property {string} testid
  */
 
-/** @param {Lab} lab @param {SliderOptions} options */
-export function slider(
-  { store },
-  { label, min, max, step = 0.01, rest = min, get, set, format = fixed, testid },
-) {
-  const input = h("input", { type: "range", min, max, step, testid });
-  onSlide(input, get, set);
-  const readout = h("span", { class: "readout", "aria-hidden": true });
-  store.watch(get, (value) => {
-    input.valueAsNumber = value;
-    const ends = [rest, input.valueAsNumber].map((end) => (end - min) / (max - min));
-    input.style.setProperty("--from", String(Math.min(...ends)));
-    input.style.setProperty("--to", String(Math.max(...ends)));
-    if (format) readout.textContent = format(value);
-  });
-  const element = h("label", { class: "slider" }, h("span", {}, label), readout, input);
-  return { element, input, readout };
+/** @param {SliderProps} props */
+export function Slider({ label, value, set, rest, readout = fixed(value), step = 0.01, ...input }) {
+  const { min, max } = input;
+  const ends = [rest ?? 0, value].map((end) => (clamp(end, min, max) - min) / (max - min) || 0);
+  const style = `--from:${Math.min(...ends)};--to:${Math.max(...ends)}`;
+  return h(
+    "label",
+    { class: "slider" },
+    h("span", {}, label),
+    h("span", { class: "readout", "aria-hidden": true }, readout),
+    h("input", { type: "range", step, ...input, value, style, ...useSliding(value, set) }),
+  );
+}
+
+/** @param {{knob: import("../state/knobs.js").Knob, label: Children,
+ *   format?: (value: number) => string}} props */
+export function KnobSlider({ knob: { name, get, set, min, max, step }, label, format = fixed }) {
+  const value = get();
+  return h(Slider, { label, value, set, min, max, step, readout: format(value), testid: name });
 }
 
 /**
  * A browser moves a slider as soon as a finger lands on it, even one that goes on to scroll. So a
  * touch counts only once it has moved sideways, or has lifted as a tap.
- * @param {HTMLInputElement} input @param {() => number} get @param {(value: number) => void} set
+ * @param {number} value @param {(value: number) => void} set
  */
-function onSlide(input, get, set) {
-  /** @type {{x: number, y: number, value: number | null} | null} */
-  let landed = null;
+function useSliding(value, set) {
+  const landed = useRef(/** @type {{x: number, y: number, value?: number} | null} */ (null));
   function accept() {
-    const value = landed?.value ?? null;
-    landed = null;
-    if (value !== null) set(value);
+    const wanted = landed.current?.value;
+    landed.current = null;
+    if (wanted !== undefined) set(wanted);
   }
-  input.addEventListener("input", () => {
-    if (!landed) return set(input.valueAsNumber);
-    landed.value = input.valueAsNumber;
-    input.valueAsNumber = get();
-  });
-  input.addEventListener("pointerdown", ({ pointerType, x, y }) => {
-    landed = pointerType === "touch" ? { x, y, value: null } : null;
-  });
-  input.addEventListener("pointermove", ({ x, y }) => {
-    if (landed && Math.abs(x - landed.x) > SIDEWAYS + Math.abs(y - landed.y)) accept();
-  });
-  input.addEventListener("pointerup", accept); // a swipe that scrolls ends in "pointercancel"
-  input.addEventListener("touchend", () => {
-    landed = null;
-  });
+  return {
+    /** @param {{target: HTMLInputElement}} event */
+    oninput({ target }) {
+      if (!landed.current) return set(target.valueAsNumber);
+      landed.current.value = target.valueAsNumber;
+      target.valueAsNumber = value;
+    },
+    /** @param {PointerEvent} event */
+    onpointerdown({ pointerType, x, y }) {
+      landed.current = pointerType === "touch" ? { x, y } : null;
+    },
+    /** @param {PointerEvent} event */
+    onpointermove({ x, y }) {
+      const from = landed.current;
+      if (from && Math.abs(x - from.x) > SIDEWAYS + Math.abs(y - from.y)) accept();
+    },
+    onpointerup: accept, // a swipe that scrolls ends in "pointercancel"
+    ontouchend() {
+      landed.current = null;
+    },
+  };
 }
 
-/**
- * Views that open one at a time. Each is built when it is first opened.
- * @param {Lab} lab
- * @param {{name: string, title: string, build: (isOpen: () => boolean) => Node}[]} views
- * @param {() => string} get @param {(name: string) => void} set
- */
-export function tabs({ store, id: labId }, views, get, set) {
-  const list = h("div", { class: "tabs", role: "tablist" });
-  const panels = views.map(({ name, title, build }, index) => {
-    const id = `tab-${name}-${labId}`;
-    const tab = button(title, () => set(name), { id, role: "tab", testid: `tab-${name}` });
-    const panel = h("div", { class: "tab-panel", role: "tabpanel", "aria-labelledby": id });
-    tab.addEventListener("keydown", (event) => {
-      const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (!move) return;
-      event.preventDefault();
-      const neighbour = /** @type {HTMLElement} */ (
-        [...list.children].at((index + move) % views.length)
-      );
-      neighbour.focus();
-      neighbour.click();
-    });
-    list.append(tab);
-    const isOpen = () => get() === name;
-    store.watch(isOpen, (open) => {
-      attr(tab, { "aria-selected": open, tabindex: open ? 0 : -1 });
-      panel.hidden = !open;
-      if (open && !panel.hasChildNodes()) panel.append(build(isOpen));
-    });
-    return panel;
-  });
-  return h("section", { class: "card tabbed", "data-panel": "views" }, list, panels);
+/** The open tab's content is the children.
+ * @param {{titles: Record<string, string>, chosen: string, choose: (name: string) => void,
+ *   children?: Children}} props */
+export function Tabs({ titles, chosen, choose, children }) {
+  const { id } = useLab();
+  const names = Object.keys(titles);
+  /** @param {KeyboardEvent & {currentTarget: HTMLElement}} event */
+  function onkeydown(event) {
+    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!move) return;
+    event.preventDefault();
+    const next = (names.indexOf(chosen) + move + names.length) % names.length;
+    /** @type {HTMLElement} */ (event.currentTarget.children[next]).focus();
+    choose(names[next]);
+  }
+  const tabs = names.map((name) =>
+    button(titles[name], () => choose(name), {
+      id: `tab-${name}-${id}`,
+      role: "tab",
+      testid: `tab-${name}`,
+      "aria-selected": name === chosen,
+      tabindex: name === chosen ? 0 : -1,
+    }),
+  );
+  const panel = { role: "tabpanel", "aria-labelledby": `tab-${chosen}-${id}`, key: chosen };
+  return [
+    h("div", { class: "tabs", role: "tablist", onkeydown }, tabs),
+    h("div", { class: "tab-panel", ...panel }, children),
+  ];
 }
+
+/** A bar that is filled to a share of its length. @param {number} share @param {string} [kind] */
+export const gauge = (share, kind) =>
+  h("span", { class: classes("gauge", kind) }, h("i", { style: `transform:scaleX(${share || 0})` }));
+
+/** What one click opens. @param {Children} title @param {...Children} content */
+export const folded = (title, ...content) =>
+  h("details", { class: "folded" }, h("summary", {}, title), ...content);

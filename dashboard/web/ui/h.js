@@ -1,96 +1,126 @@
 // @ts-check
-// Building elements. A string given as a child is always text, never markup.
+// What every view is written with. A view is a function from its props and the lab to elements, and
+// Preact draws it again when a field of the view that it read has changed.
 
-/** @typedef {Node | string | number | null | undefined | false} Child */
-/** @typedef {Record<string, any>} Attributes */
+import { follow } from "../state/follow.js";
+import {
+  createContext,
+  createElement,
+  useContext,
+  useLayoutEffect,
+  useRef,
+  useSignal,
+} from "../vendor/preact.js";
+
+export { Fragment, useMemo, useRef, useSignal, useState } from "../vendor/preact.js";
+/** Preact's plain `useEffect` waits for the paint, which would cost every answer a frame. */
+export const useEffect = useLayoutEffect;
 
 /**
- * Set attributes. `onclick` and the like add listeners; false and null remove the attribute.
- * @template {Element} E
- * @param {E} element @param {Attributes} attributes
+ * @typedef {import("../state/lab.js").Lab} Lab
+ * @typedef {import("preact").ComponentChildren} Children
+ * @typedef {import("preact").VNode<any>} VNode
+ * @typedef {Record<string, any>} Attributes
  */
-export function attr(element, attributes) {
-  for (const [key, value] of Object.entries(attributes)) {
-    const name = key === "testid" ? "data-testid" : key;
-    const isAria = name.startsWith("aria-");
-    const text = value === true && !isAria ? "" : String(value);
-    if (name.startsWith("on") && value)
-      Object.assign(element, { listens: true }).addEventListener(name.slice(2), value);
-    else if (value == null || (value === false && !isAria)) element.removeAttribute(name);
-    // Even the same value again would have the element's style worked out anew.
-    else if (element.getAttribute(name) !== text) element.setAttribute(name, text);
+
+/**
+ * An element or a view. A string among the children is always text, never markup.
+ * @type {{
+ *   (tag: string, attributes?: Attributes, ...children: Children[]): VNode,
+ *   <Props>(view: (props: Props) => Children,
+ *     props: NoInfer<Omit<Props, "children"> & {key?: unknown}>, ...children: Children[]): VNode,
+ *   (view: () => Children): VNode,
+ * }}
+ */
+export const h = (/** @type {any} */ type, /** @type {any} */ props = {}, ...children) => {
+  if (typeof type !== "string" || !("testid" in props))
+    return createElement(type, props, ...children);
+  const { testid, ...rest } = props;
+  return createElement(type, { ...rest, "data-testid": testid }, ...children);
+};
+
+/** @param {...(string | false | null | undefined)} names */
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/** @type {(tag: string, name: string) => (...children: Children[]) => VNode} */
+const box =
+  (tag, name) =>
+  (...children) =>
+    h(tag, { class: name }, ...children);
+
+// The layouts that base.css defines.
+export const row = box("div", "row");
+export const stack = box("div", "stack");
+/** Side by side, in columns of one width. */
+export const across = box("div", "across");
+/** Side by side where there is room, and else one below the other. */
+export const halves = box("div", "halves");
+export const note = box("p", "note");
+/** Takes the room that is left in a row. */
+export const grow = box("span", "grow");
+/** What the picture beside it shows. @param {Children} words */
+export const sentence = (words, testid = "sentence") =>
+  h("p", { class: "sentence", testid, "aria-live": "polite" }, words);
+
+export const LabContext = createContext(/** @type {Lab} */ ({}));
+export const useLab = () => useContext(LabContext);
+
+/**
+ * The latest reply to a request that follows the view. `follow` has the rules.
+ * @template Request, Reply
+ * @param {() => Request | null} request  What it reads does not make the caller draw again.
+ * @param {(request: Request) => Promise<Reply>} ask @param {number} [settle]
+ */
+export function useFollow(request, ask, settle) {
+  const lab = useLab();
+  const [given, reply] = [useSignal({ request, ask }), useSignal(/** @type {Reply | null} */ (null))];
+  useEffect(() => {
+    given.value = { request, ask }; // they may hold new props
+  });
+  /** @param {Reply | null} next */
+  function show(next) {
+    reply.value = next;
   }
-  return element;
+  const asked = (/** @type {Request} */ wanted) => given.value.ask(wanted);
+  useEffect(() => follow(lab, () => given.value.request(), asked, show, settle), []);
+  return reply.value;
 }
 
-/**
- * Replace an element's children.
- * @template {Element} E
- * @param {E} element @param {...(Child | Child[])} children
- */
-export function fill(element, ...children) {
-  const present = children.flat().filter((child) => child != null && child !== false);
-  const nodes = present.map((child) => (child instanceof Node ? child : `${child}`));
-  const { firstChild: old, lastChild } = element;
-  // Changing a lone text in place costs far less layout than a new node does.
-  if (
-    old instanceof Text &&
-    old === lastChild &&
-    nodes.length === 1 &&
-    typeof nodes[0] === "string"
-  ) {
-    if (old.data !== nodes[0]) old.data = nodes[0];
-  } else element.replaceChildren(...nodes);
-  return element;
+/** The last value that was not null, so that nothing jumps while the canvas is empty.
+ * @template T @param {T | null | undefined} value */
+export function useLast(value) {
+  const last = useRef(value);
+  last.current = value ?? last.current;
+  return last.current;
 }
 
-/**
- * As `fill`, for children that nobody holds on to and that change little from step to step. Old
- * nodes are edited to match where they can be, which spares the browser most of its layout.
- * @param {Element} element @param {...(Child | Child[])} children
- */
-export function patch(element, ...children) {
-  match(element, fill(/** @type {Element} */ (element.cloneNode()), ...children));
+/** Listen for as long as the caller is on the page.
+ * @param {EventTarget} target @param {string} kind @param {(event: any) => unknown} listener */
+export function useListener(target, kind, listener, capture = false) {
+  const latest = useRef(listener);
+  latest.current = listener;
+  useEffect(() => {
+    const call = (/** @type {Event} */ event) => latest.current(event);
+    target.addEventListener(kind, call, capture);
+    return () => target.removeEventListener(kind, call, capture);
+  }, [target, kind]);
 }
 
-/** @param {Node} old @param {Node} wanted */
-function match(old, wanted) {
-  const [present, nodes] = [[...old.childNodes], [...wanted.childNodes]];
-  for (const surplus of present.slice(nodes.length)) surplus.remove();
-  for (const [n, node] of nodes.entries()) {
-    const mine = present[n];
-    if (!mine) old.appendChild(node);
-    else if (mine.nodeName !== node.nodeName || "listens" in mine || "listens" in node)
-      mine.replaceWith(node);
-    else if (mine instanceof Element && node instanceof Element) {
-      for (const name of mine.getAttributeNames())
-        if (!node.hasAttribute(name)) mine.removeAttribute(name);
-      for (const { name, value } of node.attributes)
-        if (mine.getAttribute(name) !== value) mine.setAttribute(name, value);
-      match(mine, node);
-    } else if (mine.nodeValue !== node.nodeValue) mine.nodeValue = node.nodeValue;
-  }
+/** A ref for an element, and that element's size in whole pixels. The size is 0 at first. */
+export function useSize() {
+  const ref = useRef(/** @type {HTMLElement | null} */ (null));
+  const size = useSignal({ width: 0, height: 0 });
+  useEffect(() => {
+    const element = /** @type {HTMLElement} */ (ref.current);
+    function measure() {
+      const { clientWidth: width, clientHeight: height } = element;
+      if (width !== size.value.width || height !== size.value.height)
+        size.value = { width, height };
+    }
+    measure();
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return /** @type {const} */ ([ref, size.value]);
 }
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Attributes} [attributes] @param {...(Child | Child[])} children
- */
-export function h(tag, attributes = {}, ...children) {
-  return fill(attr(document.createElement(tag), attributes), ...children);
-}
-
-/**
- * @template {keyof SVGElementTagNameMap} Tag
- * @param {Tag} tag @param {Attributes} [attributes] @param {...(Child | Child[])} children
- */
-export function svg(tag, attributes = {}, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  return fill(attr(element, attributes), ...children);
-}
-
-/** @param {number} count */
-export const range = (count) => Array.from({ length: count }, (_, index) => index);
-
-/** @param {number} value @param {number} low @param {number} high */
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

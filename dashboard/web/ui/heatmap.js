@@ -1,24 +1,34 @@
 // @ts-check
-// The one heatmap. Its cells go on a canvas for speed, and into a saved file as rectangles.
+// The one heatmap. Its cells are on a canvas, since there may be thousands.
 
-import { range } from "../maths/numbers.js";
-import { h, svg } from "./h.js";
 import { fixed } from "../maths/format.js";
+import { colourImage } from "../maths/image.js";
+import { clamp, range } from "../maths/numbers.js";
 import { diverging } from "./colours.js";
-import { paintCells } from "./picture.js";
+import { h, useEffect, useLab, useMemo, useRef } from "./h.js";
 import { rectangle } from "./marks.js";
-import { plot } from "./plot.js";
+import { paint } from "./picture.js";
+import { Plot } from "./plot.js";
 
 /**
  * @typedef {import("./plot.js").Frame} Frame
  * @typedef {Omit<import("./plot.js").Axis, "range"> & {count: number}} Side
  * @typedef {{column: number, row: number}} Cell
  *
- * @typedef {import("./figure.js").Heading & {caption?: string, note?: string} & {
- *   columns: Side, rows: Side, value: (column: number, row: number) => number,
- *   scale: import("./colours.js").Scale, marked?: Cell | null, fades?: boolean,
- *   square?: boolean, over?: (frame: Frame) => SVGElement[]}} Heatmap
- *   `square` keeps the cells square, and `over` draws on top of them.
+ * @typedef {object} Cells
+ * @property {Side} columns
+ * @property {Side} rows
+ * @property {(column: number, row: number) => number} value
+ * @property {import("./colours.js").Scale} scale
+ * @property {Cell | null} [marked]
+ * @property {unknown} [of]  While this stays the same, new values fade in over the old.
+ * @property {boolean} [square]  Keeps the cells square.
+ * @property {string} [note]
+ * @property {(frame: Frame) => import("./h.js").Children} [over]  Draws on top of the cells.
+ *
+ * @typedef {import("./plot.js").Heading & Cells} Grid
+ * @typedef {{testid: string, point: (cell: Cell | null, event: MouseEvent) => void,
+ *   pick?: (cell: Cell) => void}} Pointing
  */
 
 const THINNEST = 2; // pixels for a column
@@ -26,7 +36,7 @@ const FADE = { duration: 450, easing: "ease-out" }; // as the home page's links
 
 /**
  * Where columns are too many to see, neighbours share a cell and the strongest of them shows.
- * @param {Heatmap} map @param {number} pixels @returns {number[][]}  Columns, by row and then cell.
+ * @param {Cells} grid @param {number} pixels @returns {number[][]}  Columns, by row and then cell.
  */
 export function strongestColumns({ columns, rows, value, scale }, pixels) {
   const cells = Math.min(columns.count, Math.max(Math.floor(pixels / THINNEST), 1));
@@ -42,141 +52,100 @@ export function strongestColumns({ columns, rows, value, scale }, pixels) {
   });
 }
 
-/**
- * @param {import("../state/lab.js").Lab} lab @param {string} testid
- * @param {{point: (cell: Cell | null, event: MouseEvent) => void, pick?: (cell: Cell) => void,
- *   savable?: boolean}} options
- */
-export function heatmap(lab, testid, { point, pick, savable }) {
-  const { colours } = lab;
-  const toColour = diverging(colours);
-  const [canvas, before] = [
-    h("canvas", { class: "cells" }),
-    h("canvas", { class: "cells before" }),
-  ];
-  const figure = plot(lab, testid, { beneath: [canvas, before], savable });
-  figure.element.classList.add("heatmap");
-  /** @type {number[][]} */
-  let shown = [];
-  let screenWidth = Infinity;
+/** @param {Pointing & {grid: Grid | null | undefined, class?: string}} props */
+export function Heatmap({ grid, class: kind = "", ...pointing }) {
+  const lab = useLab();
+  const toColour = useMemo(() => diverging(lab.colours), []);
+  /** @param {Side} side @param {number[]} ends */
+  const axis = ({ title, ticks = [] }, ends) => ({ title, ticks, range: ends });
+
+  /** The outline keeps its distance from a thin cell, or it would hide it.
+   * @param {Cell} cell @param {Frame} frame */
+  function outline({ column, row }, { x, y }) {
+    const half = Math.max((x(1) - x(0)) / 2, 5);
+    const look = { fill: "none", stroke: lab.colours.text, "stroke-width": 1.5 };
+    const from = [x(column) - half, y(row - 0.5) - 1];
+    return rectangle(from, [x(column) + half, y(row + 0.5) + 1], look);
+  }
+
+  /** @type {import("./plot.js").Figure | null | undefined} */
+  const figure = grid && {
+    ...grid,
+    x: axis(grid.columns, [-0.5, grid.columns.count - 0.5]),
+    y: axis(grid.rows, [grid.rows.count - 0.5, -0.5]),
+    square: grid.square && "tight",
+    rightMargin: 48,
+    beneath: ({ box }) => h(CellCanvas, { grid, box, toColour, ...pointing }),
+    draw: (frame) => [
+      grid.marked && outline(grid.marked, frame),
+      grid.over?.(frame),
+      colourBar(`${pointing.testid}-${lab.id}`, grid.scale, frame, toColour),
+    ],
+  };
+  return h(Plot, { figure, class: `heatmap ${kind}` });
+}
+
+/** @param {Pointing & {grid: Cells, box: Frame["box"], toColour: (value: number) => number[]}} props */
+function CellCanvas({ grid, box, toColour, testid, point, pick }) {
+  const [canvas, before] = [0, 1].map(() => useRef(/** @type {any} */ (null)));
+  const shown = useRef(/** @type {{of: unknown, data: Uint8Array} | null} */ (null));
+  const { value, scale, of } = grid;
+  const columns = strongestColumns(grid, box.width);
+  useEffect(() => {
+    const image = colourImage(columns[0].length, columns.length, (cell, row) =>
+      toColour((value(columns[row][cell], row) - scale.centre) / scale.reach),
+    );
+    const last = shown.current;
+    shown.current = { of, data: image.data };
+    const isSame = (/** @type {number} */ level, /** @type {number} */ at) =>
+      level === image.data[at];
+    if (last?.data.length === image.data.length && last.data.every(isSame)) return;
+    if (of && of === last?.of && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      paint(before.current, { ...image, data: last.data });
+      before.current.animate({ opacity: [1, 0] }, FADE);
+    }
+    paint(canvas.current, image);
+  });
 
   /** @param {MouseEvent} event @returns {Cell} */
-  function cellAt({ clientX, clientY }) {
-    const { left, top, width, height } = canvas.getBoundingClientRect();
+  function cellAt({ offsetX, offsetY }) {
     /** @type {(part: number, count: number) => number} */
-    const index = (part, count) => Math.min(Math.max(Math.floor(part * count), 0), count - 1);
-    const row = index((clientY - top) / height, shown.length);
-    return { row, column: shown[row][index((clientX - left) / width, shown[row].length)] };
+    const index = (part, count) => clamp(Math.floor(part * count), 0, count - 1);
+    const row = index(offsetY / box.height, columns.length);
+    return { row, column: columns[row][index(offsetX / box.width, columns[row].length)] };
   }
-  for (const kind of /** @type {const} */ (["pointermove", "pointerdown"]))
-    canvas.addEventListener(kind, (event) => point(cellAt(event), event));
-  canvas.addEventListener("mouseleave", (event) => point(null, event));
-  canvas.addEventListener("click", (event) => pick?.(cellAt(event)));
+  const here = (/** @type {MouseEvent} */ event) => point(cellAt(event), event);
+  const listeners = {
+    onpointermove: here,
+    onpointerdown: here,
+    onmouseleave: (/** @type {MouseEvent} */ event) => point(null, event),
+    onclick: (/** @type {MouseEvent} */ event) => pick?.(cellAt(event)),
+  };
+  const style = Object.entries(box).reduce((all, [side, at]) => `${all}${side}:${at}px;`, "");
+  return [
+    h("canvas", { ref: canvas, class: "cells", style, testid, ...listeners }),
+    h("canvas", { ref: before, class: "cells before", style }),
+  ];
+}
 
-  /** @param {Heatmap} map @param {Frame} frame */
-  function draw(map, frame) {
-    const { value, scale, marked } = map;
-    const { x, y } = frame;
-    const [left, top] = [x(-0.5), y(-0.5)];
-    const [width, height] = [x(map.columns.count - 0.5) - left, y(map.rows.count - 0.5) - top];
-    const box = map.square ? { left, top, width, height } : frame.box;
-    if (!frame.isFile) screenWidth = box.width;
-    // A file groups the columns as the screen does, or other neighbours would hide other values.
-    const columns = strongestColumns(map, Math.min(box.width, screenWidth));
-    const colourAt = (/** @type {number} */ cell, /** @type {number} */ row) =>
-      toColour((value(columns[row][cell], row) - scale.centre) / scale.reach);
-    const edge = (/** @type {number} */ cell) => box.left + (cell * box.width) / columns[0].length;
-    const cells = (frame.isFile ? columns : []).flatMap((inRow, row) =>
-      inRow.map((_, cell) =>
-        rectangle([edge(cell), y(row - 0.5)], [edge(cell + 1), y(row + 0.5)], {
-          fill: `rgb(${colourAt(cell, row)})`,
-          "shape-rendering": "crispEdges",
-        }),
-      ),
-    );
-    if (!frame.isFile) {
-      if (map.fades) fadeOut();
-      shown = columns;
-      paintCells(canvas, columns[0].length, columns.length, colourAt);
-      const style = Object.entries(box)
-        .map(([side, pixels]) => `${side}:${pixels}px`)
-        .join(";");
-      for (const each of [canvas, before])
-        if (each.getAttribute("style") !== style) each.setAttribute("style", style);
-    }
-    // The outline keeps its distance from a thin cell, or it would hide it.
-    const half = Math.max((x(1) - x(0)) / 2, 5);
-    const outline =
-      marked &&
-      rectangle(
-        [x(marked.column) - half, y(marked.row - 0.5) - 1],
-        [x(marked.column) + half, y(marked.row + 0.5) + 1],
-        {
-          fill: "none",
-          stroke: colours.text,
-          "stroke-width": 1.5,
-        },
-      );
-    return [
-      ...cells,
-      outline || null,
-      ...(map.over?.(frame) ?? []),
-      ...colourBar(scale, { ...frame, box }),
-    ];
-  }
-
-  function fadeOut() {
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    Object.assign(before, { width: canvas.width, height: canvas.height });
-    before.getContext("2d")?.drawImage(canvas, 0, 0);
-    before.animate({ opacity: [1, 0] }, FADE);
-  }
-
-  /** @param {import("./colours.js").Scale} scale @param {Frame} frame */
-  function colourBar({ centre, reach, low, high }, { box }) {
-    const [left, id] = [box.left + box.width + 6, `${testid}-${lab.id}`];
-    const down = (/** @type {number} */ value) => (high - value) / (high - low);
-    const values = [1, 0.5, 0.2, 0.05, 0, -0.05, -0.2, -0.5, -1].map((part) =>
-      Math.max(centre + part * reach, low),
-    );
-    const stops = values.map((value) =>
-      svg("stop", {
-        offset: down(value),
-        "stop-color": `rgb(${toColour((value - centre) / reach)})`,
-      }),
-    );
-    const isCrowded = (1 - down(centre)) * box.height < 11;
-    return [
-      svg("linearGradient", { id, x2: 0, y2: 1 }, stops),
-      svg("rect", { x: left, y: box.top, width: 8, height: box.height, fill: `url(#${id})` }),
-      ...(isCrowded ? [high, centre] : [high, centre, low]).map((value) =>
-        svg(
-          "text",
-          { x: left + 11, y: box.top + 4 + down(value) * box.height },
-          fixed(value, reach < 100 ? 2 : 0),
-        ),
-      ),
-    ];
-  }
-
-  /** @param {Heatmap | null | undefined} map */
-  const show = (map) =>
-    figure.show(
-      map && {
-        ...map,
-        x: {
-          title: map.columns.title,
-          ticks: map.columns.ticks ?? [],
-          range: [-0.5, map.columns.count - 0.5],
-        },
-        y: {
-          title: map.rows.title,
-          ticks: map.rows.ticks ?? [],
-          range: [map.rows.count - 0.5, -0.5],
-        },
-        rightMargin: 48,
-        draw: (frame) => draw(map, frame),
-      },
-    );
-  return { ...figure, show };
+/** @param {string} id @param {import("./colours.js").Scale} scale @param {Frame} frame
+ * @param {(value: number) => number[]} toColour */
+function colourBar(id, { centre, reach, low, high }, { box }, toColour) {
+  const left = box.left + box.width + 6;
+  const down = (/** @type {number} */ value) => (high - value) / (high - low);
+  const stops = [1, 0.5, 0.2, 0.05, 0, -0.05, -0.2, -0.5, -1].map((part) => {
+    const value = Math.max(centre + part * reach, low);
+    const colour = toColour((value - centre) / reach);
+    return h("stop", { offset: down(value), "stop-color": `rgb(${colour})` });
+  });
+  const isCrowded = (1 - down(centre)) * box.height < 11;
+  const labels = (isCrowded ? [high, centre] : [high, centre, low]).map((value) => {
+    const place = { x: left + 11, y: box.top + 4 + down(value) * box.height };
+    return h("text", place, fixed(value, reach < 100 ? 2 : 0));
+  });
+  return [
+    h("linearGradient", { id, x2: 0, y2: 1 }, stops),
+    h("rect", { x: left, y: box.top, width: 8, height: box.height, fill: `url(#${id})` }),
+    labels,
+  ];
 }

@@ -1,62 +1,50 @@
 // @ts-check
 // Lines and bars for a plot. Each series carries its exact values, for whoever opens a saved file.
 
-import { attr, svg } from "./h.js";
+import { h } from "./h.js";
+import { explained } from "./overlays.js";
 
 /**
- * @typedef {import("../state/lab.js").Lab} Lab
+ * @typedef {import("./h.js").Lab} Lab
+ * @typedef {import("./h.js").VNode} VNode
  * @typedef {import("./plot.js").Frame} Frame
  * @typedef {object} Series
  * @property {number[]} xs
  * @property {number[]} ys
- * @property {string} colour
- * @property {(n: number) => import("./tooltip.js").Content} hover
+ * @property {(n: number) => import("./h.js").Children} hover
  * @property {(n: number) => void} [pick]
  */
 
 /**
- * @param {Lab} lab @param {Pick<Series, "xs" | "ys" | "hover" | "pick">} series
- * @param {SVGElement[]} points  One for each value. @param {...SVGElement} more
+ * @param {Lab} lab @param {Series} series @param {VNode[]} points  One for each value.
+ * @param {import("./h.js").Attributes} [look] @param {VNode} [beneath]
  */
-export function group(lab, { xs, ys, hover, pick }, points, ...more) {
-  const indexOf = (/** @type {Event} */ { target }) =>
-    points.findIndex((point) => point.contains(/** @type {Node} */ (target)));
-  const live = svg(
-    "g",
-    {
-      onclick: pick && ((/** @type {Event} */ event) => pick(indexOf(event))),
-      cursor: pick && "pointer",
-    },
-    points,
-  );
-  lab.tooltip.explain(live, (event) => hover(indexOf(event)));
-  return svg("g", { class: "series", "data-x": xs.join(" "), "data-y": ys.join(" ") }, more, live);
+export function series(lab, { xs, ys, hover, pick }, points, look, beneath) {
+  const indexOf = (/** @type {any} */ { currentTarget, target }) =>
+    [...currentTarget.children].findIndex((point) => point.contains(target));
+  const listeners = {
+    ...explained(lab, (event) => hover(indexOf(event))),
+    onclick: pick && ((/** @type {Event} */ event) => pick(indexOf(event))),
+    cursor: pick && "pointer",
+  };
+  const values = { "data-x": xs.join(" "), "data-y": ys.join(" ") };
+  return h("g", { class: "series", ...values, ...look }, beneath, h("g", listeners, points));
 }
 
-/** @param {Lab} lab @param {Pick<Frame, "x" | "y">} frame @param {Series} series */
-export function line(lab, { x, y }, series, { opacity = 1, dots = true } = {}) {
-  const { xs, ys, colour } = series;
+/** @param {Lab} lab @param {Pick<Frame, "x" | "y">} frame @param {Series & {colour: string}} values */
+export function line(lab, { x, y }, values, { opacity = 1, dots = true } = {}) {
+  const { xs, ys, colour } = values;
   const points = xs.map((value, n) => [x(value), y(ys[n])]);
-  const path = svg("polyline", {
-    points: points.join(" "),
-    fill: "none",
-    stroke: colour,
-    "stroke-width": 2,
-  });
+  const path = { points: points.join(" "), fill: "none", stroke: colour, "stroke-width": 2 };
   // The unseen outline makes a dot easier to point at.
-  const look = {
-    r: 3,
-    fill: dots ? colour : "transparent",
-    stroke: "transparent",
-    "stroke-width": 10,
-  };
-  const discs = points.map(([cx, cy]) => svg("circle", { cx, cy, ...look }));
-  return attr(group(lab, series, discs, path), { opacity });
+  const dot = { r: 3, fill: dots ? colour : "transparent", stroke: "transparent" };
+  const discs = points.map(([cx, cy]) => h("circle", { cx, cy, ...dot, "stroke-width": 10 }));
+  return series(lab, values, discs, { opacity }, h("polyline", path));
 }
 
 /** @param {number[]} from @param {number[]} to @param {import("./h.js").Attributes} look */
 export const rectangle = ([x0, y0], [x1, y1], look) =>
-  svg("rect", {
+  h("rect", {
     x: Math.min(x0, x1),
     y: Math.min(y0, y1),
     width: Math.abs(x1 - x0),
@@ -66,7 +54,7 @@ export const rectangle = ([x0, y0], [x1, y1], look) =>
 
 /** A dotted line at the current position. @param {Lab} lab @param {Frame} frame @param {number} at */
 export const cursor = ({ colours }, { x, box }, at) =>
-  svg("path", {
+  h("path", {
     d: `M${x(at)} ${box.top}v${box.height}`,
     stroke: colours.muted,
     "stroke-dasharray": "3 3",
@@ -77,9 +65,9 @@ export const cursor = ({ colours }, { x, box }, at) =>
 export function arrowPath([x0, y0], [x, y], head) {
   const angle = Math.atan2(y - y0, x - x0);
   const size = Math.min(head, Math.hypot(x - x0, y - y0) / 2);
-  const barb = (/** @type {number} */ side) => [
-    x - size * Math.cos(angle + side),
-    y - size * Math.sin(angle + side),
-  ];
+  const barb = (/** @type {number} */ side) =>
+    [x - size * Math.cos(angle + side), y - size * Math.sin(angle + side)].map((at) =>
+      at.toFixed(1),
+    );
   return `M${x0} ${y0}L${x} ${y}M${barb(0.45)}L${x} ${y}L${barb(-0.45)}`;
 }

@@ -1,30 +1,46 @@
 // @ts-check
 // Going to another page.
 
-import { h } from "./h.js";
+import { linkTo } from "../state/links.js";
+import { lasting } from "../state/view.js";
+import { h, useFollow, useLab } from "./h.js";
+
+/** @typedef {import("../state/store.js").Changes} Changes */
+
+const SETTLE = 60; // milliseconds, so that the pen never waits for an address
+
+/** A presented panel stays where it is, and an embedded one opens a new tab.
+ * @param {import("./h.js").Lab} lab @param {string} page @param {Changes} [carrying] */
+export async function goTo(lab, page, carrying = {}) {
+  const alone = lab.alone.value;
+  if (alone && !alone.isPresented) open(await linkTo(lab, page, carrying), "_blank", "noopener");
+  if (alone) return;
+  lab.act(carrying);
+  lab.site?.go(page);
+}
 
 /**
- * A real link, which opens in a new tab too. A host with no other pages shows none.
- * @param {import("../state/lab.js").Lab} lab @param {string} page
- * @param {import("./h.js").Attributes & {carrying?: Partial<import("../state/view.js").View>,
- *   leave?: () => void}} attributes
- *   `carrying` is how the view changes on the way, unless it is `leave` that changes it.
- * @param {...import("./h.js").Child} children
+ * A real link, whose address holds the view, so that it opens in a new tab too. A host with no
+ * other pages shows none. `carrying` is how the view changes on the way; with `lends`, the user's
+ * own view comes back afterwards.
+ * @param {{to: string, carrying?: () => Changes, lends?: boolean, class?: string, testid?: string,
+ *   children?: import("./h.js").Children}} props
  */
-export function pageLink(
-  { site, store },
-  page,
-  { carrying = {}, leave, ...attributes },
-  ...children
-) {
+export function PageLink({ to, carrying = () => ({}), lends, children, ...attributes }) {
+  const lab = useLab();
+  const { site, store } = lab;
+  const address = useFollow(
+    () => (site && !lab.isPenDown.value ? [to, lasting(lab.view), carrying()] : null),
+    () => linkTo(lab, to, carrying()),
+    SETTLE,
+  );
   /** @param {MouseEvent} event */
   function onclick(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (leave) leave();
-    else store.update(carrying);
-    site?.go(page);
+    if (!lends || lab.alone.value) return goTo(lab, to, carrying());
+    store.lend(carrying());
+    site?.go(to);
   }
-  const href = site && site.addressOf(page) + location.search;
-  return h("a", { href, onclick, hidden: !site, ...attributes }, ...children);
+  return site && h("a", { href: address ?? site.addressOf(to), onclick, ...attributes }, children);
 }

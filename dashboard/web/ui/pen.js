@@ -1,108 +1,110 @@
 // @ts-check
-// The surface that takes a mouse, a finger or a pen.
+// A surface that takes a mouse, a finger or a pen, and shows the ink.
 
 import { clamp } from "../maths/numbers.js";
-import { h } from "./h.js";
-import { same } from "../maths/same.js";
-import { MAX_POINTS } from "../state/view.js";
-import { picture } from "./picture.js";
-import { inked, replace, source } from "../state/digit.js";
+import { effect } from "../vendor/preact.js";
+import { h, useEffect, useLab, useRef } from "./h.js";
+import { paint } from "./picture.js";
 
-const SPAN = 1000; // strokes are stored in thousandths of the canvas
-const RESOLUTION = 560;
-const PEN = 58;
+/**
+ * @typedef {import("../state/view.js").Source} Source
+ * @typedef {object} PenProps
+ * @property {() => Source} ink  What is on the surface. It is painted whenever it changes.
+ * @property {(point: number[]) => boolean} begin  Adds a stroke to the ink, and says whether it did.
+ * @property {(strokes: number[][][]) => void} extend  Is given the ink with its last stroke longer.
+ * @property {string} label
+ * @property {number[]} [span]  The surface's width and height in the strokes' units.
+ * @property {number} [pen]  The width of a stroke, in those units.
+ * @property {number} [resolution]  The canvas's width in pixels.
+ */
+
 const MIN_MOVE = 4;
 // "pointermove" waits for the next frame. Where a browser offers it, this kind comes at once.
-const MOVE = /** @type {"pointermove"} */ (
-  "onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove"
-);
+const MOVE = "onpointerrawupdate" in globalThis ? "onpointerrawupdate" : "onpointermove";
 
-/** @param {import("../state/lab.js").Lab} lab */
-export function drawingCanvas(lab) {
-  const { view, update, commit, watch } = lab.store;
-  const { t } = lab.text;
-  const canvas = h("canvas", {
-    width: RESOLUTION,
-    height: RESOLUTION,
-    testid: "draw-canvas",
-    role: "img",
-    "aria-label": t("draw.canvas"),
-  });
-  const prompt = h("span", { class: "prompt" }, t("draw.prompt"));
-  /** @type {number | null} */
-  let pointer = null;
+/** @param {PenProps} props */
+export function PenCanvas({ ink, begin, extend, label, span = [1000, 1000], ...sizes }) {
+  const { pen = 58, resolution = 560 } = sizes;
+  const { isPenDown } = useLab();
+  const ref = useRef(/** @type {HTMLCanvasElement | null} */ (null));
+  /** Asking for the canvas's place at every move would lay the page out each time. */
+  const held = useRef(/** @type {{id: number, box: DOMRect} | null} */ (null));
+
+  useEffect(() => {
+    const addInk = inkOn(/** @type {HTMLCanvasElement} */ (ref.current), span, pen);
+    return effect(() => addInk(ink()));
+  }, []);
+
+  /** @param {PointerEvent} event @param {DOMRect} box */
+  const pointOf = ({ clientX, clientY }, { left, top, width, height }) =>
+    [(clientX - left) / width, (clientY - top) / height].map((part, axis) =>
+      Math.round(span[axis] * clamp(part, 0, 1)),
+    );
+
+  /** @param {PointerEvent & {target: HTMLElement}} event */
+  function onpointerdown(event) {
+    if (event.button !== 0 || held.current) return;
+    const box = event.target.getBoundingClientRect();
+    isPenDown.value = true;
+    isPenDown.value = begin(pointOf(event, box));
+    if (!isPenDown.value) return;
+    held.current = { id: event.pointerId, box };
+    event.target.setPointerCapture(event.pointerId);
+  }
 
   /** @param {PointerEvent} event */
-  function pointOf({ clientX, clientY }) {
-    const { left, top, width, height } = canvas.getBoundingClientRect();
-    const parts = [(clientX - left) / width, (clientY - top) / height];
-    return parts.map((part) => Math.round(SPAN * clamp(part, 0, 1)));
-  }
-
-  /** @param {number[][][]} strokes */
-  function isFull(strokes) {
-    const full = strokes.reduce((sum, stroke) => sum + stroke.length, 0) > MAX_POINTS;
-    if (full) lab.notify(t("draw.full", { n: MAX_POINTS }));
-    return full;
-  }
-
-  canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || pointer !== null) return;
-    // The first stroke on a sample, a picture or the pinned digit starts a new digit.
-    const before = same(view.pinned, source(lab)) ? [] : (source(lab).strokes ?? []);
-    const strokes = [...before, [pointOf(event)]];
-    if (isFull(strokes)) return;
-    pointer = event.pointerId;
-    canvas.setPointerCapture(pointer);
-    view.drawing = true; // with the commit below, but not among what Undo puts back
-    // The offsets are named so that Undo restores them, should this stroke change the answer.
-    if (before.length) commit({ source: { strokes }, offsets: view.offsets, named: view.named });
-    else replace(lab, { strokes });
-  });
-
-  canvas.addEventListener(MOVE, (event) => {
-    const strokes = [...(source(lab).strokes ?? [])];
-    const last = strokes.pop();
-    if (event.pointerId !== pointer || !last) return;
-    const stroke = [...last];
-    const moves = event.getCoalescedEvents?.() ?? [];
-    for (const [x, y] of (moves.length ? moves : [event]).map(pointOf)) {
-      const [lastX, lastY] = stroke[stroke.length - 1];
+  function onmove(event) {
+    const strokes = ink().strokes ?? [];
+    const last = strokes.at(-1);
+    if (event.pointerId !== held.current?.id || !last) return;
+    const [stroke, moves] = [[...last], event.getCoalescedEvents?.() ?? []];
+    for (const move of moves.length ? moves : [event]) {
+      const [[x, y], [lastX, lastY]] = [pointOf(move, held.current.box), stroke[stroke.length - 1]];
       if (Math.hypot(x - lastX, y - lastY) >= MIN_MOVE) stroke.push([x, y]);
     }
-    strokes.push(stroke);
-    if (stroke.length > last.length && !isFull(strokes)) update({ source: { strokes } });
-  });
+    if (stroke.length > last.length) extend(strokes.with(-1, stroke));
+  }
 
-  canvas.addEventListener("lostpointercapture", (event) => {
-    if (event.pointerId !== pointer) return;
-    pointer = null;
-    update({ drawing: false });
-  });
+  /** @param {PointerEvent} event */
+  function onlostpointercapture({ pointerId }) {
+    if (pointerId !== held.current?.id) return;
+    held.current = null;
+    isPenDown.value = false;
+  }
 
-  watch(
-    () => source(lab),
-    (digit) => {
-      prompt.hidden = Boolean(inked(lab));
-      render(canvas, digit);
-    },
-  );
-  return h("div", { class: "paper" }, canvas, prompt);
+  const size = { width: resolution, height: Math.round((resolution * span[1]) / span[0]) };
+  const listeners = { onpointerdown, [MOVE]: onmove, onlostpointercapture };
+  const role = { role: "img", "aria-label": label, testid: "draw-canvas" };
+  return h("canvas", { ref, class: "ink", ...size, ...role, ...listeners });
 }
 
-/** @param {HTMLCanvasElement} canvas @param {import("../state/view.js").Source} digit */
-function render(canvas, { pixels, strokes = [] }) {
+/** A function that paints ink. Where strokes have only been added to, it paints only what is new.
+ * @param {HTMLCanvasElement} canvas @param {number[]} span @param {number} lineWidth */
+function inkOn(canvas, [width, height], lineWidth) {
   // This keeps it off the GPU, where WebKitGTK may never show what was drawn as a page opened.
   const options = { willReadFrequently: true };
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", options));
-  pen.setTransform(RESOLUTION / SPAN, 0, 0, RESOLUTION / SPAN, 0, 0);
-  pen.clearRect(0, 0, SPAN, SPAN);
-  if (pixels) pen.drawImage(picture("", pixels), 0, 0, SPAN, SPAN);
-  Object.assign(pen, { lineWidth: PEN, lineCap: "round", lineJoin: "round", strokeStyle: "#fff" });
-  pen.beginPath();
-  for (const stroke of strokes.filter((each) => each.length)) {
-    pen.moveTo(stroke[0][0] - 0.1, stroke[0][1]); // a line of no length would leave no dot
-    for (const [x, y] of stroke) pen.lineTo(x, y);
-  }
-  pen.stroke();
+  pen.setTransform(canvas.width / width, 0, 0, canvas.width / width, 0, 0);
+  Object.assign(pen, { lineWidth, lineCap: "round", lineJoin: "round", strokeStyle: "#fff" });
+  /** @type {number[][][] | null} */
+  let painted = null;
+
+  return (/** @type {Source} */ { pixels, strokes = [] }) => {
+    // Points are never changed in place, so a stroke that holds the same last point holds them all.
+    const isKept = (/** @type {number[][]} */ old, /** @type {number} */ n) =>
+      strokes[n]?.[old.length - 1] === old.at(-1);
+    const before = !pixels && painted?.every(isKept) ? painted : null;
+    if (!before) pen.clearRect(0, 0, width, height);
+    if (pixels) pen.drawImage(paint(document.createElement("canvas"), pixels), 0, 0, width, height);
+    pen.beginPath();
+    for (const [n, stroke] of strokes.entries()) {
+      const done = before?.[n]?.length ?? 0;
+      if (done === stroke.length) continue;
+      const fresh = stroke.slice(Math.max(done - 1, 0));
+      pen.moveTo(fresh[0][0] - 0.1, fresh[0][1]); // a line of no length would leave no dot
+      for (const [x, y] of fresh) pen.lineTo(x, y);
+    }
+    pen.stroke();
+    painted = pixels ? null : strokes;
+  };
 }

@@ -1,17 +1,16 @@
 // @ts-check
-// A plot with axes, in SVG. The screen and a saved file are drawn by the same function.
+// A plot with axes, in SVG, under its title.
 
-import { range } from "../maths/numbers.js";
-import { attr, patch, svg } from "./h.js";
 import { fixed } from "../maths/format.js";
-import { same } from "../maths/same.js";
-import { saveDrawing } from "./downloads.js";
-import { framed } from "./figure.js";
+import { range } from "../maths/numbers.js";
+import { classes, h, useLab, useLast, useMemo, useSize } from "./h.js";
 
 /**
- * @typedef {import("../state/lab.js").Lab} Lab
- * @typedef {import("./h.js").Child} Child
- * @typedef {import("./figure.js").Size} Size
+ * @typedef {import("./h.js").Lab} Lab
+ * @typedef {import("./h.js").Children} Children
+ * @typedef {{width: number, height: number}} Size
+ * @typedef {{name: string, values?: Record<string, string | number>}} Heading
+ *   Its words are `figures.NAME.title` and, if there is one, `figures.NAME.hint`.
  * @typedef {Size & {left: number, top: number}} Box
  *
  * @typedef {object} Axis
@@ -24,39 +23,23 @@ import { framed } from "./figure.js";
  * @property {(value: number) => number} y
  * @property {(value: number) => number} right  Along the axis on the right.
  * @property {Box} box
- * @property {boolean} isFile
  *
  * @typedef {object} Layout
  * @property {Axis} x
  * @property {Axis} y
  * @property {Axis} [right]
  * @property {number} [rightMargin]
- * @property {boolean} [square]  A unit is as long across as it is up.
+ * @property {boolean | "tight"} [square]  A unit is as long across as it is up. The axes grow to
+ *   make it so, unless they are tight: then the plot shrinks.
  * @property {[string, string][]} [legend]  Colours and their labels.
  *
- * @typedef {import("./figure.js").Heading & Layout & {caption?: string, note?: string,
- *   draw: (frame: Frame) => Child[]}} Plot
- *   `caption` says in a file what the page around the plot says on screen.
+ * @typedef {Heading & Layout & {note?: string, draw: (frame: Frame) => Children,
+ *   beneath?: (frame: Frame) => Children}} Figure
+ *   `note` is written across the plot, and `beneath` is HTML that lies under it.
  */
 
-const FILE = { width: 900, height: 540, head: 56 };
 const LETTER = 6.2; // pixels, about
 const LONGEST_LABEL = 12;
-
-/** Catalogue text for SVG, which has no sub or i elements.
- * @param {Node} parent @returns {Child[]} */
-export function spans(parent) {
-  return [...parent.childNodes].flatMap((node) => {
-    if (!(node instanceof Element)) return /** @type {Child[]} */ ([node.textContent]);
-    const look = {
-      "font-style": node.localName === "i" && "italic",
-      "data-term": node.getAttribute("data-term"),
-    };
-    if (node.localName !== "sub") return [svg("tspan", look, spans(node))];
-    const lowered = svg("tspan", { dy: 3, "font-size": "80%" }, spans(node));
-    return [lowered, svg("tspan", { dy: -3 }, "\u200b")];
-  });
-}
 
 /** A tick for each class, or for every few. @param {string[]} names @returns {[number, string][]} */
 export const classTicks = (names) =>
@@ -85,8 +68,13 @@ function axes({ colours, text }, { x, y, right, rightMargin, square, legend }, s
   const letters = Math.max(...(y.ticks ?? [[0, "0.00"]]).map(([, label]) => label.length), 0);
   const left = (y.title ? 20 : 4) + LETTER * Math.min(letters, LONGEST_LABEL) + 4;
   const [top, bottom] = [legend ? 24 : 6, x.title ? 32 : x.ticks?.length === 0 ? 6 : 18];
-  const width = size.width - left - (rightMargin ?? (right ? 48 : 12));
-  const box = { left, top, width, height: Math.max(size.height - top - bottom, 1) };
+  let width = size.width - left - (rightMargin ?? (right ? 48 : 12));
+  let height = Math.max(size.height - top - bottom, 1);
+  if (square === "tight") {
+    const aspect = Math.abs((x.range[1] - x.range[0]) / (y.range[1] - y.range[0]));
+    [width, height] = [Math.min(width, aspect * height), Math.min(height, width / aspect)];
+  }
+  const box = { left, top, width, height };
 
   let [across, up] = [x.range, y.range];
   if (square) {
@@ -116,14 +104,14 @@ function axes({ colours, text }, { x, y, right, rightMargin, square, legend }, s
     box,
   };
 
-  /** @type {(x: number, y: number, anchor: string, words: Child | Child[], more?: object) => Child} */
+  /** @type {(x: number, y: number, anchor: string, words: Children, more?: object) => Children} */
   const label = (x, y, anchor, words, more) =>
-    svg("text", { x, y, "text-anchor": anchor, ...more }, words);
-  const rule = (/** @type {string} */ d, stroke = colours.neutral) => svg("path", { d, stroke });
+    h("text", { x, y, "text-anchor": anchor, ...more }, words);
+  const rule = (/** @type {string} */ d, stroke = colours.neutral) => h("path", { d, stroke });
   /** @param {Axis | undefined} axis @param {number} at @param {number} turn */
   function title(axis, at, turn) {
     const [cx, cy] = turn ? [at, top + box.height / 2] : [left + width / 2, at];
-    const words = axis?.title && spans(text.rich(`figures.axes.${axis.title}`));
+    const words = axis?.title && text.spans(`figures.axes.${axis.title}`);
     return words && label(cx, cy, "middle", words, { transform: `rotate(${turn} ${cx} ${cy})` });
   }
   const short = (/** @type {string} */ words) =>
@@ -133,7 +121,7 @@ function axes({ colours, text }, { x, y, right, rightMargin, square, legend }, s
   const key = legend?.flatMap(([colour, words]) => {
     const start = pen;
     pen += 26 + LETTER * [...words].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 2 : 1), 0);
-    const swatch = svg("rect", { x: start, y: 5, width: 10, height: 10, rx: 2, fill: colour });
+    const swatch = h("rect", { x: start, y: 5, width: 10, height: 10, rx: 2, fill: colour });
     return [swatch, label(start + 14, 14, "start", words)];
   });
   const marks = [
@@ -153,78 +141,52 @@ function axes({ colours, text }, { x, y, right, rightMargin, square, legend }, s
     title(right, size.width - 5, -90),
     ...(key ?? []),
   ];
-  return { frame, marks };
+  return { frame, marks: h("g", {}, marks) };
 }
 
-/** A plot's axes and marks, for a place in a larger file.
- * @param {Lab} lab @param {Plot} figure @param {Size} size */
-export function drawPlot(lab, figure, size) {
-  const { frame, marks } = axes(lab, figure, size);
-  const drawing = svg("g", {}, marks, figure.draw({ ...frame, isFile: true }));
-  // These are there only to be pointed at, and SVG 1.1 has no such colour.
-  for (const target of drawing.querySelectorAll('path[stroke="transparent"]')) target.remove();
-  return drawing;
+/** A title and a hint around any chart. With no heading it is blank, and keeps its last words.
+ * @param {{heading: Heading | null | undefined, frame: import("preact").Ref<HTMLElement>,
+ *   class?: string, children?: Children}} props */
+export function Titled({ heading, frame, class: kind, children }) {
+  const { t, rich, text } = useLab();
+  const { name, values } = useLast(heading) ?? {};
+  const [title, hint] = [`figures.${name}.title`, `figures.${name}.hint`];
+  const role = { role: "img", "aria-label": name && t(title, values), "aria-hidden": !heading };
+  return h(
+    "figure",
+    { class: classes("chart", kind, !heading && "blank") },
+    h("h3", {}, name ? rich(title, values) : "\u00a0"),
+    h("div", { ref: frame, class: "plot-frame", ...role }, children),
+    text.has(hint) && h("p", { class: "note" }, rich(hint, values)),
+  );
 }
 
-/**
- * @param {Lab} lab @param {string} testid
- * @param {{beneath?: Element[], savable?: boolean}} [options]  The first beneath takes the test id.
- */
-export function plot(lab, testid, { beneath = [], savable = true } = {}) {
-  const { colours } = lab;
-  const type = { fill: colours.muted, "font-size": 11.5, "font-family": "Source Sans, sans-serif" };
-  const [backdrop, marks] = [svg("g"), svg("g")];
-  const drawing = svg("svg", { class: "plot", ...type }, backdrop, marks);
-  attr(beneath[0] ?? drawing, { testid });
-  /** @type {(ReturnType<typeof axes> & {of: object}) | null} */
-  let laidOut = null;
+/** @param {{figure: Figure | null | undefined, testid?: string, class?: string}} props */
+export function Plot({ figure, testid, class: kind }) {
+  const lab = useLab();
+  const [ref, size] = useSize();
+  const { x, y, right, rightMargin, square, legend } = figure ?? {};
+  // The axes rarely change, and Preact passes over elements that it has seen before.
+  const laidOut = useMemo(
+    () => (figure && size.width ? axes(lab, figure, size) : null),
+    [JSON.stringify([x, y, right, rightMargin, square, legend, size])],
+  );
 
-  /** @param {Plot} figure @param {Frame} frame */
-  function contents({ draw, note }, frame) {
-    const { left, top, width, height } = frame.box;
+  /** @param {string} words @param {Frame} frame */
+  function remark(words, { box: { left, top, width, height } }) {
     const middle = { x: left + width / 2, y: top + height / 2 + 4, "text-anchor": "middle" };
-    // The cells beneath may be of any colour.
-    const halo = {
-      stroke: lab.colours.neutral,
-      "stroke-width": 5,
-      "stroke-linejoin": "round",
-      "paint-order": "stroke",
-    };
-    const words =
-      note && svg("text", { class: "remark", "font-size": 13, ...middle, ...halo }, note);
-    return [...draw(frame), words || null];
+    return h("text", { class: "remark", ...middle }, words);
   }
-
-  /** @param {Plot} figure @param {Size} size */
-  function render(figure, size) {
-    const { x, y, right, rightMargin, square, legend } = figure;
-    const of = { x, y, right, rightMargin, square, legend, size };
-    if (!laidOut || !same(laidOut.of, of)) {
-      laidOut = { of, ...axes(lab, figure, size) };
-      patch(backdrop, laidOut.marks);
-    }
-    patch(marks, contents(figure, { ...laidOut.frame, isFile: false }));
-  }
-
-  /** @param {Plot} figure @param {HTMLElement} title @param {string} format */
-  function save(figure, title, format) {
-    const { width, height, head } = FILE;
-    const { frame, marks } = axes(lab, figure, { width: width - 32, height: height - head - 12 });
-    const file = svg(
-      "svg",
-      { width, height, viewBox: `0 0 ${width} ${height}`, ...type },
-      svg("rect", { width, height, fill: colours.card }),
-      svg("text", { x: 16, y: 26, "font-size": 17, fill: colours.text }, spans(title)),
-      svg("text", { x: 16, y: 45, "font-size": 13 }, figure.caption),
-      svg(
-        "g",
-        { transform: `translate(16 ${head})` },
-        marks,
-        contents(figure, { ...frame, isFile: true }),
-      ),
-    );
-    return saveDrawing(file, figure.name, format);
-  }
-
-  return framed(lab, testid, [...beneath, drawing], render, savable ? save : null);
+  const drawn = figure &&
+    laidOut && [
+      laidOut.marks,
+      h("g", {}, figure.draw(laidOut.frame)),
+      figure.note && remark(figure.note, laidOut.frame),
+    ];
+  return h(
+    Titled,
+    { heading: figure, frame: ref, class: kind },
+    laidOut && figure?.beneath?.(laidOut.frame),
+    h("svg", { class: "plot", testid }, drawn),
+  );
 }

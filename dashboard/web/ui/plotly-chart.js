@@ -1,54 +1,42 @@
 // @ts-check
 // A chart of results, which Python lays out and Plotly draws. A trace is drawn by plot.js.
 
-import { h } from "./h.js";
-import { forXml } from "./downloads.js";
-import { framed } from "./figure.js";
+import { h, useEffect, useLab, useRef, useSize } from "./h.js";
+import { Titled } from "./plot.js";
 
 /** @typedef {{data: any[], layout: any}} Chart  In Plotly's format. */
 
 const CONFIG = { displayModeBar: false, showTips: false };
 
-/** Plotly is several megabytes, so only pages with charts fetch it.
- * @param {import("../state/lab.js").Lab} lab */
+/** Plotly is several megabytes, so only pages with charts fetch it. @param {import("./h.js").Lab} lab */
 async function plotly({ site }) {
   await import(new URL("plotly.js", site?.routes).href);
   // Streamlit's own Plotly would take the same global, but the app never loads that one.
   return /** @type {any} */ (window).Plotly;
 }
 
-/**
- * @param {import("../state/lab.js").Lab} lab @param {string} testid @param {Chart} figure
- * @param {(picked: number[]) => void} [pick]  Given a clicked point's `customdata`.
- */
-export function chart(lab, testid, figure, pick) {
-  const plot = /** @type {HTMLElement & {on?: Function}} */ (h("div", { class: "plot", testid }));
-  let drawn = false;
+/** `pick` is given a clicked point's `customdata`.
+ * @param {{chart: Chart, testid: string, pick?: (picked: number[]) => void}} props */
+export function PlotlyChart({ chart, testid, pick }) {
+  const lab = useLab();
+  const [frame, size] = useSize();
+  const [ref, picker] = [useRef(/** @type {any} */ (null)), useRef(pick)];
+  picker.current = pick;
 
-  /** @param {unknown} _ @param {import("./figure.js").Size} size */
-  async function render(_, size) {
-    const Plotly = await plotly(lab);
-    if (lab.signal.aborted) return;
-    const { data, layout } = structuredClone(figure); // Plotly writes into what it is given
-    const first = !drawn;
-    drawn = true;
-    await Plotly.react(plot, { data, layout: { ...layout, ...size }, config: CONFIG });
-    if (!first) return;
-    plot.on?.("plotly_click", (/** @type {any} */ { points }) => {
-      if (points[0].customdata) pick?.(points[0].customdata);
+  async function draw() {
+    const [Plotly, element] = [await plotly(lab), ref.current];
+    if (!element) return;
+    const { data, layout } = structuredClone(chart); // Plotly writes into what it is given
+    await Plotly.react(element, { data, layout: { ...layout, ...size }, config: CONFIG });
+    element.removeAllListeners?.("plotly_click");
+    element.on?.("plotly_click", (/** @type {any} */ { points: [{ customdata }] }) => {
+      if (customdata) picker.current?.(customdata);
     });
-    lab.signal.addEventListener("abort", () => Plotly.purge(plot));
   }
-
-  const { element, show } = framed(lab, testid, [plot], render, async ({ name }, title, format) => {
-    const { data, layout } = JSON.parse(JSON.stringify(figure), (_, value) =>
-      typeof value === "string" ? forXml(value) : value,
-    );
-    layout.title = { text: forXml(title.innerHTML.replace(/<\/?var[^>]*>/g, "")), x: 0.02 };
-    layout.margin = { l: 60, r: 30, t: 70, b: 50 };
-    const options = { format, width: 900, height: 540, scale: format === "png" ? 2 : 1 };
-    (await plotly(lab)).downloadImage({ data, layout }, { ...options, filename: name });
-  });
-  show(figure.layout.meta);
-  return element;
+  useEffect(() => void (size.width && draw()), [chart, size]);
+  useEffect(() => {
+    const element = ref.current;
+    return () => /** @type {any} */ (window).Plotly?.purge(element);
+  }, []);
+  return h(Titled, { heading: chart.layout.meta, frame }, h("div", { ref, class: "plot", testid }));
 }

@@ -1,107 +1,106 @@
 // @ts-check
-// Playing through steps, and taking them with the arrow keys.
+// Going through steps, with buttons and with Play. hosts/frame/keys.js adds the arrow keys.
 
 import { clamp } from "../maths/numbers.js";
-import { attr, fill, h } from "./h.js";
 import { outputLine } from "../maths/steps.js";
-import { button, dimWhen } from "./controls.js";
+import { chosenIteration } from "../state/digit.js";
+import { button, signButton } from "./controls.js";
+import { h, useEffect, useLab, useRef } from "./h.js";
 
 /**
- * A button that plays from here to the end, or from the start if this is the end.
- * @param {import("../state/lab.js").Lab} lab
- * @param {{atEnd: () => boolean, rewind: () => void, next: () => void, pace: number}} steps
+ * @typedef {import("./h.js").Lab} Lab
+ * @typedef {import("../state/lab.js").Steps} Steps
  */
-export function player({ signal, text: { t } }, { atEnd, rewind, next, pace }) {
-  let timer = 0;
-  const element = button("", toggle, { class: "primary play", testid: "routing-play" });
 
-  function stop() {
-    clearInterval(timer);
-    timer = 0;
-    fill(attr(element, { "aria-pressed": false }), t("home.play"));
+/** Make these the page's steps, which the arrow keys and a clicker go through. @param {Steps} steps */
+export function usePageSteps(steps) {
+  const lab = useLab();
+  useEffect(() => {
+    lab.steps.value = steps;
+  });
+  return steps;
+}
+
+/** The user's own step, which stops Play.
+ * @param {Lab} lab @param {Steps} steps @param {number} by @returns {boolean}  Whether it moved. */
+export function step({ isPlaying }, steps, by) {
+  const [from, to] = [steps.position, clamp(steps.position + by, 0, steps.last)];
+  isPlaying.value = false;
+  if (to !== from) steps.go(to);
+  return to !== from;
+}
+
+/**
+ * A trace's iterations. Only what reads the position or the label is drawn again on a step.
+ * @param {Lab} lab @param {import("../maths/trace.js").Trace | null} trace @returns {Steps}
+ */
+export function iterationSteps(lab, trace) {
+  const last = trace?.last ?? lab.model.iterations - 1;
+  return {
+    last,
+    pace: 1200,
+    get position() {
+      return chosenIteration(lab, { last });
+    },
+    get label() {
+      return lab.t("home.iteration", { k: this.position + 1, r: last + 1 });
+    },
+    // The line too, so that the routing page opens on what is shown here.
+    go: (iteration) => lab.act({ iteration, line: trace && outputLine(trace) }),
+  };
+}
+
+/** Plays from here to the end, or from the start if this is the end. @param {{steps: Steps}} props */
+export function PlayButton({ steps }) {
+  const { isPlaying, t } = useLab();
+  const latest = useRef(steps);
+  latest.current = steps;
+  function advance() {
+    const { position, last, go } = latest.current;
+    go(Math.min(position + 1, last));
+    if (position + 1 >= last) isPlaying.value = false;
   }
-
+  useEffect(() => {
+    if (!isPlaying.value) return;
+    const timer = setInterval(advance, steps.pace);
+    return () => clearInterval(timer);
+  }, [isPlaying.value]);
   function toggle() {
-    if (timer) return stop();
-    const advance = () => {
-      next();
-      if (atEnd()) stop();
-    };
-    timer = window.setInterval(advance, pace);
-    fill(attr(element, { "aria-pressed": true }), t("home.pause"));
-    if (atEnd()) rewind();
+    isPlaying.value = !isPlaying.value;
+    if (!isPlaying.value) return;
+    if (steps.position === steps.last) steps.go(0);
     else advance();
   }
-
-  stop();
-  signal.addEventListener("abort", () => clearInterval(timer));
-  return { element, stop };
+  const look = { class: "primary play", testid: "routing-play", "aria-pressed": isPlaying.value };
+  return button(t(isPlaying.value ? "home.pause" : "home.play"), toggle, look);
 }
 
-/** Left and right anywhere on the page, unless a control needs them.
- * @param {import("../state/lab.js").Lab} lab
- * @param {(direction: number, event: {shiftKey: boolean}) => void} step */
-export function onArrowKeys({ events, offers, root, signal }, step) {
-  offers.step = (direction) => step(direction, { shiftKey: false });
-  /** @param {KeyboardEvent} event */
-  function listener(event) {
-    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const taken =
-      event.target instanceof Element &&
-      event.target.closest("input:not([type=checkbox]), select, dialog");
-    if (!direction || taken || event.defaultPrevented || event.altKey || event.metaKey) return;
-    if (root.dataset.alone && !event.shiftKey) return; // a panel shown alone takes the keys itself
-    event.preventDefault();
-    step(direction, event);
-  }
-  events.addEventListener("keydown", listener, { signal });
-}
-
-/**
- * Stepping through a model's iterations, for the pages that have no debugger.
- * @param {import("../state/lab.js").Lab} lab
- * @param {() => import("../maths/trace.js").Trace | null} latest
- */
-export function iterationStepper(lab, latest) {
-  const { view, update, watch } = lab.store;
-  const { t } = lab.text;
-  const last = lab.model.iterations - 1;
-  const iteration = () => Math.min(view.iteration ?? last, last);
-  /** The line too, so that the routing page opens on what is shown here. @param {number} k */
-  function stepTo(k) {
-    const trace = latest();
-    return { iteration: clamp(k, 0, last), line: trace && outputLine(trace) };
-  }
-
-  const play = player(lab, {
-    atEnd: () => iteration() === last,
-    rewind: () => update(stepTo(0)),
-    next: () => update(stepTo(iteration() + 1)),
-    pace: 1200,
-  });
-  /** @param {number} direction */
-  function step(direction) {
-    play.stop();
-    update(stepTo(iteration() + direction));
-  }
-  onArrowKeys(lab, step);
-  /** @param {string} name @param {string} arrow @param {number} direction @param {number} end */
-  function stepButton(name, arrow, direction, end) {
-    const title = t(`home.${name}`);
-    const attributes = { testid: `routing-${name}`, "aria-label": title, title };
-    return dimWhen(
-      lab,
-      button(arrow, () => step(direction), attributes),
-      () => iteration() === end,
-    );
-  }
-  const label = h("span", { class: "iteration", testid: "iteration" });
-  watch(iteration, (k) => fill(label, t("home.iteration", { k: k + 1, r: last + 1 })));
-  const controls = [
-    stepButton("previous", "←", -1, 0),
-    label,
-    stepButton("next", "→", 1, last),
-    play.element,
-  ];
-  return { iteration, stepTo, controls };
+/** With a stride, a step is a line of the rule, and the outer buttons go by iterations.
+ * @param {{steps: Steps}} props */
+export function Stepper({ steps }) {
+  const lab = useLab();
+  const { position, last, stride, label } = steps;
+  /** @param {string} sign @param {string} testid @param {number} by @param {string} key */
+  const mover = (sign, testid, by, key = `routing.step.${testid}`) =>
+    signButton(sign, lab.t(key), () => step(lab, steps, by), {
+      testid,
+      dimmed: position === (by < 0 ? 0 : last),
+    });
+  const [back, on] = stride
+    ? [
+        [mover("«", "previous-iteration", -stride), mover("‹", "routing-previous", -1)],
+        [mover("›", "routing-next", 1), mover("»", "next-iteration", stride)],
+      ]
+    : [
+        mover("←", "routing-previous", -1, "home.previous"),
+        mover("→", "routing-next", 1, "home.next"),
+      ];
+  return h(
+    "div",
+    { class: "row stepper unsaved" },
+    back,
+    h("span", { class: "iteration", testid: "iteration" }, label),
+    on,
+    h(PlayButton, { steps }),
+  );
 }

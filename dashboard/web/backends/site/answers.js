@@ -15,7 +15,6 @@ import {
   rerouted,
   route,
   UNCHANGED,
-  votersThatMatter,
 } from "./routing.js";
 import { traceBytes } from "./saved-file.js";
 import { pageBytes } from "./saved-page.js";
@@ -43,11 +42,12 @@ async function traceCall(site, request) {
   const answers = highestFirst(range(lengths.length), (j) => lengths[j]).slice(0, digits);
   const decoded = await network.decode(trace.v.at(-1).pick(answers), answers);
   const isSet = (/** @type {any} */ choice) => choice === true || choice.length > 0;
-  const isOwn = !iterations && !Object.values(whatIf ?? {}).some(isSet); // the limits hold for that
+  const isUnchanged = !iterations && !Object.values(whatIf ?? {}).some(isSet); // the limits hold for that
   return {
-    ...numbers(trace, excerpt ? votersThatMatter(trace) : null),
+    ...numbers(trace, excerpt),
     decoded: decoded.pictures(digits),
-    doubt: isOwn ? doubt(lengths, image, decoded, limits) : null,
+    guesses: null, // a second call to this worker costs next to nothing
+    doubt: isUnchanged ? doubt(lengths, image, decoded, limits) : null,
     layers: layers && trace.u ? await network.layers(image, trace.u) : null,
   };
 }
@@ -97,7 +97,7 @@ async function decodeCall(site, { model, vectors, outputs }) {
   return { images: images.pictures(vectors.length) };
 }
 
-/** @param {Site} site @param {Common & {source: import("../../state/view.js").Source,
+/** @param {Site} site @param {Common & {source: import("../calls.js").Source,
  *   changes?: import("../calls.js").Change[]}} request */
 async function transformCall(site, { model, source, changes = [{}] }) {
   const network = openNetwork(site, model);
@@ -114,7 +114,7 @@ async function transformCall(site, { model, source, changes = [{}] }) {
 
 /** A browser's clock is coarse, so a heat times several readings. The quickest heat counts, since
  * the first ones run while the browser is still optimising the code.
- * @param {Site} site @param {Common & {source: import("../../state/view.js").Source,
+ * @param {Site} site @param {Common & {source: import("../calls.js").Source,
  *   iterations?: number}} request */
 async function timingCall(site, { model, source, iterations }) {
   const network = openNetwork(site, model);

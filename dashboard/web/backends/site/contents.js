@@ -19,7 +19,7 @@ import { Refusal } from "../calls.js";
  * @property {object} layers  Their sizes.
  * @property {object | null} recorded  The request whose answer is in opening.bin.
  *
- * @typedef {{name: string, lines: import("../../maths/trace.js").Line[]}} Rule
+ * @typedef {import("../../maths/trace.js").Rule} Rule
  *
  * @typedef {object} Contents
  * @property {string} served

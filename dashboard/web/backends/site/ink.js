@@ -3,7 +3,7 @@
 // built on Pillow and SciPy and cannot be exported. A test holds the two to the same pixels.
 
 import { Refusal } from "../calls.js";
-import { bytesOf } from "../wire.js";
+import { bytesOf } from "../../maths/image.js";
 import { clamp, range } from "../../maths/numbers.js";
 import { sum } from "../../maths/vectors.js";
 import { Tensor } from "./tensor.js";
@@ -25,7 +25,7 @@ const PAPER = BOX * SCALE + NIB_SIDE; // with a border, so that no dab runs off 
 const round = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 
 /**
- * @param {import("../../state/view.js").Source} source @param {number} size @param {number} margin
+ * @param {import("../calls.js").Source} source @param {number} size @param {number} margin
  * @returns {Tensor}  (size, size)
  */
 export function inputImage({ strokes = [], pixels }, size, margin) {

@@ -11,7 +11,7 @@ import { inputImage } from "./ink.js";
 import { QUANTITIES, route, ruleGraph, UNCHANGED } from "./routing.js";
 
 /**
- * @typedef {import("../../state/view.js").Source} Source
+ * @typedef {import("../calls.js").Source} Source
  * @typedef {NonNullable<import("../calls.js").TraceRequest["wrongParts"]>} WrongParts
  */
 

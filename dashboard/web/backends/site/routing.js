@@ -91,7 +91,7 @@ export const lengthsOf = ({ v }) =>
     .entries()
     .map(({ data }) => norm(data));
 
-/** The voters, by `influence` in trace_numbers.py. @param {Example} trace */
+/** The voters, as `strongest` in trace_numbers.py ranks them. @param {Example} trace */
 export function strongest(trace) {
   const [inputs, outputs, dimensions] = trace.uHat.shape;
   const [votes, lengths] = [trace.uHat.data, lengthsOf(trace)];
@@ -107,19 +107,20 @@ export function strongest(trace) {
   return highestFirst(range(inputs), (i) => influence[i]);
 }
 
-/** The strongest, and all whose couplings moved. @param {Example} trace */
-export function votersThatMatter(trace) {
+/** The strongest, and all whose couplings moved. @param {Example} trace @param {number[]} ranked */
+function votersThatMatter(trace, ranked) {
   const [inputs, outputs] = trace.uHat.shape;
-  const kept = new Set(strongest(trace).slice(0, SHOWN_VOTERS));
+  const kept = new Set(ranked.slice(0, SHOWN_VOTERS));
   trace.c.data.forEach((share, at) => {
     if (Math.abs(share - 1 / outputs) > MOVED) kept.add(Math.floor(at / outputs) % inputs);
   });
   return [...kept].sort((a, b) => a - b);
 }
 
-/** What trace/trace.js reads. With `voters`, an excerpt.
- * @param {Example} trace @param {number[] | null} voters */
-export function numbers(trace, voters = null) {
+/** What maths/trace.js reads. @param {Example} trace */
+export function numbers(trace, excerpt = false) {
+  const ranked = strongest(trace);
+  const voters = excerpt ? votersThatMatter(trace, ranked) : null;
   const { rule, names, uHat, u, image, windows, model, changes, wrongParts, s, v } = trace;
   const rows = (/** @type {Tensor} */ tensor) => (voters ? tensor.pick(voters) : tensor);
   const [b, c, weight] = [trace.b, trace.c, trace.weight].map((steps) =>
@@ -129,6 +130,7 @@ export function numbers(trace, voters = null) {
     ...{ rule, b, c, s, v, weight, names, voters, windows, model, changes },
     variance: trace.variance ?? null,
     inputs: uHat.length,
+    strongest: voters ? ranked.filter((i) => voters.includes(i)) : ranked,
     uHat: rows(uHat),
     u: u ? rows(u) : null,
     image: image?.pictures() ?? null,

@@ -1,7 +1,7 @@
 // @ts-check
 // A network's trace as one HTML file. hosts/html_file.py gives the page, and this its recording.
 
-import { base64Of } from "../wire.js";
+import { base64Of } from "../../maths/image.js";
 import { range } from "../../maths/numbers.js";
 import { Tensor, pack } from "./tensor.js";
 import { numbers, strongest } from "./routing.js";

@@ -5,6 +5,8 @@
 export const product = (sizes) => sizes.reduce((all, size) => all * size, 1);
 
 export class Tensor {
+  isImages = false;
+
   /** @param {Float32Array | Int32Array | Uint16Array | Uint8Array} data  The last axis varies fastest.
    * @param {readonly number[]} shape */
   constructor(data, shape) {
@@ -51,11 +53,12 @@ export class Tensor {
     return new Tensor(this.data.slice(), this.shape);
   }
 
-  /** Images in [0, 1], (…, H, W), as rows of bytes. @param {number[]} leading  The axes to keep. */
+  /** Images in [0, 1], (…, H, W), as grey bytes. @param {number[]} leading  The axes to keep. */
   pictures(...leading) {
     const levels = new Uint8ClampedArray(this.data.length); // which rounds as PyTorch does
     for (let at = 0; at < levels.length; at++) levels[at] = Math.fround(this.data[at] * 255);
-    return new Tensor(new Uint8Array(levels.buffer), [...leading, levels.length / product(leading)]);
+    const shape = [...leading, 1, ...this.shape.slice(-2)];
+    return Object.assign(new Tensor(new Uint8Array(levels.buffer), shape), { isImages: true });
   }
 }
 
@@ -66,7 +69,8 @@ export function pack(message) {
   const text = JSON.stringify(message, (_, value) => {
     if (!(value instanceof Tensor)) return value;
     const type = { 1: "uint8", 2: "float16", 4: "float32" }[value.data.BYTES_PER_ELEMENT];
-    return { $buffer: buffers.push(value.data.slice().buffer) - 1, type, shape: value.shape };
+    const { shape, isImages } = value;
+    return { $buffer: buffers.push(value.data.slice().buffer) - 1, type, shape, isImages };
   });
   return { text, buffers };
 }

@@ -24,7 +24,7 @@ export function siteTransport(contents, tell) {
   });
 
   return {
-    replaysTraining: true,
+    cannot: ["train"],
     /** @param {string} call @param {any} request */
     async send(call, request, file) {
       const { model: name, ...asked } = request;

@@ -1,119 +1,162 @@
 // @ts-check
-// One panel alone, as large as the window allows. Present and Embed both stand on this.
-// A panel is a card with a `data-panel`. Embed addresses hold that name, so it must not change.
+// One panel alone, as large as the window allows: presented to a class, or embedded in their notes.
 
-import { fill, h } from "../../ui/h.js";
-import { button } from "../../ui/controls.js";
+import { linkTo } from "../../state/links.js";
+import { button, select, signButton } from "../../ui/controls.js";
+import { grow, h, useEffect, useLab, useListener } from "../../ui/h.js";
+import { step } from "../../ui/steps.js";
 
 /** @typedef {import("../../state/lab.js").Lab} Lab */
 
-/** On a page that steps through routing, these panels look the same at every step. */
-const STILL = ["draw", "digit", "pose", "outlier"];
-const DIRECTIONS = new Map([
-  ...["PageUp", "ArrowUp", "ArrowLeft"].map((key) => /** @type {const} */ ([key, -1])),
-  ...["PageDown", "ArrowDown", "ArrowRight"].map((key) => /** @type {const} */ ([key, 1])),
-]);
 // The widths in pixels at which a panel is laid out, before it is enlarged to the window's.
-const [NARROWEST, WIDEST, WHEN_SCROLLING] = [640, 1120, 900];
+const [NARROWEST, WIDEST, WHEN_SCROLLING] = [640, 1280, 900];
 
-/** The page's panels by name, in reading order. @param {Lab} lab */
-export function panelsOf({ root }) {
-  const cards = root.querySelectorAll(/** @type {"section"} */ ("[data-panel]:not([hidden])"));
-  const filled = [...cards].filter((card) => card.hasChildNodes());
-  return new Map(filled.map((card) => [card.dataset.panel ?? "", card]));
+/** @param {Lab} lab */
+const elementOf = ({ root }) => root.querySelector(/** @type {"section"} */ (".card.alone"));
+
+/** The page's steps, if the panel changes with them. @param {Lab} lab @param {string} [name] */
+export const stepsOf = ({ panels, steps, alone }, name = alone.value?.name) =>
+  panels.value.find((panel) => panel.name === name)?.isStill ? null : steps.value;
+
+/** Fill the screen with a panel, from its first step or, on the way back, its last.
+ * @param {Lab} lab @param {string} name */
+export function present(lab, name, direction = 1) {
+  const steps = stepsOf(lab, name);
+  if (steps && !steps.isKept) steps.go(direction > 0 ? 0 : steps.last);
+  // An iPhone has no full screen and a frame may refuse it. The panel then fills the window.
+  if (!lab.alone.value) document.documentElement.requestFullscreen?.().catch(() => {});
+  lab.alone.value = { name, isPresented: true };
+  lab.root.focus();
 }
 
-/**
- * @param {Lab} lab @param {string} name @param {AbortSignal} signal  Brings the page back.
- * @param {Node[]} controls  For the strip beneath the panel.
- * @param {(direction: number) => void} [beyond]  For a key that finds nothing to step or scroll.
- */
-export function showAlone(lab, name, signal, controls, beyond) {
-  const { root, text } = lab;
-  const panel = panelsOf(lab).get(name);
-  if (!panel) return;
-  const step = STILL.includes(name) ? undefined : lab.offers.step;
+/** One press of a clicker: the next step, else more of a long panel, else the next panel.
+ * @param {Lab} lab @param {number} direction */
+export function click(lab, direction) {
+  const [alone, steps, panel] = [lab.alone.value, stepsOf(lab), elementOf(lab)];
+  if (!alone || !panel || (steps && step(lab, steps, direction))) return;
+  const before = panel.scrollTop;
+  panel.scrollBy(0, 0.8 * direction * panel.clientHeight);
+  const names = lab.panels.value.map(({ name }) => name);
+  const next = names[names.indexOf(alone.name) + direction];
+  if (panel.scrollTop === before && alone.isPresented && next) present(lab, next, direction);
+}
 
-  const position = h("b", { testid: "alone-step" });
-  const label = root.querySelector(".iteration");
-  /** @param {string} key @param {string} arrow @param {number} direction */
-  const stepButton = (key, arrow, direction) =>
-    button(arrow, () => step?.(direction), {
+/** The strip beneath the panel. */
+export function Alone() {
+  const lab = useLab();
+  const alone = lab.alone.value;
+  return alone && h(Strip, { ...alone, key: alone.isPresented });
+}
+
+/** @param {{name: string, isPresented: boolean}} props */
+function Strip({ name, isPresented }) {
+  const lab = useLab();
+  const steps = stepsOf(lab);
+  useFit(name);
+  /** @param {string} sign @param {string} key @param {number} by */
+  const mover = (sign, key, by) =>
+    signButton(sign, lab.t(`teaching.${key}`), () => click(lab, by), {
       class: "quiet",
-      "aria-label": text.t(`teaching.${key}`),
       testid: `alone-${key}`,
     });
-  const subject = lab.store.view.file?.name ?? text.t("teaching.model", { name: lab.model.name });
-  const strip = h(
+  const position = h("b", { testid: "alone-step" }, steps?.label);
+  return h(
     "div",
     { class: "strip-alone" },
-    h("span", { class: "grow" }, lab.offers.step && subject),
-    step &&
-      !panel.contains(label) && [stepButton("back", "←", -1), position, stepButton("on", "→", 1)],
-    controls,
+    grow(lab.steps.value && lab.backend.name),
+    steps && h("span", { class: "steps" }, mover("←", "back", -1), position, mover("→", "on", 1)),
+    h(isPresented ? Presenting : Embedded, { name }),
   );
-
-  /** @param {KeyboardEvent} event */
-  const onKey = (event) => {
-    const direction = DIRECTIONS.get(event.key);
-    if (!direction || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    // A slider keeps its arrows, but a clicker must work whatever was touched last.
-    const isArrow = event.key.startsWith("Arrow");
-    const keepers = isArrow ? "dialog, input:not([type=checkbox]), select, [role=tab]" : "dialog";
-    if (event.target instanceof Element && event.target.closest(keepers)) return;
-    if (isArrow && event.defaultPrevented) return;
-    event.preventDefault();
-    if (step) return step(direction);
-    if (nudge(panel, direction)) return;
-    const before = panel.scrollTop;
-    panel.scrollBy(0, 0.8 * direction * panel.clientHeight);
-    if (panel.scrollTop === before) beyond?.(direction);
-  };
-  lab.events.addEventListener("keydown", onKey, { signal });
-
-  root.dataset.alone = name;
-  panel.classList.add("alone");
-  root.append(strip);
-
-  // Between steps it only ever shrinks, or a shorter sentence would make the picture jump.
-  let frame = 0;
-  const keepUp = () => {
-    frame = 0;
-    fill(position, label?.textContent);
-    if (fitted && overflows(panel)) fitted = enlarge(root, panel);
-  };
-  let fitted = enlarge(root, panel);
-  keepUp();
-  const changes = new MutationObserver(() => {
-    frame ||= requestAnimationFrame(keepUp);
-  });
-  for (const part of [panel, label ?? panel])
-    changes.observe(part, { subtree: true, childList: true, characterData: true });
-  const refit = () => {
-    fitted = enlarge(root, panel);
-  };
-  addEventListener("resize", refit, { signal });
-  // Another tab is another picture.
-  panel.querySelector("[role=tablist]")?.addEventListener("click", refit, { signal });
-
-  signal.addEventListener("abort", () => {
-    changes.disconnect();
-    cancelAnimationFrame(frame);
-    strip.remove();
-    panel.classList.remove("alone");
-    delete root.dataset.alone;
-  });
 }
 
-/**
- * A lesson's steps are on a slider, which it marks with `data-steps`.
- * @param {HTMLElement} panel @param {number} direction @returns {boolean}  Whether one moved.
- */
-function nudge(panel, direction) {
-  const slider = panel.querySelector(/** @type {"input"} */ ("[data-steps] input"));
-  if (!slider || slider.value === (direction > 0 ? slider.max : slider.min)) return false;
-  slider.valueAsNumber += direction;
-  return slider.dispatchEvent(new Event("input"));
+/** @param {{name: string}} props */
+function Presenting({ name }) {
+  const lab = useLab();
+  const { t, root } = lab;
+  function leave() {
+    lab.alone.value = null;
+    root.querySelector(/** @type {"button"} */ ('[data-testid="teach"]'))?.focus();
+  }
+  useEffect(() => () => void (document.fullscreenElement && document.exitFullscreen()), []);
+  // In full screen the browser keeps Escape for itself, and says only that it has left.
+  useListener(document, "fullscreenchange", () => document.fullscreenElement || leave());
+  useListener(lab.events, "keydown", ({ key }) => key === "Escape" && !lab.dialog.value && leave());
+  /** @type {[string, string][]} */
+  const panels = lab.panels.value.map((each) => [each.name, t(`teaching.panels.${each.name}`)]);
+  const choose = (/** @type {string} */ next) => present(lab, next);
+  return [
+    panels.length > 1 && select(t("teaching.panel"), panels, name, choose, { testid: "alone-panel" }),
+    button(t("teaching.leave"), leave, { class: "quiet", testid: "leave" }),
+  ];
+}
+
+/** @param {{name: string}} props */
+function Embedded({ name }) {
+  const lab = useLab();
+  const { t, root } = lab;
+  // Some pages make their panels only when their results arrive.
+  useEffect(() => {
+    const rest = new MutationObserver(() => {
+      if (root.ariaBusy === "true") return;
+      rest.disconnect();
+      if (lab.panels.value.some((panel) => panel.name === name)) return;
+      lab.alone.value = null;
+      lab.notify(t("teaching.no_such_panel", { name }));
+    });
+    rest.observe(root, { attributeFilter: ["data-ready", "aria-busy"] });
+    return () => rest.disconnect();
+  }, []);
+  const openWhole = async () => open(await linkTo(lab, lab.page), "_blank", "noopener");
+  const toggleScreen = () =>
+    document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen();
+  const look = { class: "quiet" };
+  return [
+    button(t("teaching.open"), openWhole, {
+      ...look,
+      title: t("teaching.open_title"),
+      testid: "whole",
+    }),
+    document.fullscreenEnabled && button(t("teaching.full_screen"), toggleScreen, look),
+  ];
+}
+
+/** Keep the panel as large as it can be. @param {string} name */
+function useFit(name) {
+  const lab = useLab();
+  const { root } = lab;
+  useEffect(() => {
+    const marked = [root, document.documentElement];
+    for (const { dataset } of marked) dataset.alone = name;
+    /** @type {Element | null} */
+    let fitted = null;
+    let [frame, fits] = [0, true];
+    // Between steps it only ever shrinks, or a shorter sentence would make the picture jump.
+    function keepUp() {
+      frame = 0;
+      const panel = elementOf(lab);
+      const shown = panel?.querySelector("[role=tabpanel]") ?? panel; // another tab is another picture
+      if (panel && (shown !== fitted || (fits && overflows(panel)))) fits = enlarge(root, panel);
+      fitted = shown;
+    }
+    function refit() {
+      fitted = null;
+      keepUp();
+    }
+    const changes = new MutationObserver(() => {
+      frame ||= requestAnimationFrame(keepUp);
+    });
+    changes.observe(root, { subtree: true, childList: true, characterData: true });
+    addEventListener("resize", refit);
+    keepUp();
+    return () => {
+      changes.disconnect();
+      cancelAnimationFrame(frame);
+      removeEventListener("resize", refit);
+      for (const { dataset } of marked) delete dataset.alone;
+    };
+  }, [name]);
 }
 
 /** @param {HTMLElement} panel */

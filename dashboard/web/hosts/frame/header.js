@@ -1,80 +1,54 @@
 // @ts-check
 // The strip above every page: its title, and the choices that hold on all pages.
 
-import { teachButton } from "./menu.js";
-import { button, select } from "../../ui/controls.js";
-import { h } from "../../ui/h.js";
-import { linkCaveats, linkTo, showToCopy } from "./sharing.js";
-import { startTour } from "../../state/tour.js";
-import { defaults } from "../../state/view.js";
+import { withModel } from "../../state/digit.js";
+import { linkTo } from "../../state/links.js";
+import { button, labelled, select } from "../../ui/controls.js";
+import { h, row, useLab } from "../../ui/h.js";
+import { linkCaveats, showToCopy } from "./sharing.js";
+import { TeachButton } from "./teach.js";
 
-/** @typedef {import("../../state/lab.js").Lab} Lab */
-
-/** @param {Lab} lab @param {import("../session.js").Page} module */
-export function header(lab, { offers = () => true, hasOwnNetworks }) {
-  const { setup, model, page, site } = lab;
-  const { t, rich } = lab.text;
-  const models = select(t("shell.model"), (name) => chooseModel(lab, name), {
-    testid: "model",
-  });
-  models.show(
-    model.models.filter((name) => name === model.name || offers(name)).map((name) => [name, name]),
-    model.name,
-  );
-  const languages = select(t("shell.language"), (code) => site?.setLanguage(code), {
-    testid: "language",
-  });
-  languages.show(Object.entries(setup.languages), setup.language);
-  const copy = lab.store.view.file ? "shell.link.copy_no_votes" : "shell.link.copy";
-
+/**
+ * The children are the host's own tools.
+ * @param {{title: string, tagline: string, heading?: string, setLanguage: (code: string) => void,
+ *   children?: import("../../ui/h.js").Children}} props
+ */
+export function Masthead({ title, tagline, heading = "h1", setLanguage, children }) {
+  const { setup, t, rich } = useLab();
+  const [name, languages] = [t("shell.language"), Object.entries(setup.languages)];
+  const language = select(name, languages, setup.language, setLanguage, { testid: "language" });
   return h(
     "header",
     { class: "masthead" },
-    h("h1", {}, page === "home" ? "Capsule Lab" : t(`shell.pages.${page}`)),
-    h("p", {}, rich(`shell.taglines.${setup.lessons.includes(page) ? "lesson" : page}`)),
-    h(
-      "div",
-      { class: "row" },
-      page === "home" && button(t("tour.start"), () => startTour(lab), { testid: "tour" }),
-      !hasOwnNetworks &&
-        h(
-          "label",
-          { class: "row" },
-          h("span", { class: "note" }, t("shell.model")),
-          models.element,
-        ),
-      button(t(copy), () => share(lab), { testid: "copy-link" }),
-      teachButton(lab),
-      languages.element,
-    ),
+    h(heading, {}, title),
+    h("p", {}, rich(`shell.taglines.${tagline}`)),
+    row(children, h(TeachButton), language),
   );
 }
 
-/**
- * The view with another model.
- * Drawings and pictures suit any model. Samples, selections and sliders belong to the old one.
- * @param {Lab} lab @param {string} name
- */
-export function withModel({ model, store }, name) {
-  const { source, pinned, knobs, routingTab, poseTab, picture, curves } = store.view;
-  const samples = [...model.clear, ...model.hard].map(({ pixels }) => pixels);
-  const own = (/** @type {typeof source} */ digit) =>
-    samples.includes(digit?.pixels ?? "") ? null : digit;
-  const kept = { source: own(source), pinned: own(pinned), knobs, routingTab, poseTab, picture };
-  return { ...defaults(), ...kept, curves, model: name };
+/** `instead` names the user's model, where the page has had to take another.
+ * @param {{offers: (name: string) => boolean, instead: string | null}} props */
+export function ModelPicker({ offers, instead }) {
+  const lab = useLab();
+  const { model, store, t } = lab;
+  if (!model.models.some(offers)) return null;
+  const names = new Set(model.models.filter((name) => name === model.name || offers(name)));
+  /** @param {string} name */
+  function choose(name) {
+    if (!lab.can.draw) store.giveBack();
+    lab.act(withModel(lab, name));
+  }
+  const label = instead ? t("shell.model_instead", { name: instead }) : t("shell.model");
+  return labelled(
+    h("span", { class: "note", testid: instead && "model-instead" }, label),
+    select(t("shell.model"), [...names.entries()], model.name, choose, { testid: "model" }),
+  );
 }
 
-/** @param {Lab} lab @param {string} name */
-function chooseModel(lab, name) {
-  if (lab.store.view.file) lab.store.giveBack();
-  lab.store.commit(withModel(lab, name));
-}
-
-/** @param {Lab} lab */
-async function share(lab) {
-  const { t } = lab.text;
-  await showToCopy(lab, "shell.link", linkTo(lab, lab.page), [
-    t("shell.link.holds"),
-    ...linkCaveats(lab),
-  ]);
+export function CopyLink() {
+  const lab = useLab();
+  const notes = () => [lab.t("shell.link.holds"), ...linkCaveats(lab)];
+  const share = () => showToCopy(lab, "shell.link", linkTo(lab, lab.page), notes());
+  const label = lab.t(lab.can.draw ? "shell.link.copy" : "shell.link.copy_no_votes");
+  return button(label, share, { testid: "copy-link" });
 }

@@ -1,24 +1,15 @@
 // @ts-check
-// The address of what is on the screen, and handing it to the user.
+// Handing the user a link or a snippet.
 
-import { dialog } from "../../ui/dialog.js";
-import { h } from "../../ui/h.js";
-import { encodeLink, MARK } from "../../state/links.js";
+import { h, note } from "../../ui/h.js";
+import { openDialog } from "../../ui/overlays.js";
 
 /** @typedef {import("../../state/lab.js").Lab} Lab */
 
-/** @param {Lab} lab @param {string} page @param {Record<string, string>} [query] */
-export async function linkTo({ model, store, site, setup }, page, query = {}) {
-  const view = { ...store.shareable(), model: model.name };
-  const token = await encodeLink({ weights: model.hash, view });
-  const search = new URLSearchParams({ lang: setup.language, ...query });
-  return `${site?.addressOf(page)}?${search}${MARK}${token}`;
-}
-
 /** What a link to this view cannot hold. @param {Lab} lab */
-export const linkCaveats = ({ model, store, text: { t } }) => [
-  store.view.file && t("shell.link.without_votes"),
-  model.isTemporary ? t("shell.link.temporary") : null,
+export const linkCaveats = ({ model, can, t }) => [
+  !can.draw && t("shell.link.without_votes"),
+  model.isTemporary && t("shell.link.temporary"),
 ];
 
 /**
@@ -38,18 +29,15 @@ async function copy(text) {
 
 /**
  * @param {Lab} lab @param {string} words  The catalogue's table of `copied`, `copy_by_hand` and `field`.
- * @param {Promise<string>} text @param {(string | false | null)[]} notes
+ * @param {Promise<string>} text @param {import("../../ui/h.js").Children[]} notes
  */
 export async function showToCopy(lab, words, text, notes) {
-  const { t } = lab.text;
   const [copied, value] = await Promise.all([copy(text), text]);
-  const field = h("input", { readonly: true, value, testid: "link", autofocus: true });
-  field.setAttribute("aria-label", t(`${words}.field`));
-  dialog(
-    lab,
-    t(`${words}.${copied ? "copied" : "copy_by_hand"}`),
-    field,
-    notes.map((note) => note && h("p", { class: "note" }, note)),
-  );
-  field.select();
+  const field = h("input", {
+    ...{ value, readonly: true, autofocus: true, testid: "link" },
+    "aria-label": lab.t(`${words}.field`),
+    onfocus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
+  });
+  const title = lab.t(`${words}.${copied ? "copied" : "copy_by_hand"}`);
+  openDialog(lab, title, field, ...notes.map((each) => each && note(each)));
 }

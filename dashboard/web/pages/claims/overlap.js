@@ -1,7 +1,7 @@
 // @ts-check
 // Claim 4: two digits in one picture.
 
-import { base64Of } from "../../backends/wire.js";
+import { base64Of } from "../../maths/image.js";
 import { inked, replace, source } from "../../state/digit.js";
 import { attr, fill, h } from "../../ui/h.js";
 import { follow } from "../../state/follow.js";

@@ -1,7 +1,7 @@
 // @ts-check
 // Claim 2: the right parts in the wrong places.
 
-import { base64Of } from "../../backends/wire.js";
+import { base64Of } from "../../maths/image.js";
 import { inked } from "../../state/digit.js";
 import { h } from "../../ui/h.js";
 import { follow } from "../../state/follow.js";

@@ -1,7 +1,7 @@
 // @ts-check
 // What a CapsNet makes of two digits laid over each other.
 
-import { base64Of } from "../../backends/wire.js";
+import { base64Of } from "../../maths/image.js";
 import { dot } from "../../maths/vectors.js";
 
 /** @typedef {Awaited<ReturnType<typeof readTwo>>} TwoDigits */

@@ -1,7 +1,7 @@
 // @ts-check
 // The pose lab.
 
-import { base64Of } from "../../backends/wire.js";
+import { base64Of } from "../../maths/image.js";
 import { pad } from "../../views/pad/pad.js";
 import { followDigit } from "../../views/pad/reading.js";
 import { replace } from "../../state/digit.js";

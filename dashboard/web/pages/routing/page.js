@@ -1,71 +1,44 @@
 // @ts-check
 // The routing microscope.
 
-import { fileButton } from "../../views/pad/files.js";
-import { pad } from "../../views/pad/pad.js";
-import { h } from "../../ui/h.js";
-import { tabs } from "../../ui/controls.js";
-import { convergenceTab } from "../../views/routing/convergence.js";
-import { debuggerPanel } from "../../views/routing/debugger.js";
-import { exportTab } from "../../views/routing/export.js";
-import { findings } from "../../views/routing/findings.js";
-import { heatmaps } from "../../views/routing/heatmaps.js";
-import { openedFile } from "../../views/routing/opened-file.js";
-import { followWeights, pairTab } from "../../views/routing/pair.js";
-import { followSubject } from "../../views/routing/subject.js";
-import { supportTab } from "../../views/routing/support.js";
-import { votesTab } from "../../views/routing/votes.js";
-import { whatIfBanner, whatIfTab } from "../../views/routing/what-if.js";
+import { Tabs } from "../../ui/controls.js";
+import { h, useLab } from "../../ui/h.js";
+import { Panel } from "../../ui/panel.js";
+import { usePageSteps } from "../../ui/steps.js";
+import { FileButton } from "../../views/pad/files.js";
+import { Pad } from "../../views/pad/pad.js";
+import { Debugger } from "../../views/routing/debugger.js";
+import { Heatmaps } from "../../views/routing/heatmaps.js";
+import { lineSteps, useWholeTrace } from "../../views/routing/subject.js";
+import { Votes } from "../../views/routing/votes.js";
 
-/**
- * @param {import("../../state/lab.js").Lab} lab
- * @param {(lab: import("../../state/lab.js").Lab, subject: import("../../views/routing/subject.js").Subject) =>
- *   Node | null} [more]  What a host adds beneath the digit.
- */
-export default function routing(lab, more) {
-  const { view, update } = lab.store;
-  const subject = followSubject(lab);
-  const weights = followWeights(lab, subject);
-  const maps = heatmaps(lab, subject);
+/** @typedef {import("../../views/routing/debugger.js").Props} Props */
 
-  /** @type {Record<string, import("../../views/routing/subject.js").Tab>} */
-  const views = {
-    votes: votesTab,
-    pair: (...given) => pairTab(...given, weights),
-    support: supportTab,
-    convergence: convergenceTab,
-    ...(!lab.backend.transport.isRecording && { whatIf: whatIfTab }),
-    export: () => exportTab(lab, subject, maps.figures),
-  };
+/** @type {Record<string, (props: Props) => import("../../ui/h.js").Children>} */
+const TABS = { votes: Votes };
+
+/** @param {{more?: (props: Props) => import("../../ui/h.js").Children}} props  What a host adds
+ *   beneath the digit. */
+export default function Routing({ more }) {
+  const lab = useLab();
+  const { view, act, t } = lab;
+  const answer = useWholeTrace();
+  const trace = (view.paper && answer?.paper) || answer;
+  usePageSteps(lineSteps(lab, trace));
+  const pad = h(Pad, { trace, kind: "small" }, h(FileButton, { kind: "votes" }));
+  const titles = Object.fromEntries(Object.keys(TABS).map((tab) => [tab, t(`routing.tabs.${tab}`)]));
+  const chosen = view.routingTab in titles ? view.routingTab : "votes";
+  const choose = (/** @type {string} */ routingTab) => act({ routingTab });
   return h(
     "div",
     { class: "workbench routing" },
+    h(Panel, { name: "digit", class: "subject", isStill: true }, pad, more && h(more, { trace })),
+    h(Panel, { name: "debugger", class: "debugger" }, h(Debugger, { trace })),
+    h(Panel, { name: "maps", class: "maps" }, h(Heatmaps, { trace })),
     h(
-      "section",
-      { class: "card subject", "data-panel": "digit" },
-      view.file ? openedFile(lab, subject) : digit(lab, subject),
-      !view.file && lab.model.isOwn && h("div", { class: "stack" }, findings(lab, subject)),
-      whatIfBanner(lab, subject),
-      more?.(lab, subject),
-    ),
-    debuggerPanel(lab, subject),
-    maps.element,
-    tabs(
-      lab,
-      Object.entries(views).map(([name, build]) => ({
-        name,
-        title: lab.text.t(`routing.tabs.${name}`),
-        build: (isOpen) => build(lab, subject, isOpen),
-      })),
-      () => view.routingTab,
-      (routingTab) => update({ routingTab }),
+      Panel,
+      { name: "views", class: "tabbed" },
+      h(Tabs, { titles, chosen, choose }, h(TABS[chosen], { trace })),
     ),
   );
-}
-
-/** @param {import("../../state/lab.js").Lab} lab @param {import("../../views/routing/subject.js").Subject} subject */
-function digit(lab, subject) {
-  const drawing = pad(lab, subject.trace, { small: true });
-  drawing.tools.append(fileButton(lab, "votes"));
-  return drawing.element;
 }

@@ -1,107 +1,80 @@
 // @ts-check
 // Things to try: prepared digits, a change of pose, and wrong parts. Each says what was measured.
 
-import { replace } from "../../state/digit.js";
-import { attr, h } from "../../ui/h.js";
 import { percent, signed, whole } from "../../maths/format.js";
+import { prepare } from "../../state/digit.js";
+import { release } from "../../state/knobs.js";
 import { MAX_WRONG_PARTS } from "../../state/view.js";
-import { button, dimWhen, select } from "../../ui/controls.js";
-import { picture } from "../../ui/picture.js";
-import { knobSlider, release } from "../../state/knobs.js";
+import { button, KnobSlider, labelled, select } from "../../ui/controls.js";
+import { across, h, note, row, useLab } from "../../ui/h.js";
+import { Picture } from "../../ui/picture.js";
 import { controlsOf, sampleOf, TURNED } from "./guesses.js";
-
-/**
- * @typedef {import("../../state/lab.js").Lab} Lab
- * @typedef {import("./guesses.js").Guesses} Guesses
- */
 
 const CASES = ["clear", "ambiguous", "scrambled", "overturned"];
 
 /** The smallest, rounded down. @param {number[]} shares */
 const atLeast = (shares) => percent(Math.floor(1000 * Math.min(...shares)) / 1000, 1);
 
-/** @param {Lab} lab */
-export function preparedCases(lab) {
-  const { view, watch } = lab.store;
-  const { t } = lab.text;
-  const { shear, thickness } = controlsOf(lab);
-  const buttons = CASES.flatMap((name) => {
-    const { pixels } = lab.model.agreement?.cases[name] ?? {};
-    if (!pixels) return [];
-    function open() {
-      replace(lab, { pixels }, { iteration: null, knobs: view.knobs });
-      release(lab, [shear, thickness]);
-    }
-    const content = h(
-      "span",
-      {},
-      picture("", pixels),
-      h("span", { class: "note" }, t(`agreement.cases.${name}`)),
-    );
-    const control = button(content, open, { class: "thumb", testid: `case-${name}` });
-    watch(
-      () => view.source?.pixels === pixels,
-      (isOpen) => attr(control, { "aria-pressed": isOpen }),
-    );
-    return [control];
+/** @param {string} title @param {...import("../../ui/h.js").Children} content */
+const experiment = (title, ...content) =>
+  h("div", { class: "experiment" }, h("h3", {}, title), ...content);
+
+export function PreparedCases() {
+  const lab = useLab();
+  const { cases } = lab.model.agreement ?? {};
+  if (!cases) return null;
+  const buttons = CASES.filter((name) => name in cases).map((name) => {
+    const { pixels } = cases[name];
+    const words = h("span", { class: "note" }, lab.t(`agreement.cases.${name}`));
+    const open = () => prepare(lab, { pixels }, { iteration: null });
+    return button([h(Picture, { image: pixels }), words], open, {
+      class: "thumb",
+      testid: `case-${name}`,
+      "aria-pressed": lab.view.prepared?.source.pixels === pixels,
+    });
   });
-  const title = h("h3", {}, t("agreement.cases.title"));
-  return (
-    buttons.length > 0 &&
-    h("div", { class: "experiment" }, title, h("div", { class: "cases" }, buttons))
-  );
+  return experiment(lab.t("agreement.cases.title"), h("div", { class: "cases" }, buttons));
 }
 
-/** @param {Lab} lab */
-export function poseControls(lab) {
-  const { t } = lab.text;
+export function PoseControls() {
+  const lab = useLab();
+  const { t } = lab;
   const { shear, thickness } = controlsOf(lab);
   const measured = lab.model.agreement;
   const share = measured && atLeast(Object.values(measured.equivariance));
-  return h(
-    "div",
-    { class: "experiment" },
-    h("h3", {}, t("agreement.pose.title")),
-    h(
-      "div",
-      { class: "both" },
-      knobSlider(lab, shear, t("agreement.pose.slant"), signed),
-      knobSlider(lab, thickness, t("agreement.pose.thickness"), (pixels) => signed(pixels, 1)),
+  const inPixels = (/** @type {number} */ pixels) => signed(pixels, 1);
+  return experiment(
+    t("agreement.pose.title"),
+    across(
+      h(KnobSlider, { knob: shear, label: t("agreement.pose.slant"), format: signed }),
+      h(KnobSlider, { knob: thickness, label: t("agreement.pose.thickness"), format: inPixels }),
     ),
-    share && h("p", { class: "note" }, t("agreement.pose.measured", { share })),
+    share && note(t("agreement.pose.measured", { share })),
   );
 }
 
-/** @param {Lab} lab @param {() => Guesses | null} latest */
-export function outlierControls(lab, latest) {
-  const { view, update, watch } = lab.store;
-  const { t } = lab.text;
+/** @param {{guesses: import("./guesses.js").Guesses | null}} props */
+export function OutlierControls({ guesses }) {
+  const lab = useLab();
+  const { view, act, t } = lab;
   const { shear, thickness, donor } = controlsOf(lab);
 
-  /** The strongest voter that still has its own part; those on the board come first. */
-  function next() {
-    const now = latest();
-    const strongest = now?.sound.strongest ?? [];
-    const onBoard = strongest.filter((i) => now?.voters.includes(i));
-    return [...onBoard, ...strongest].find((i) => !view.wrongParts.includes(i));
-  }
-  function mislead() {
-    const i = next();
-    if (i !== undefined) update({ wrongParts: [...view.wrongParts, i].slice(0, MAX_WRONG_PARTS) });
-  }
+  // The strongest voter that still has its own part; those on the board come first.
+  const strongest = guesses?.sound.strongest ?? [];
+  const onBoard = strongest.filter((i) => guesses?.voters.includes(i));
+  const next = [...onBoard, ...strongest].find((i) => !view.wrongParts.includes(i));
+  const mislead = () =>
+    act({ wrongParts: [...view.wrongParts, next ?? 0].slice(0, MAX_WRONG_PARTS) });
   function reset() {
-    update({ wrongParts: [] });
+    act({ wrongParts: [] });
     release(lab, [shear, thickness]);
   }
-  const kinds = select(t("agreement.outlier.kind"), (value) => donor.set(Number(value)), {
-    testid: "donor",
-  });
-  watch(latest, (now) => {
-    const digits = lab.model.names.flatMap((name, j) =>
-      sampleOf(lab, j) ? [[j, t("agreement.outlier.from", { name })]] : [],
-    );
-    kinds.show([[TURNED, t("agreement.outlier.turned")], ...digits], now?.donor ?? TURNED);
-  });
+  /** @type {[number, string][]} */
+  const donors = lab.model.names.flatMap((name, j) =>
+    sampleOf(lab, j) ? [[j, t("agreement.outlier.from", { name })]] : [],
+  );
+  donors.unshift([TURNED, t("agreement.outlier.turned")]);
+  const [kind, from] = [t("agreement.outlier.kind"), guesses?.donor ?? TURNED];
 
   const measured = lab.model.agreement;
   const effects = measured && Object.values(measured.one_wrong_part);
@@ -111,26 +84,18 @@ export function outlierControls(lab, latest) {
     held: atLeast(effects.map(({ held }) => held)),
     n: measured.many_wrong_parts.gives_way_at,
   };
-  return h(
-    "div",
-    { class: "experiment" },
-    h("h3", {}, t("agreement.outlier.title")),
-    h("p", { class: "note" }, t("agreement.outlier.hint")),
-    h("label", { class: "row" }, t("agreement.outlier.kind"), kinds.element),
-    h(
-      "div",
-      { class: "row" },
-      dimWhen(
-        lab,
-        button(t("agreement.outlier.more"), mislead, { testid: "mislead" }),
-        () => next() === undefined,
-      ),
-      dimWhen(
-        lab,
-        button(t("home.reset"), reset, { testid: "agreement-reset" }),
-        () => !view.wrongParts.length && !shear.get() && !thickness.get(),
-      ),
+  const isAsItWas = !view.wrongParts.length && !shear.get() && !thickness.get();
+  return experiment(
+    t("agreement.outlier.title"),
+    note(t("agreement.outlier.hint")),
+    labelled(kind, select(kind, donors, from, donor.set, { testid: "donor" })),
+    row(
+      button(t("agreement.outlier.more"), mislead, {
+        testid: "mislead",
+        dimmed: next === undefined,
+      }),
+      button(t("home.reset"), reset, { testid: "agreement-reset", dimmed: isAsItWas }),
     ),
-    values && h("p", { class: "note" }, t("agreement.outlier.measured", values)),
+    values && note(t("agreement.outlier.measured", values)),
   );
 }

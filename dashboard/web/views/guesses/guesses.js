@@ -1,14 +1,15 @@
 // @ts-check
 // What the page shows: the digit's strongest parts, and the whole digit that each predicts.
 
-import { bytesOf } from "../../backends/wire.js";
-import { inked } from "../../state/digit.js";
-import { range } from "../../maths/numbers.js";
-import { follow } from "../../state/follow.js";
+import { imageOf, levelAt } from "../../maths/image.js";
 import { CONTENDS, rivalOf } from "../../maths/judgement.js";
+import { range } from "../../maths/numbers.js";
+import { same } from "../../maths/same.js";
 import { partOf } from "../../maths/trace.js";
 import { highestFirst, sum } from "../../maths/vectors.js";
+import { inked } from "../../state/digit.js";
 import { knob } from "../../state/knobs.js";
+import { useFollow, useLab, useRef } from "../../ui/h.js";
 
 /**
  * @typedef {import("../../state/lab.js").Lab} Lab
@@ -19,7 +20,7 @@ import { knob } from "../../state/knobs.js";
  * @property {number[]} voters  In reading order.
  * @property {number[]} outputs  The digit's own winner, and the rival.
  * @property {number} donor  The class that wrong parts come from, or TURNED.
- * @property {Uint8Array[][]} pictures  By output: each voter's guess, then each iteration's v.
+ * @property {import("../../maths/image.js").Image[][]} decoded  By output: each voter's guess, then each iteration's v.
  */
 
 export const SHOWN_PARTS = 8;
@@ -35,57 +36,62 @@ export const controlsOf = (lab) => ({
 /** A sample of the class. @param {Lab} lab @param {number} j */
 export const sampleOf = ({ model }, j) => model.clear.find(({ label }) => label === j)?.pixels;
 
+/** The total of some measure over the pixels of an input.
+ * @param {Lab} lab @param {(x: number, y: number) => number} measure */
+const overImage = ({ model: { size } }, measure) =>
+  sum(range(size ** 2).map((at) => measure(at % size, Math.floor(at / size))));
+
 /** The class whose sample has the most ink where the strongest voter now sees none.
  * @param {Lab} lab @param {Trace} trace */
 function unlike(lab, trace) {
-  const [part, { size }] = [partOf(trace, trace.strongest[0]), lab.model];
-  const strange = (/** @type {number} */ level, /** @type {number} */ at) =>
-    Math.max(level - (part(at % size, Math.floor(at / size)) ?? level), 0);
+  const part = partOf(trace, trace.strongest[0]);
+  /** @param {number} j */
+  function strangeInk(j) {
+    const sample = imageOf(sampleOf(lab, j) ?? "");
+    return overImage(lab, (x, y) => Math.max(levelAt(sample, x, y) - (part(x, y) ?? 255), 0));
+  }
   const classes = range(trace.names.length).filter((j) => j !== trace.winner && sampleOf(lab, j));
-  return (
-    highestFirst(classes, (j) => sum(Array.from(bytesOf(sampleOf(lab, j) ?? ""), strange)))[0] ??
-    TURNED
-  );
+  return highestFirst(classes, strangeInk)[0] ?? TURNED;
 }
 
-/** @param {Lab} lab @returns {() => Guesses | null} */
-export function followGuesses(lab) {
-  const { view } = lab.store;
-  const traceOf = lab.backend.trace;
+/** The guesses of the digit's strongest parts, with the user's wrong parts and change of pose. */
+export function useGuesses() {
+  const lab = useLab();
+  const { view, backend } = lab;
   const { shear, thickness, donor } = controlsOf(lab);
+  /** The digit as it is, which a slider need not ask for again. */
+  const kept = useRef(/** @type {{source: unknown, trace: Trace} | null} */ (null));
 
   function request() {
     const source = inked(lab);
     const wrong = view.wrongParts.filter((i) => i < lab.model.capsules);
     const change = { shear: shear.get(), thickness: thickness.get() };
-    return (
-      source && {
-        source,
-        change,
-        wrong,
-        from: donor.isSet() ? donor.get() : null,
-        rival: view.rival,
-      }
-    );
+    const from = donor.isSet() ? donor.get() : null;
+    return source && { source, change, wrong, from, rival: view.rival };
   }
 
-  return follow(lab, request, async ({ source, change, wrong, from, rival }) => {
+  return useFollow(request, async ({ source, change, wrong, from, rival }) => {
+    if (!kept.current || !same(kept.current.source, source))
+      kept.current = { source, trace: await backend.trace({ source, guesses: true }) };
     // The parts are chosen on the digit as it is, so that each keeps its place through any change.
-    const own = await traceOf({ source });
-    const sound = change.shear || change.thickness ? await traceOf({ source, change }) : own;
+    const own = kept.current.trace;
     const voters = own.strongest.slice(0, SHOWN_PARTS).sort((a, b) => a - b);
     const donated = from ?? unlike(lab, own);
     const pixels = sampleOf(lab, donated);
     const wrongParts = wrong.map((voter) => ({ voter, source: pixels ? { pixels } : null }));
-    const trace = wrong.length ? await traceOf({ source, change, wrongParts }) : sound;
+    const [sound, misled] = await Promise.all([
+      change.shear || change.thickness ? backend.trace({ source, change }) : own,
+      wrong.length > 0 && backend.trace({ source, change, wrongParts }),
+    ]);
+    const trace = misled || sound;
 
     const isValid = rival !== null && rival !== own.winner && rival < own.names.length;
-    // So does the rival, until another one really contends.
+    // The rival stays the same until another class is clearly longer.
     const contender = rivalOf(trace, own.winner);
     const contends = trace.lengths[trace.last][contender] >= CONTENDS || contender === trace.winner;
     const outputs = [own.winner, isValid ? rival : contends ? contender : rivalOf(own, own.winner)];
-    const pictures = await decoded(lab, lab.model.name, trace, voters, outputs);
-    return { trace, sound, voters, outputs, donor: pixels ? donated : TURNED, pictures };
+    const decoded = await decode(lab, lab.model.name, trace, voters, outputs);
+    return { trace, sound, voters, outputs, donor: pixels ? donated : TURNED, decoded };
   });
 }
 
@@ -96,23 +102,25 @@ export function followGuesses(lab) {
  */
 export async function guessesOf(lab, source, model) {
   const trace = await lab.backend.trace({ source, model });
-  const { size } = lab.model;
   /** @param {number} i */
   function ink(i) {
     const part = partOf(trace, i);
-    return sum(range(size ** 2).map((at) => part(at % size, Math.floor(at / size)) ?? 0));
+    return overImage(lab, (x, y) => part(x, y) ?? 0);
   }
   const voters = highestFirst(trace.voters, ink)
     .slice(0, SHOWN_PARTS)
     .sort((a, b) => a - b);
   const outputs = trace.ranked().slice(0, 2);
-  const pictures = await decoded(lab, model, trace, voters, outputs);
-  return { trace, sound: trace, voters, outputs, donor: TURNED, pictures };
+  const decoded = await decode(lab, model, trace, voters, outputs);
+  return { trace, sound: trace, voters, outputs, donor: TURNED, decoded };
 }
 
-/** @param {Lab} lab @param {string} model @param {Trace} trace @param {number[]} voters
+/** Most often the trace has brought these pictures along.
+ * @param {Lab} lab @param {string} model @param {Trace} trace @param {number[]} voters
  * @param {number[]} outputs */
-async function decoded({ backend }, model, trace, voters, outputs) {
+async function decode({ backend }, model, trace, voters, outputs) {
+  const { guesses } = trace;
+  if (guesses && same([guesses.voters, guesses.outputs], [voters, outputs])) return guesses.images;
   const vectors = outputs.map((j) => [
     ...voters.map((i) => trace.uHat[i][j]),
     ...trace.v.map((v) => v[j]),

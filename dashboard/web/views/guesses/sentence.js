@@ -4,9 +4,18 @@
 import { fixed } from "../../maths/format.js";
 import { agreeing, storyOf } from "../../maths/judgement.js";
 import { mean } from "../../maths/vectors.js";
+import { chosenIteration } from "../../state/digit.js";
+import { sentence, useLab } from "../../ui/h.js";
+
+/** @param {{guesses: import("./guesses.js").Guesses | null}} props */
+export function Sentence({ guesses }) {
+  const lab = useLab();
+  const k = guesses ? chosenIteration(lab, guesses.trace) : 0;
+  return sentence(guesses ? describe(lab, guesses, k) : lab.t("home.empty"));
+}
 
 /** @param {import("../../state/lab.js").Lab} lab @param {import("./guesses.js").Guesses} now @param {number} k */
-export function sentence({ text: { rich } }, { trace, sound, voters, outputs }, k) {
+function describe({ rich }, { trace, sound, voters, outputs }, k) {
   const [j, rival] = outputs;
   const [leader] = trace.ranked(k);
   const values = {

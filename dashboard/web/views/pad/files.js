@@ -2,11 +2,12 @@
 // Pictures and files of votes: chosen, dropped or pasted.
 
 import { Refusal } from "../../backends/calls.js";
-import { h } from "../../ui/h.js";
+import { replace, source } from "../../state/digit.js";
 import { defaultsOf, noChoices } from "../../state/view.js";
 import { button } from "../../ui/controls.js";
-import { dialog } from "../../ui/dialog.js";
-import { replace } from "../../state/digit.js";
+import { h, useLab, useListener, useRef } from "../../ui/h.js";
+import { openDialog } from "../../ui/overlays.js";
+import { effect } from "../../vendor/preact.js";
 
 /**
  * @typedef {import("../../state/lab.js").Lab} Lab
@@ -16,15 +17,14 @@ import { replace } from "../../state/digit.js";
 
 /** @type {Opener} */
 async function openPicture(lab, file, signal, progress) {
-  const { picture } = lab.backend.transport;
+  const { picture } = lab.backend;
   if (!picture) throw new Refusal({ code: "no_pictures_here" });
   const { pixels, steps, warnings = [] } = await picture(file, lab.model.name, signal, progress);
   return () => {
-    if (lab.store.view.file) lab.store.giveBack();
+    if (!lab.can.draw) lab.store.giveBack();
     replace(lab, { pixels }, { picture: { name: file.name, pixels, steps } });
-    lab.notify(
-      warnings.map((/** @type {string} */ code) => lab.text.t(`draw.warnings.${code}`)).join(" "),
-    );
+    const words = warnings.map((/** @type {string} */ code) => lab.t(`draw.warnings.${code}`));
+    lab.notify(words.join(" "));
   };
 }
 
@@ -42,30 +42,33 @@ async function openVotes({ backend, store, page, site }, file) {
 /** @param {Lab} lab @param {File | undefined} file @param {boolean} [asVotes] */
 async function openFile(lab, file, asVotes = /\.np[yz]$/i.test(file?.name ?? "")) {
   if (!file) return;
-  const { store, notices, text, setup } = lab;
+  const { view, notices, text, setup } = lab;
   const upload = new AbortController();
   const { signal } = upload;
   const cancel = () => upload.abort();
+  /** @param {number} [done] */
+  function progress(done) {
+    if (!signal.aborted) notices.upload.value = { name: file?.name ?? "", done, cancel };
+  }
   // The later action wins: another file, or anything else that replaces the digit.
+  notices.upload.value?.cancel();
+  const { source: digit, model } = view;
+  const unwatch = effect(() => {
+    if (view.source !== digit || view.model !== model) cancel();
+  });
+  signal.addEventListener("abort", () => {
+    unwatch();
+    notices.upload.value = null;
+  });
   lab.notify();
-  store.update({ uploads: store.view.uploads + 1 });
-  store.watchChanges(
-    () => [store.view.source, store.view.model, store.view.uploads],
-    cancel,
-    signal,
-  );
-  const bar = h("progress");
-  const words = h("span", { class: "row" }, text.t("draw.opening", { name: file.name }), bar);
-  notices.show("upload", words, { label: text.t("draw.cancel"), action: cancel });
-  signal.addEventListener("abort", () => notices.show("upload"));
+  progress();
 
   try {
     const limit = asVotes ? setup.limits.votesBytes : setup.limits.pictureBytes;
     if (file.size > limit)
       throw new Refusal({ code: "file_too_large", details: { megabytes: limit / 1e6 } });
-    const show = await (asVotes ? openVotes : openPicture)(lab, file, signal, (done) => {
-      bar.value = done;
-    });
+    const show = await (asVotes ? openVotes : openPicture)(lab, file, signal, progress);
+    lab.store.beginGesture();
     if (!signal.aborted) show();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -76,51 +79,50 @@ async function openFile(lab, file, asVotes = /\.np[yz]$/i.test(file?.name ?? "")
   }
 }
 
-/** @param {Lab} lab @param {"picture" | "votes"} kind */
-export function fileButton(lab, kind) {
-  const { t } = lab.text;
-  const accept = kind === "votes" ? ".npz,.npy" : "image/*,.heic,.heif,.tif,.tiff";
-  const input = h("input", { type: "file", accept, hidden: true, testid: `${kind}-file` });
-  input.addEventListener("change", () => {
-    openFile(lab, input.files?.[0], kind === "votes" || undefined);
-    input.value = ""; // or the same file could not be chosen twice
-  });
-  const title = t(`draw.${kind}_hint`);
-  return h(
-    "span",
-    {},
-    button(t(`draw.${kind}`), () => input.click(), { title }),
-    input,
-  );
-}
-
-/** Anywhere on the page. @param {Lab} lab */
-export function acceptDroppedFiles(lab) {
-  const { events, signal } = lab;
-  /** @param {Event} event @param {DataTransfer | null} transfer */
-  function take(event, transfer) {
-    if (!transfer?.files.length) return;
-    event.preventDefault();
-    openFile(lab, transfer.files[0]);
+/** @param {{kind: "picture" | "votes"}} props */
+export function FileButton({ kind }) {
+  const lab = useLab();
+  const ref = useRef(/** @type {HTMLInputElement | null} */ (null));
+  /** @param {{target: HTMLInputElement}} event */
+  function onchange({ target }) {
+    openFile(lab, target.files?.[0], kind === "votes" || undefined);
+    target.value = ""; // or the same file could not be chosen twice
   }
-  events.addEventListener("dragover", (event) => event.preventDefault(), { signal });
-  events.addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
-  events.addEventListener("paste", (event) => take(event, event.clipboardData), { signal });
+  const accept = kind === "votes" ? ".npz,.npy" : "image/*,.heic,.heif,.tif,.tiff";
+  return [
+    button(lab.t(`draw.${kind}`), () => ref.current?.click(), {
+      title: lab.t(`draw.${kind}_hint`),
+    }),
+    h("input", { ref, type: "file", accept, hidden: true, testid: `${kind}-file`, onchange }),
+  ];
 }
 
-/** @param {Lab} lab */
-export function showSteps(lab) {
-  const { picture } = lab.store.view;
-  const { t } = lab.text;
-  if (!picture) return;
-  const steps = picture.steps.map(({ name, url }) =>
-    h(
-      "li",
-      {},
-      h("img", { src: url, alt: "" }),
-      h("p", {}, t(`draw.steps.${name}`, { size: lab.model.size })),
-    ),
-  );
+/** Anywhere on the page. */
+export function useDroppedFiles() {
+  const lab = useLab();
+  /** @param {DragEvent & ClipboardEvent} event */
+  function take(event) {
+    const file = (event.dataTransfer ?? event.clipboardData)?.files[0];
+    if (!file || !lab.can.compute) return;
+    event.preventDefault();
+    openFile(lab, file);
+  }
+  useListener(lab.events, "dragover", (event) => event.preventDefault());
+  useListener(lab.events, "drop", take);
+  useListener(lab.events, "paste", take);
+}
+
+/** While the digit is a picture: the steps that made it an input. */
+export function ShowSteps() {
+  const lab = useLab();
+  const { t } = lab;
+  const { picture } = lab.view;
+  if (!picture || picture.pixels !== source(lab).pixels) return null;
+  const steps = picture.steps.map(({ name, url }) => {
+    const words = t(`draw.steps.${name}`, { size: lab.model.size });
+    return h("li", {}, h("img", { src: url, alt: "" }), h("p", {}, words));
+  });
   const list = h("ol", { class: "picture-steps", testid: "picture-steps" }, steps);
-  dialog(lab, t("draw.steps_title", { name: picture.name }), list);
+  const show = () => openDialog(lab, t("draw.steps_title", { name: picture.name }), list);
+  return button(t("draw.show_steps"), show, { class: "link", testid: "show-steps" });
 }

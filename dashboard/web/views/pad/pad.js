@@ -1,57 +1,95 @@
 // @ts-check
 // The canvas with its tools, and the network's reading of it.
 
-import { attr, h } from "../../ui/h.js";
-import { button, dimWhen } from "../../ui/controls.js";
-import { dialog } from "../../ui/dialog.js";
-import { drawingCanvas } from "../../ui/pen.js";
-import { acceptDroppedFiles, fileButton, showSteps } from "./files.js";
-import { reading } from "./reading.js";
-import { sampleRows } from "./samples.js";
-import { canUndo, inked, replace, source, undo } from "../../state/digit.js";
+import { same } from "../../maths/same.js";
+import { inked, replace, source } from "../../state/digit.js";
+import { MAX_POINTS } from "../../state/view.js";
+import { button, signButton } from "../../ui/controls.js";
+import { classes, h, useLab, useMemo } from "../../ui/h.js";
+import { openDialog } from "../../ui/overlays.js";
+import { PenCanvas } from "../../ui/pen.js";
+import { computed } from "../../vendor/preact.js";
+import { Reading } from "../reading.js";
+import { FileButton, ShowSteps, useDroppedFiles } from "./files.js";
+import { Samples } from "./samples.js";
+
+/** @typedef {import("../../ui/h.js").Children} Children */
 
 /**
- * The small kind, for pages with other things to show, keeps its samples in a dialog.
- * @param {import("../../state/lab.js").Lab} lab
- * @param {() => import("../../maths/trace.js").Trace | null} latest
+ * The small kind, for pages with other things to show, keeps its samples in a dialog. The upright
+ * kind is small too, and stands in a narrow column. Children join the tools.
+ * @param {{trace: import("../../maths/trace.js").Trace | null, kind?: "small" | "upright",
+ *   children?: Children}} props
  */
-export function pad(lab, latest, { small = false, upright = false } = {}) {
-  const { view, watch } = lab.store;
-  const { t } = lab.text;
-  acceptDroppedFiles(lab);
-
-  const wipe = () => inked(lab) && replace(lab, { strokes: [] });
-  const chooseSample = () => {
-    const close = dialog(
-      lab,
-      t("draw.samples"),
-      sampleRows(lab, 20, () => close()),
-    );
-  };
-  const hasSamples = small && lab.model.clear.length > 0;
+export function Pad({ trace, kind, children }) {
+  const lab = useLab();
+  const { t } = lab;
+  useDroppedFiles();
+  const chooseSample = () => openDialog(lab, t("draw.samples"), h(Samples, { perRow: 20 }));
+  const hasSamples = lab.model.clear.length > 0;
   const tools = h(
     "div",
     { class: "row tools" },
-    dimWhen(
-      lab,
-      button(t("draw.undo"), () => undo(lab), { testid: "undo" }),
-      () => !canUndo(lab),
-    ),
-    button(t("draw.clear"), wipe, { testid: "clear" }),
-    lab.backend.transport.picture && fileButton(lab, "picture"),
-    hasSamples && button(t("draw.samples"), chooseSample, { testid: "samples" }),
+    h(UndoRedo),
+    h(Clear),
+    lab.backend.picture && h(FileButton, { kind: "picture" }),
+    kind && hasSamples && button(t("draw.samples"), chooseSample, { testid: "samples" }),
+    children,
   );
+  return h(
+    "div",
+    { class: classes("pad", kind && "small", kind === "upright" && kind) },
+    h(Paper),
+    tools,
+    h(Reading, { trace }, h(ShowSteps)),
+    !kind && h(Samples, { perRow: 10 }),
+  );
+}
 
-  const steps = button(t("draw.show_steps"), () => showSteps(lab), {
-    class: "link",
-    testid: "show-steps",
-  });
-  watch(
-    () => view.picture?.pixels !== (source(lab).pixels ?? ""),
-    (hidden) => attr(steps, { hidden }),
+export function UndoRedo() {
+  const { store, t } = useLab();
+  return [
+    button(t("draw.undo"), store.undo, { testid: "undo", dimmed: !store.canUndo.value }),
+    signButton("↷", t("draw.redo"), store.redo, { testid: "redo", dimmed: !store.canRedo.value }),
+  ];
+}
+
+export function Clear() {
+  const lab = useLab();
+  const wipe = () => inked(lab) && replace(lab, { strokes: [] });
+  return button(lab.t("draw.clear"), wipe, { testid: "clear" });
+}
+
+/** The canvas alone, on which the digit that all pages share is drawn. */
+export function Paper() {
+  const lab = useLab();
+  const { view, act, t } = lab;
+  const isEmpty = useMemo(() => computed(() => !inked(lab)), []);
+
+  /** @param {number[][][]} strokes */
+  function fits(strokes) {
+    const isFull = strokes.reduce((sum, stroke) => sum + stroke.length, 0) > MAX_POINTS;
+    if (isFull) lab.notify(t("draw.full", { n: MAX_POINTS }));
+    return !isFull;
+  }
+
+  /** The first stroke on a sample, a picture or the pinned digit starts a new digit.
+   * @param {number[]} point */
+  function begin(point) {
+    const before = same(view.pinned, source(lab)) ? [] : (source(lab).strokes ?? []);
+    const strokes = [...before, [point]];
+    if (!fits(strokes)) return false;
+    if (before.length) act({ source: { strokes }, prepared: null });
+    else replace(lab, { strokes });
+    return true;
+  }
+  const extend = (/** @type {number[][][]} */ strokes) =>
+    void (fits(strokes) && act({ source: { strokes } }));
+
+  return h(
+    "div",
+    { class: "paper" },
+    h(PenCanvas, { ink: () => source(lab), begin, extend, label: t("draw.canvas") }),
+    isEmpty.value && h("span", { class: "over" }, t("draw.prompt")),
   );
-  const { element: seen, mark } = reading(lab, latest, steps);
-  const parts = [drawingCanvas(lab), tools, seen, ...(small ? [] : sampleRows(lab, 10))];
-  const kind = ["pad", small && "small", upright && "upright"].filter(Boolean).join(" ");
-  return { element: h("div", { class: kind }, parts), mark, tools };
 }

@@ -1,34 +1,39 @@
 // @ts-check
 // Real images to try.
 
-import { h } from "../../ui/h.js";
-import { button } from "../../ui/controls.js";
-import { picture } from "../../ui/picture.js";
 import { replace } from "../../state/digit.js";
+import { button } from "../../ui/controls.js";
+import { h, useLab, useMemo } from "../../ui/h.js";
+import { closeDialog } from "../../ui/overlays.js";
+import { Picture } from "../../ui/picture.js";
 
-/** @param {import("../../state/lab.js").Lab} lab @param {number} perRow @param {() => void} [chosen] */
-export function sampleRows(lab, perRow, chosen) {
+/** @typedef {import("../../backends/calls.js").Sample} Sample */
+
+/** One of each class before a second of any. @param {Sample[]} samples */
+function inTurn(samples) {
+  const turn = (/** @type {Sample} */ sample) =>
+    samples.filter(({ label }) => label === sample.label).indexOf(sample);
+  return samples.toSorted((a, b) => turn(a) - turn(b) || a.label - b.label);
+}
+
+/** @param {{perRow: number}} props */
+export function Samples({ perRow }) {
+  const lab = useLab();
   const { clear, hard, names } = lab.model;
-  const { t } = lab.text;
-  // One of each class before a second of any.
-  const turn = (/** @type {number} */ index) =>
-    clear.slice(0, index).filter((each) => each.label === clear[index].label).length;
-  const order = clear.map((sample, index) => ({ sample, turn: turn(index) }));
-  order.sort((a, b) => a.turn - b.turn || a.sample.label - b.sample.label);
 
-  const rows = { clear: order.map(({ sample }) => sample), hard };
-  return Object.entries(rows).flatMap(([kind, samples]) => {
-    if (!samples.length) return [];
-    const buttons = samples.slice(0, perRow).map(({ pixels, labels }, index) => {
-      const title = t(`draw.${kind}_sample`, { name: labels.map((j) => names[j]).join(" + ") });
-      const choose = () => {
+  /** @param {string} kind @param {Sample[]} samples */
+  function rowOf(kind, samples) {
+    const buttons = samples.slice(0, perRow).map(({ pixels, labels }, n) => {
+      const title = lab.t(`draw.${kind}_sample`, { name: labels.map((j) => names[j]).join(" + ") });
+      function choose() {
         replace(lab, { pixels });
-        chosen?.();
-      };
-      const attributes = { title, "aria-label": title, testid: `sample-${kind}-${index}` };
-      return button(picture("", pixels), choose, { class: "thumb", ...attributes });
+        closeDialog(lab);
+      }
+      const attributes = { title, "aria-label": title, testid: `sample-${kind}-${n}` };
+      return button(h(Picture, { image: pixels }), choose, { class: "thumb", ...attributes });
     });
-    const title = h("h3", {}, t(`draw.${kind}_samples`));
-    return h("div", {}, title, h("div", { class: "samples" }, buttons));
-  });
+    const title = h("h3", {}, lab.t(`draw.${kind}_samples`));
+    return samples.length > 0 && h("div", {}, title, h("div", { class: "samples" }, buttons));
+  }
+  return useMemo(() => [rowOf("clear", inTurn(clear)), rowOf("hard", hard)], []);
 }

@@ -1,16 +1,17 @@
 // @ts-check
 // b and c, with a column for each voter and a row for each class.
 
-import { range } from "../../maths/numbers.js";
-import { fill, h } from "../../ui/h.js";
 import { fixed, percent } from "../../maths/format.js";
+import { range } from "../../maths/numbers.js";
 import { SHOWN_VOTERS } from "../../maths/trace.js";
 import { plus } from "../../maths/vectors.js";
 import { scaleFor } from "../../ui/colours.js";
 import { checkbox, segments } from "../../ui/controls.js";
-import { heatmap } from "../../ui/heatmap.js";
+import { grow, h, row, useLab, useLast, useMemo } from "../../ui/h.js";
+import { Heatmap } from "../../ui/heatmap.js";
+import { showTooltip } from "../../ui/overlays.js";
 import { classTicks } from "../../ui/plot.js";
-import { captionOf } from "./subject.js";
+import { pickPair, sceneOf } from "./subject.js";
 
 /** @typedef {import("../../maths/trace.js").Trace} Trace */
 
@@ -59,132 +60,73 @@ export function heatmapData(trace, arrangement, showChange) {
   return { columns: columnsOf(trace, arrangement), b, c };
 }
 
-/** @param {import("../../state/lab.js").Lab} lab @param {import("./subject.js").Subject} subject */
-export function heatmaps(lab, subject) {
-  const { view, update, watch } = lab.store;
-  const { t, rich } = lab.text;
-  const share = h("p", { class: "note", testid: "share" });
-  /** @type {ReturnType<typeof heatmapData> | null} */
-  let data = null;
-  const titleOf = (/** @type {string} */ name) => (view.showChange ? `${name}_change` : name);
+/** @param {import("./debugger.js").Props} props */
+export function Heatmaps({ trace }) {
+  const lab = useLab();
+  const { view, act, t } = lab;
+  const { arrangement, showChange } = view;
+  const scene = sceneOf(lab, trace);
+  const data = useMemo(
+    () => trace && heatmapData(trace, arrangement, showChange),
+    [trace, arrangement, showChange],
+  );
+  const voters = data?.columns.voters ?? [];
 
-  const figures = /** @type {const} */ (["b", "c"]).map((name) => ({
-    name,
-    ...heatmap(lab, `heatmap-${name}`, {
-      point(cell, { clientX, clientY }) {
-        const now = subject.scene();
-        if (!cell || !now || !data || now.step[name] < 0) return lab.tooltip.hide();
-        const i = data.columns.voters[cell.column];
-        const value = fixed(data[name].history[now.step[name]][i][cell.row], 4);
-        lab.tooltip.show(
-          clientX,
-          clientY,
-          rich(`figures.hover.${titleOf(name)}`, { i, j: now.trace.names[cell.row], value }),
-        );
-      },
-      pick: ({ column, row }) => subject.pick(data?.columns.voters[column] ?? null, row),
-    }),
-  }));
-
-  const all = h("span");
-  watch(
-    () => /** @type {const} */ ([subject.trace(), view.arrangement, view.showChange]),
-    ([trace, arrangement, showChange]) => {
-      data = trace && heatmapData(trace, arrangement, showChange);
-      if (!trace || !data) return;
-      const { voters } = data.columns;
-      const part = trace.share(voters, trace.winner);
-      const values = {
-        n: voters.length,
-        all: trace.inputs,
-        share: percent(part),
-        name: trace.names[trace.winner],
+  const maps = /** @type {const} */ (["b", "c"]).map((name) => {
+    const title = showChange ? `${name}_change` : name;
+    const rows = scene && data?.[name].history[scene.step[name]];
+    const first = rows?.[voters[0]][0] ?? 0;
+    const isFlat = rows && voters.every((i) => Array.from(rows[i]).every((each) => each === first));
+    const flat = isFlat ? t("figures.all_equal", { value: fixed(first) }) : undefined;
+    const column = voters.indexOf(scene?.i ?? -1);
+    /** @type {import("../../ui/heatmap.js").Grid | null} */
+    const grid = scene &&
+      data && {
+        ...{ name: title, columns: data.columns, scale: data[name].scale },
+        rows: { count: scene.trace.names.length, title: "class", ticks: classTicks(scene.trace.names) },
+        value: (n, j) => (rows ? rows[voters[n]][j] : data[name].scale.centre),
+        marked: column < 0 ? null : { column, row: scene.j },
+        note: rows ? flat : t("figures.not_yet"),
       };
-      const some = t(part > 1 ? "routing.all_support" : "routing.share", values);
-      fill(
-        share,
-        t("routing.colours"),
-        " ",
-        voters.length < trace.inputs ? some : t("routing.crowded"),
-      );
-      fill(
-        all,
-        t(`routing.arrangement.${(trace.windows?.types ?? 1) > 1 ? "type" : "all"}`, {
-          all: trace.inputs,
-        }),
-      );
-      options.classList.toggle("placeless", (trace.windows?.types ?? 1) === 1);
-    },
-  );
+    /** @param {import("../../ui/heatmap.js").Cell} cell */
+    function hover({ column, row: j }) {
+      const values = { i: voters[column], j: trace?.names[j] };
+      const value = rows && fixed(rows[voters[column]][j], 4);
+      return value && lab.rich(`figures.hover.${title}`, { ...values, value });
+    }
+    return h(Heatmap, {
+      ...{ grid, testid: `heatmap-${name}` },
+      class: scene?.step.line.assigns === name ? "changed" : "",
+      point: (cell, event) => showTooltip(lab, cell && hover(cell), event),
+      pick: (cell) => pickPair(lab, trace, voters[cell.column], cell.row),
+    });
+  });
 
-  watch(
-    () => /** @type {const} */ ([subject.scene(), view.arrangement, view.showChange]),
-    ([now]) => {
-      for (const { name, element, show } of figures) {
-        element.classList.toggle("changed", now?.step.line.assigns === name);
-        if (!now || !data) {
-          show(null);
-          continue;
-        }
-        const { columns, [name]: quantity } = data;
-        const rows = quantity.history[now.step[name]];
-        const first = rows?.[columns.voters[0]][0];
-        const isFlat =
-          rows &&
-          columns.voters.every((i) => Array.from(rows[i]).every((value) => value === first));
-        const column = columns.voters.indexOf(now.i);
-        show({
-          name: titleOf(name),
-          caption: captionOf(lab, now),
-          columns,
-          rows: {
-            count: now.trace.names.length,
-            title: "class",
-            ticks: classTicks(now.trace.names),
-          },
-          value: (column, j) => (rows ? rows[columns.voters[column]][j] : quantity.scale.centre),
-          scale: quantity.scale,
-          marked: column < 0 ? null : { column, row: now.j },
-          note: rows
-            ? isFlat
-              ? t("figures.all_equal", { value: fixed(first) })
-              : undefined
-            : t("figures.not_yet"),
-        });
-      }
-    },
+  const { windows, inputs: all = 0 } = useLast(trace) ?? {};
+  const hasTypes = (windows?.types ?? 1) > 1;
+  /** @type {[string, string][]} */
+  const arrangements = [
+    ["strongest", t("routing.arrangement.strongest")],
+    ["type", t(`routing.arrangement.${hasTypes ? "type" : "all"}`, { all })],
+  ];
+  if (hasTypes) arrangements.push(["position", t("routing.arrangement.position")]);
+  const arrange = (/** @type {string} */ next) => act({ arrangement: next });
+  const options = row(
+    segments(t("routing.arrangement.label"), arrangements, arrangement, arrange, "arrangement"),
+    grow(),
+    checkbox(t("routing.show_change"), showChange, (on) => act({ showChange: on }), {
+      testid: "show-change",
+    }),
   );
+  const share = trace && [t("routing.colours"), " ", shareOf(lab, trace, voters)];
+  return [options, maps, h("p", { class: "note", testid: "share" }, share)];
+}
 
-  const options = h(
-    "div",
-    { class: "row" },
-    segments(
-      lab,
-      t("routing.arrangement.label"),
-      [
-        ["strongest", t("routing.arrangement.strongest")],
-        ["type", all],
-        ["position", t("routing.arrangement.position")],
-      ],
-      () => view.arrangement,
-      (arrangement) => update({ arrangement }),
-      "arrangement",
-    ),
-    h("span", { class: "grow" }),
-    checkbox(
-      lab,
-      t("routing.show_change"),
-      () => view.showChange,
-      (showChange) => update({ showChange }),
-      { testid: "show-change" },
-    ),
-  );
-  const element = h(
-    "section",
-    { class: "card maps", "data-panel": "maps" },
-    options,
-    figures.map((figure) => figure.element),
-    share,
-  );
-  return { element, figures };
+/** What the voters on show amount to.
+ * @param {import("../../state/lab.js").Lab} lab @param {Trace} trace @param {number[]} voters */
+function shareOf({ t }, trace, voters) {
+  if (voters.length === trace.inputs) return t("routing.crowded");
+  const part = trace.share(voters, trace.winner);
+  const values = { n: voters.length, all: trace.inputs, name: trace.names[trace.winner] };
+  return t(part > 1 ? "routing.all_support" : "routing.share", { ...values, share: percent(part) });
 }

@@ -1,79 +1,83 @@
 // @ts-check
-// What the whole routing page looks at: one trace, at one step, with one pair chosen.
+// What the views of a routing look at: one trace, at one step, with one pair chosen.
 
-import { inked } from "../../state/digit.js";
-import { follow } from "../../state/follow.js";
-import { stepOf } from "../../maths/steps.js";
-import { chooseOutput, chosenOutput } from "../capsule.js";
+import { lastPosition, loopOf, stepAt, stepOf } from "../../maths/steps.js";
+import { chooseOutput, chosenOutput, inked } from "../../state/digit.js";
+import { useFollow, useLab } from "../../ui/h.js";
 
 /**
  * @typedef {import("../../state/lab.js").Lab} Lab
  * @typedef {import("../../maths/trace.js").Trace} Trace
  * @typedef {{trace: Trace, step: import("../../maths/steps.js").Step, i: number, j: number}} Scene
- * @typedef {ReturnType<typeof followSubject>} Subject
- * @typedef {(lab: Lab, subject: Subject, isOpen: () => boolean) => Node} Tab
  */
 
-/** @param {Lab} lab */
-export function followSubject(lab) {
-  const { view, watch } = lab.store;
+/** The digit or the example, with any "what if". Null while the canvas is empty.
+ * @param {Lab} lab @returns {import("../../backends/calls.js").TraceRequest | null} */
+export function requestOf(lab) {
+  const { example, swapAxes, iterations, whatIf } = lab.view;
+  if (!lab.can.draw) return { example, swapAxes, iterations, whatIf };
+  const source = inked(lab);
+  return source && { source, iterations, whatIf };
+}
 
-  /** The digit or the file, with any "what if". Null while the canvas is empty. */
-  function request() {
-    const { file, example, swapAxes, iterations, whatIf } = view;
-    const source = file ? null : inked(lab);
-    if (file) return { file: file.content, example, swapAxes, iterations, whatIf };
-    return source && { source, iterations, whatIf };
-  }
-  /** @param {NonNullable<ReturnType<typeof request>>} asked */
-  const ask = (asked) => (asked.source ? lab.backend.trace(asked) : lab.backend.route(asked));
-
+/** The whole trace for `requestOf`. */
+export function useWholeTrace() {
+  const lab = useLab();
+  const { view } = lab;
   // All votes are 20 times the size of those that matter, so they wait for the pen to lift.
   const excerptWillDo = () =>
-    view.drawing &&
+    lab.isPenDown.value &&
     view.voter === null &&
     view.arrangement === "strongest" &&
     ["votes", "pair"].includes(view.routingTab);
-  const answer = follow(
-    lab,
-    () => {
-      const asked = request();
-      return asked?.source && excerptWillDo() ? { ...asked, excerpt: true } : asked;
-    },
-    ask,
-  );
-  const trace = () => (view.paper && answer()?.paper) || answer();
+  return useFollow(() => {
+    const asked = requestOf(lab);
+    return asked?.source && excerptWillDo() ? { ...asked, excerpt: true } : asked;
+  }, lab.backend.trace);
+}
 
-  /** A choice that belongs to another model gives way to the strongest. @returns {Scene | null} */
-  function scene() {
-    const now = trace();
-    if (!now) return null;
-    const i = view.voter !== null && now.uHat[view.voter] ? view.voter : now.strongest[0];
-    return { trace: now, step: stepOf(now, view), i, j: chosenOutput(lab, now) };
-  }
+/** A choice that belongs to another model gives way to the strongest.
+ * @param {Lab} lab @param {Trace | null} trace @returns {Scene | null} */
+export function sceneOf(lab, trace) {
+  if (!trace) return null;
+  const { voter } = lab.view;
+  const i = voter !== null && trace.uHat[voter] ? voter : trace.strongest[0];
+  return { trace, step: stepOf(trace, lab.view), i, j: chosenOutput(lab, trace) };
+}
 
+/** A click on a figure. Null leaves that side as it is.
+ * @param {Lab} lab @param {Trace | null} trace @param {number | null} i @param {number | null} j */
+export const pickPair = (lab, trace, i, j) =>
+  chooseOutput(lab, trace, j ?? lab.view.output, { voter: i ?? lab.view.voter });
+
+/** A rule's lines, one at a time.
+ * @param {Lab} lab @param {Trace | null} trace @returns {import("../../state/lab.js").Steps} */
+export function lineSteps(lab, trace) {
+  const now = () => trace && stepOf(trace, lab.view);
   return {
-    request,
-    ask,
-    answer,
-    trace,
-    scene,
-    /** @param {(scene: Scene | null) => void} show */
-    watch: (show, isOpen = () => true) =>
-      watch(
-        () => isOpen() && scene(),
-        (now) => now !== false && show(now),
-      ),
-    /** A click on a figure. Null leaves that side as it is.
-     * @param {number | null} voter @param {number | null} output */
-    pick(voter, output) {
-      chooseOutput(lab, trace(), output ?? view.output, { voter: voter ?? view.voter });
+    last: trace ? lastPosition(trace) : 0,
+    stride: trace ? loopOf(trace).length : 1,
+    pace: 800,
+    get position() {
+      return now()?.position ?? 0;
+    },
+    get label() {
+      const values = { k: (now()?.iteration ?? 0) + 1, r: trace?.iterations };
+      return lab.t(this.position ? "home.iteration" : "routing.start", values);
+    },
+    get caption() {
+      const scene = sceneOf(lab, trace);
+      return scene ? captionOf(lab, scene) : undefined;
+    },
+    go(position) {
+      const next = trace && stepAt(trace, position);
+      if (next) lab.act({ iteration: next.iteration, line: next.line.number });
     },
   };
 }
 
 /** How a trace departs from the network's own. @param {Lab} lab @param {Trace} trace */
-export function changesOf({ text: { t } }, { rule, changes }) {
+export function changesOf({ t }, { rule, changes }) {
   const { untrained, silenced, misled } = changes;
   const list = silenced.slice(0, 8).join(", ") + (silenced.length > 8 ? ", …" : "");
   return [
@@ -85,12 +89,11 @@ export function changesOf({ text: { t } }, { rule, changes }) {
   ].flatMap((each) => each || []);
 }
 
-/** What a saved figure says of its origin. @param {Lab} lab @param {Scene} scene */
+/** What a saved file says of its origin. @param {Lab} lab @param {Scene} scene */
 export function captionOf(lab, { trace, step }) {
-  const { t } = lab.text;
-  const { file, paper } = lab.store.view;
+  const { t } = lab;
   const values = { k: step.iteration + 1, r: trace.iterations, line: step.line.number };
-  const origin = [file?.name ?? lab.model.name, ...(paper ? [t("routing.file.papers")] : [])];
+  const origin = [lab.backend.name, ...(lab.view.paper ? [t("routing.file.papers")] : [])];
   const when = step.position ? t("routing.after_line", values) : t("routing.start");
   return [...origin, when, ...changesOf(lab, trace)].join(" · ");
 }

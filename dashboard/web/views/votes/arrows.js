@@ -2,12 +2,12 @@
 // One output's votes as arrows: first as they were cast, then weighted and laid head to tail.
 
 import { range } from "../../maths/numbers.js";
-import { attr, svg } from "../../ui/h.js";
+import { h } from "../../ui/h.js";
 import { fixed } from "../../maths/format.js";
 import { chain, fan, weightedVotes } from "../../maths/arrows.js";
 import { norm } from "../../maths/vectors.js";
-import { arrowPath, group } from "../../ui/marks.js";
-import { extent, spans } from "../../ui/plot.js";
+import { arrowPath, series } from "../../ui/marks.js";
+import { extent } from "../../ui/plot.js";
 
 /**
  * @typedef {import("../../maths/trace.js").Trace} Trace
@@ -80,22 +80,14 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
       const special = n < voters.length && accent?.(voters[n]);
       const look = { d, stroke: special || colour, "stroke-width": special ? 3 : 2 };
       if (!special && (n >= voters.length || isMinor?.(voters[n])))
-        return svg("path", { ...look, "stroke-opacity": 0.35 });
+        return h("path", { ...look, "stroke-opacity": 0.35 });
       // The unseen, wider copy makes it easier to point at.
-      return svg(
-        "g",
-        {},
-        svg("path", look),
-        svg("path", { d, stroke: "transparent", "stroke-width": 12 }),
-      );
+      const target = { d, class: "unsaved", "stroke-width": 12, "pointer-events": "stroke" };
+      return h("g", {}, h("path", look), h("path", target));
     });
     const [xs, ys] = [0, 1].map((axis) => ends.map(([, tip]) => tip[axis]));
-    const series = group(
-      lab,
-      { xs, ys, hover, pick: pick && ((n) => n < voters.length && pick(voters[n])) },
-      paths,
-    );
-    return attr(series, {
+    const choose = pick && ((/** @type {number} */ n) => void (n < voters.length && pick(voters[n])));
+    return series(lab, { xs, ys, hover, pick: choose }, paths, {
       "data-voters": voters.join(" "),
       fill: "none",
       "stroke-linecap": "round",
@@ -107,17 +99,17 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
   function bar(name, length, above) {
     if (step[name] !== step.c || step.c < 0) return [];
     const level = box.top + box.height - above;
-    const key = trace.squashes ? name : `plain_${name}`;
-    const words = spans(text.rich(`figures.arrows.${key}`, { length: fixed(length) }));
+    const key = trace.rule.squashes ? name : `plain_${name}`;
+    const words = text.spans(`figures.arrows.${key}`, { length: fixed(length) });
     const look =
       name === "v"
         ? { stroke: colour, "stroke-width": 8 }
         : { stroke: colours.text, "stroke-width": 2 };
     const guide = `M${x(length)} ${y(0)}V${level}`;
     return [
-      name === "s" && svg("path", { d: guide, stroke: colours.muted, "stroke-dasharray": "2 3" }),
-      svg("path", { d: `M${x(0)} ${level}H${x(length)}`, "data-length": name, ...look }),
-      svg(
+      name === "s" && h("path", { d: guide, stroke: colours.muted, "stroke-dasharray": "2 3" }),
+      h("path", { d: `M${x(0)} ${level}H${x(length)}`, "data-length": name, ...look }),
+      h(
         "text",
         { x: x(0), y: level - (name === "v" ? 8 : 5), fill: colours.text, "font-size": 12.5 },
         words,
@@ -146,7 +138,7 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
     if (step.c < 0 || unit * xs[1] > SMALL * box.width || times < 2) return [];
     const middle = [(xs[0] + xs[1]) / 2, (ys[0] + ys[1]) / 2];
     return [
-      svg("rect", {
+      h("rect", {
         x: left,
         y: top,
         width,
@@ -155,7 +147,7 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
         fill: colours.card,
         stroke: colours.border,
       }),
-      svg("text", { x: left + 8, y: top + 15 }, text.t("figures.arrows.enlarged", { times })),
+      h("text", { x: left + 8, y: top + 15 }, text.t("figures.arrows.enlarged", { times })),
       drawn(([px, py]) => [
         left + width / 2 + (px - middle[0]) * times * unit,
         top + 9 + height / 2 - (py - middle[1]) * times * unit,
@@ -165,7 +157,7 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
 
   return [
     drawn(([px, py]) => [x(px), y(py)]),
-    svg("circle", { cx: x(0), cy: y(0), r: 3, fill: colours.text }),
+    h("circle", { cx: x(0), cy: y(0), r: 3, fill: colours.text }),
     ...bar("s", trace.sLengths[step.s]?.[j], 35),
     ...bar("v", trace.lengths[step.v]?.[j], 7),
     ...enlarged(),

@@ -1,12 +1,12 @@
 // @ts-check
 // One output's votes as dots, with the Gaussian that the rule has fitted to them.
 
-import { attr, svg } from "../../ui/h.js";
+import { h } from "../../ui/h.js";
 import { fixed } from "../../maths/format.js";
 import { ellipseOf, inPlane, planeOf } from "../../maths/gaussians.js";
 import { norm } from "../../maths/vectors.js";
-import { group } from "../../ui/marks.js";
-import { extent, spans } from "../../ui/plot.js";
+import { series } from "../../ui/marks.js";
+import { extent } from "../../ui/plot.js";
 
 /** @typedef {import("../../maths/trace.js").Trace} Trace */
 
@@ -47,7 +47,7 @@ export function voteGaussians(lab, { x, y, box }, votes) {
     return text.rich("figures.hover.vote", { ...values, b, c });
   }
   const dots = points.map(([across, up], n) =>
-    svg("circle", {
+    h("circle", {
       cx: x(across),
       cy: y(up),
       r: 1.5 + 6 * Math.sqrt(share(voters[n])),
@@ -56,7 +56,7 @@ export function voteGaussians(lab, { x, y, box }, votes) {
     }),
   );
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const series = group(lab, { xs, ys, hover, pick: pick && ((n) => pick(voters[n])) }, dots);
+  const choose = pick && ((/** @type {number} */ n) => pick(voters[n]));
 
   function gaussian() {
     if (!trace.variance || step.s < 0) return [];
@@ -67,24 +67,24 @@ export function voteGaussians(lab, { x, y, box }, votes) {
     );
     const [cx, cy, pixels] = [x(centre[0]), y(centre[1]), x(1) - x(0)];
     const rings = [1, 2].map((sigmas) =>
-      svg("ellipse", {
+      h("ellipse", {
         ...{ cx, cy, rx: sigmas * radii[0] * pixels, ry: sigmas * radii[1] * pixels },
         transform: `rotate(${(-180 * angle) / Math.PI} ${cx} ${cy})`,
         ...{ fill: colour, "fill-opacity": 0.1, stroke: colour, "data-sigmas": sigmas },
       }),
     );
-    return [...rings, svg("path", { d: `M${cx - 5} ${cy}h10m-5 -5v10`, stroke: colours.text })];
+    return [...rings, h("path", { d: `M${cx - 5} ${cy}h10m-5 -5v10`, stroke: colours.text })];
   }
   const place = { x: box.left + box.width - 4, y: box.top + 14, "text-anchor": "end" };
   const length = step.v >= 0 && fixed(trace.lengths[step.v][j]);
   return [
     ...gaussian(),
-    attr(series, { "data-voters": voters.join(" ") }),
+    series(lab, { xs, ys, hover, pick: choose }, dots, { "data-voters": voters.join(" ") }),
     length &&
-      svg(
+      h(
         "text",
         { ...place, fill: colours.text, "font-size": 12.5 },
-        spans(text.rich("figures.arrows.activation", { length })),
+        text.spans("figures.arrows.activation", { length }),
       ),
   ];
 }

@@ -1,7 +1,7 @@
 // @ts-check
 // The image that the loss is about. It holds the classes that are ticked as present.
 
-import { base64Of, bytesOf } from "../../../backends/wire.js";
+import { base64Of, bytesOf } from "../../../maths/image.js";
 import { inked, opening } from "../../../state/digit.js";
 import { follow } from "../../../state/follow.js";
 import { same } from "../../../maths/same.js";
