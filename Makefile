@@ -37,6 +37,7 @@ lint: lint-python lint-web
 lint-python: .venv/tools-installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 
 lint-web: node_modules/installed

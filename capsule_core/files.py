@@ -1,4 +1,4 @@
-"""Files on disk: writing them whole, and recognising damaged and stray ones."""
+"""Files on disk: writing them whole, locking a folder, and recognising damaged and stray ones."""
 
 import glob
 import lzma
@@ -7,10 +7,12 @@ import secrets
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tokenize import TokenError
 from typing import BinaryIO
+
+from filelock import FileLock, Timeout
 
 from capsule_core.errors import InputError
 
@@ -28,6 +30,7 @@ DAMAGED_NPZ = (
     ValueError,
 )
 
+LOCK_FILE = ".lock"
 _SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "lost+found")
 
 
@@ -67,3 +70,30 @@ def remove_partial_copies(path: Path) -> None:
     """Clear away what killed writers left. Only for a file that no other process is writing."""
     for partial in path.parent.glob(f"{glob.escape(path.name)}.*.partial"):
         partial.unlink()
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Have a folder to ourselves. The system frees the lock even if the process is killed."""
+    missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as leaving:
+        for path in reversed(missing):
+            leaving.callback(_remove_if_empty, path)  # a refused command leaves nothing behind
+        try:
+            leaving.enter_context(FileLock(folder / LOCK_FILE, blocking=False))
+        except Timeout as error:
+            raise InputError(
+                "output_in_use",
+                f"Another command is writing to {folder}. Wait for it, or choose another --out.",
+            ) from error
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows refuses, and there the library removes the file
+                (folder / LOCK_FILE).unlink()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

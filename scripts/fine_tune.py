@@ -26,8 +26,8 @@ from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.formats.checkpoint import read_notes, replace_notes, save_model
 from capsule_core.formats.training_notes import FineTuning
 from capsule_core.ink.framing import SIZE
+from capsule_core.model.recipe import Recipe
 from capsule_core.training.evaluation import evaluate, read_out
-from capsule_core.training.recipe import Recipe
 from capsule_core.training.trainer import MODEL_FILE, Run
 
 DROPOUTS = (0.0, 0.2)

@@ -13,8 +13,8 @@ from capsule_core.data.holdout import hold_out
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.experiments.job import subset
 from capsule_core.ink.framing import SIZE
+from capsule_core.model.recipe import Recipe
 from capsule_core.training.playground import HELD_OUT, MOST_IMAGES, digits_path
-from capsule_core.training.recipe import Recipe
 
 CREDIT = "From MNIST's training file, by Yann LeCun and Corinna Cortes, CC BY-SA 3.0."
 

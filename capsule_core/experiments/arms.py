@@ -6,7 +6,7 @@ from capsule_core.experiments.contenders import Kind, Network
 from capsule_core.experiments.job import FurtherJob, Job
 from capsule_core.experiments.run_cache import RunCache
 from capsule_core.experiments.tuning import Tuning, tune
-from capsule_core.training.recipe import Recipe
+from capsule_core.model.recipe import Recipe
 
 Seeds = tuple[float, ...]  # one figure for each seed, in the plan's order
 

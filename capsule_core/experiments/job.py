@@ -15,10 +15,10 @@ from capsule_core.formats.training_notes import Validation
 from capsule_core.model.config import CapsNetConfig
 from capsule_core.model.losses import margin_loss, reconstruction_loss
 from capsule_core.model.network import CapsNet
+from capsule_core.model.recipe import Recipe
 from capsule_core.training.batches import in_epoch_order
 from capsule_core.training.devices import precision
 from capsule_core.training.loop import TrainingLoop
-from capsule_core.training.recipe import Recipe
 
 _SAVE_EVERY = 100  # steps: the most that an interruption can lose
 _SECOND_CONVOLUTION = ("primary.weight", "features.3.weight")  # of a CapsNet, and of the CNN

@@ -11,9 +11,9 @@ from capsule_core.experiments.examples import Examples, found
 from capsule_core.experiments.job import largest_couplings
 from capsule_core.experiments.pair_measures import decode_each, mean, squared_error
 from capsule_core.formats.checkpoint import weights_hash
-from capsule_core.formats.survey import CLEAR_PER_CLASS, HARD, POSES_PER_CLASS, Survey
+from capsule_core.formats.survey import Survey
 from capsule_core.model.network import CapsNet
-from capsule_core.training.evaluation import read_out
+from capsule_core.training.evaluation import CLEAR_PER_CLASS, HARD, POSES_PER_CLASS, read_out
 from capsule_core.training.voting import VoteTally
 
 _MISTAKES_PER_CELL = 3

@@ -22,8 +22,8 @@ from capsule_core.experiments.job import FurtherJob, Job, JobRun, subset
 from capsule_core.experiments.plan import Plan
 from capsule_core.files import remove_partial_copies
 from capsule_core.formats.training_notes import Notes, Validation
+from capsule_core.model.recipe import Recipe
 from capsule_core.training.devices import precision
-from capsule_core.training.recipe import Recipe
 
 # Told what is being done, how much of it is finished, and how much there is.
 Progress = Callable[[str, int, int], None]

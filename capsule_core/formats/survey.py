@@ -15,21 +15,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from capsule_core.data.labelled import Labelled, turns
+from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 from capsule_core.files import DAMAGED_NPZ, write_atomically
-from capsule_core.formats.checkpoint import weights_hash
-from capsule_core.model.network import CapsNet
-from capsule_core.training.evaluation import read_out
-from capsule_core.training.voting import VoteTally
 
 FORMAT_VERSION = 2  # 1 lacked half_support_voters and routing_changes_winner
-
-CLEAR_PER_CLASS = 3
-HARD = 20
-MISTAKES_PER_CELL = 12
-MISTAKES = 1000
-POSES_PER_CLASS = 500
 
 _LARGEST_UNPACKED = 2**29  # bytes
 
@@ -54,40 +44,6 @@ class Survey:
     clear_partners: Tensor | None = None
     hard_partners: Tensor | None = None
     mistakes_partners: Tensor | None = None
-
-
-def make_survey(model: CapsNet, validation: Labelled, test: Labelled | None = None) -> Survey:
-    """Measure on ``test``, or on ``validation`` where there is none."""
-    data = validation if test is None else test
-    classes = model.config.classes
-    votes = VoteTally(model)
-    readout = read_out(model, data, votes)
-    cells = data.labels * classes + readout.predictions
-    longest, second = readout.v.norm(dim=-1).topk(2).values.T
-
-    wrong = (readout.predictions != data.labels).nonzero()[:, 0]
-    turn = turns(cells[wrong])
-    # Every cell gets its first mistake before any gets its second, so the cap empties few cells.
-    count = min(int((turn < MISTAKES_PER_CELL).sum()), MISTAKES)
-    shown = wrong[turn.argsort(stable=True)[:count]].sort().values
-
-    # Sliders and analyses are scaled by the poses, so these never come from test data.
-    posed = validation[turns(validation.labels) < POSES_PER_CLASS]
-    return Survey(
-        model=weights_hash(model),
-        split="validation" if test is None else "test",
-        confusion=cells.bincount(minlength=classes**2).view(classes, classes),
-        reconstruction_error=readout.scores.reconstruction_error,
-        largest_coupling=readout.largest_coupling,
-        clear=data[turns(data.labels) < CLEAR_PER_CLASS],
-        hard=data[(longest - second).argsort(stable=True)[:HARD]],
-        mistakes=data[shown],
-        mistaken_for=readout.predictions[shown],
-        poses=read_out(model, posed).v[torch.arange(len(posed)), posed.labels].float(),
-        pose_labels=posed.labels,
-        half_support_voters=votes.scores.half_support_voters,
-        routing_changes_winner=votes.scores.routing_changes_winner,
-    )
 
 
 def survey_path(model_path: Path) -> Path:

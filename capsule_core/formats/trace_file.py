@@ -14,21 +14,8 @@ from capsule_core.errors import InputError
 from capsule_core.files import write_atomically
 from capsule_core.formats.npz import Archive
 from capsule_core.formats.stored_trace import format_version, read_stored
-from capsule_core.formats.trace_upload import MAX_FILE_BYTES, Upload, read_upload
-from capsule_core.own_network.checking import Finding, check
 from capsule_core.routing.route import Routing
 from capsule_core.routing.trace import QUANTITIES, Trace
-
-__all__ = [
-    "MAX_FILE_BYTES",
-    "Finding",
-    "Upload",
-    "check",
-    "load_trace",
-    "read_upload",
-    "save_trace",
-    "trace_bytes",
-]
 
 
 def trace_bytes(trace: Routing) -> bytes:
@@ -69,10 +56,8 @@ def trace_bytes(trace: Routing) -> bytes:
     }.items():
         if tensor is not None:
             # NumPy has no bfloat16, and float32 holds each of its values exactly.
-            values = (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy(
-                force=True
-            )
-            arrays[name] = values[0] if len(trace) == 1 else values
+            values = tensor.float() if tensor.dtype == torch.bfloat16 else tensor
+            arrays[name] = (values[0] if len(trace) == 1 else values).numpy(force=True)
     file = io.BytesIO()
     np.savez(file, allow_pickle=False, **arrays)
     return file.getvalue()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import ConfigDict, with_config
 
-from capsule_core.training.recipe import Recipe
+from capsule_core.model.recipe import Recipe
 
 
 @dataclass(frozen=True)

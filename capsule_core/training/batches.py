@@ -11,7 +11,7 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.data.pen import PenDigit
 from capsule_core.ink.framing import SIZE
 from capsule_core.ink.strokes import render_strokes
-from capsule_core.training.recipe import Recipe
+from capsule_core.model.recipe import Recipe
 
 PEN_WIDTHS = (1.6, 3.4)  # pixels
 ROTATION = 0.2  # radians

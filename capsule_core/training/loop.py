@@ -17,9 +17,9 @@ from torch import Tensor, nn
 from capsule_core.errors import InputError
 from capsule_core.formats.checkpoint import Header, damaged, read_tensors, write_tensors
 from capsule_core.formats.training_notes import Validation
+from capsule_core.model.recipe import FURTHER_DECAY, Recipe
 from capsule_core.training.devices import precision
 from capsule_core.training.muon import muon_step
-from capsule_core.training.recipe import FURTHER_DECAY, Recipe
 
 Model = TypeVar("Model", bound=nn.Module)
 

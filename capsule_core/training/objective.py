@@ -6,7 +6,7 @@ from torch import Tensor
 
 from capsule_core.model.losses import margin_loss, total_loss, vote_loss
 from capsule_core.model.network import CapsNet
-from capsule_core.training.recipe import Recipe
+from capsule_core.model.recipe import Recipe
 
 _LEAST_INK = 1e-6  # so that a blank image still has voters to choose from
 

@@ -16,15 +16,15 @@ from torch import Tensor
 
 from capsule_core.data.labelled import Labelled
 from capsule_core.formats.checkpoint import load_model, save_model
-from capsule_core.formats.survey import make_survey, save_survey
+from capsule_core.formats.survey import save_survey
 from capsule_core.formats.training_notes import Notes, Validation
 from capsule_core.model.config import PARTS
 from capsule_core.model.network import CapsNet
+from capsule_core.model.recipe import PARTS_RECIPE
 from capsule_core.training.batches import batch
-from capsule_core.training.evaluation import read_out
+from capsule_core.training.evaluation import make_survey, read_out
 from capsule_core.training.loop import TrainingLoop
 from capsule_core.training.objective import batch_loss
-from capsule_core.training.recipe import PARTS_RECIPE
 
 MOST_IMAGES = 15_000
 HELD_OUT = 1000

@@ -14,15 +14,15 @@ from capsule_core.data.pen import PenSplit, check_reads_digits, rendered
 from capsule_core.errors import InputError
 from capsule_core.files import remove_partial_copies
 from capsule_core.formats.checkpoint import Header, damaged, load_model, replace_notes, save_model
-from capsule_core.formats.survey import Survey, make_survey, save_survey
+from capsule_core.formats.survey import Survey, save_survey
 from capsule_core.formats.training_notes import Notes, Validation
 from capsule_core.model.config import CapsNetConfig
 from capsule_core.model.network import CapsNet, parameter_count
+from capsule_core.model.recipe import Recipe
 from capsule_core.training.batches import batch
-from capsule_core.training.evaluation import evaluate, read_out
+from capsule_core.training.evaluation import evaluate, make_survey, read_out
 from capsule_core.training.loop import TrainingLoop
 from capsule_core.training.objective import batch_loss
-from capsule_core.training.recipe import Recipe
 
 MODEL_FILE, STATE_FILE = "model.safetensors", "state.safetensors"
 MOST_PARAMETERS = 250_000_000  # with their gradients and Adam's moments, 4 GB

@@ -11,7 +11,8 @@ from torch import Tensor
 from capsule_core import CapsNet, InputError, Trace, route
 from capsule_core.analysis.doubt import doubt
 from capsule_core.analysis.pose import draw
-from capsule_core.formats.trace_file import read_upload, trace_bytes
+from capsule_core.formats.trace_file import trace_bytes
+from capsule_core.formats.trace_upload import read_upload
 from capsule_core.model import what_if
 from dashboard.calls.call import Call, Index, LaneName, Message, Reply, within
 from dashboard.calls.inputs import Change, Number, Source

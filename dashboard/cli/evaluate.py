@@ -18,15 +18,15 @@ from capsule_core.data.pen import check_reads_digits, read_pen_split, rendered
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.formats.checkpoint import find_model, load_model, read_notes, weights_hash
-from capsule_core.formats.survey import make_survey, save_survey
+from capsule_core.formats.survey import save_survey
 from capsule_core.formats.training_notes import Notes
 from capsule_core.ink.padding import with_margin
 from capsule_core.model.config import DIGITS, CapsNetConfig
 from capsule_core.model.network import CapsNet
+from capsule_core.model.recipe import Recipe
 from capsule_core.own_network.routing_table import RoutingScores, measure_routing
 from capsule_core.training.devices import checked_device
-from capsule_core.training.evaluation import Scores, Tally, evaluate
-from capsule_core.training.recipe import Recipe
+from capsule_core.training.evaluation import Scores, Tally, evaluate, make_survey
 from capsule_core.training.voting import STRONGEST, VoteScores, VoteTally
 
 

@@ -24,9 +24,9 @@ from capsule_core.experiments.suite import (
     run_overlap_model,
 )
 from capsule_core.fast.memory import reuse_large_blocks
+from capsule_core.files import locked
 from capsule_core.ink.framing import SIZE
 from capsule_core.model.config import DIGITS
-from dashboard.cli.outputs import locked
 
 
 class _Bars:

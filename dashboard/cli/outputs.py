@@ -1,11 +1,9 @@
-"""Keeping a command from writing over what it reads, or over what another command is writing."""
+"""Keeping a command from writing over what it reads."""
 
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from capsule_core.data.sources import data_files
 from capsule_core.errors import InputError
@@ -15,7 +13,6 @@ from capsule_core.training.trainer import STATE_FILE
 
 # The arguments, of any command, that name where to write. Every other path is an input.
 OUTPUTS = ("out", "routing")
-LOCK_FILE = ".lock"
 
 
 def refuse_overwriting_inputs(arguments: Namespace) -> None:
@@ -47,30 +44,3 @@ def _inputs(arguments: Namespace) -> Iterator[Path]:
         with suppress(InputError):
             model = find_model(arguments.model)
             yield from (model, survey_path(model), model.with_name(STATE_FILE))
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Have a folder to ourselves. The system frees the lock even if the process is killed."""
-    missing = [path for path in (folder, *folder.parents) if not path.exists()]
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as leaving:
-        for path in reversed(missing):
-            leaving.callback(_remove_if_empty, path)  # a refused command leaves nothing behind
-        try:
-            leaving.enter_context(FileLock(folder / LOCK_FILE, blocking=False))
-        except Timeout as error:
-            raise InputError(
-                "output_in_use",
-                f"Another command is writing to {folder}. Wait for it, or choose another --out.",
-            ) from error
-        try:
-            yield
-        finally:
-            with suppress(OSError):  # Windows refuses, and there the library removes the file
-                (folder / LOCK_FILE).unlink()
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()

@@ -16,15 +16,15 @@ from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import read_pen_split
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
+from capsule_core.files import locked
 from capsule_core.formats.training_notes import Validation
 from capsule_core.model.config import PARTS, CapsNetConfig
 from capsule_core.model.network import parameter_count
+from capsule_core.model.recipe import PARTS_RECIPE, Recipe
 from capsule_core.own_network.importing import load_own_rule, names_code
 from capsule_core.routing.rule import find_rule
 from capsule_core.training.devices import checked_device
-from capsule_core.training.recipe import PARTS_RECIPE, Recipe
 from capsule_core.training.trainer import MODEL_FILE, STATE_FILE, Run, check_size
-from dashboard.cli.outputs import locked
 
 _NETWORKS = {"paper": (CapsNetConfig(), Recipe()), "parts": (PARTS, PARTS_RECIPE)}
 _SIZES = ("kernel_size", "conv_channels", "primary_types", "primary_dim", "class_dim", "iterations")

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
-from capsule_core.formats.trace_file import MAX_FILE_BYTES
+from capsule_core.formats.trace_upload import MAX_FILE_BYTES
 from capsule_core.ink.image_files import MAX_BYTES
 from dashboard.charts.palette import PALETTES
 from dashboard.hosts import sitemap

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from capsule_core import Routing, Trace, route
-from capsule_core.formats.trace_file import Finding, check
+from capsule_core.own_network.checking import Finding, check
 from dashboard.models.wire import Binary, pictures
 
 Numbers = dict[str, Any]

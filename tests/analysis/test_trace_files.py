@@ -11,7 +11,7 @@ from PIL import Image
 
 from capsule_core import InputError, render_strokes
 from capsule_core.formats.checkpoint import weights_hash
-from capsule_core.formats.trace_file import read_upload
+from capsule_core.formats.trace_upload import read_upload
 from dashboard.cli import main
 
 VOTES = np.arange(24.0).reshape(4, 2, 3)

@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from capsule_core import render_strokes
-from capsule_core.formats.trace_file import MAX_FILE_BYTES
+from capsule_core.formats.trace_upload import MAX_FILE_BYTES
 from dashboard.hosts.streamlit.channel import MAX_TEXT
 from tests.app.frames import from_frame, winner
 

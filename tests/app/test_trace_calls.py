@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from capsule_core import load_model, render_strokes, route
-from capsule_core.formats.trace_file import read_upload
+from capsule_core.formats.trace_upload import read_upload
 from capsule_core.model import what_if
 from dashboard.charts.palette import PALETTES
 from dashboard.hosts.page_setup import WEB

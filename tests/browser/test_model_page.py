@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from capsule_core import CapsNet, CapsNetConfig, load_model
 from capsule_core.data.labelled import Labelled
 from capsule_core.formats.checkpoint import save_model
-from capsule_core.formats.survey import make_survey, save_survey
+from capsule_core.formats.survey import save_survey
+from capsule_core.training.evaluation import make_survey
 from dashboard.models.library import open_model
 from scripts.chromium import at_rest
 from tests.browser.actions import click, downloaded, go_to, stored_view, text

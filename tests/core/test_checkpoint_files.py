@@ -16,7 +16,7 @@ from capsule_core.formats.checkpoint import (
     write_tensors,
 )
 from capsule_core.formats.training_notes import Notes, Validation
-from capsule_core.training.recipe import Recipe
+from capsule_core.model.recipe import Recipe
 from tests.core.small_networks import ODD, network
 
 HISTORY = (Validation(1, 0.2, 0.1, 30.0, 0.3, None), Validation(2, 0.3, 0.1, 20.0, 0.4, 0.5))

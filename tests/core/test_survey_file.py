@@ -10,7 +10,9 @@ from capsule_core import InputError
 from capsule_core.data.labelled import Labelled
 from capsule_core.formats import survey as surveys
 from capsule_core.formats.checkpoint import weights_hash
-from capsule_core.formats.survey import load_survey, make_survey, save_survey
+from capsule_core.formats.survey import load_survey, save_survey
+from capsule_core.training import evaluation
+from capsule_core.training.evaluation import make_survey
 from tests.core.small_networks import ODD, images, network
 
 
@@ -84,7 +86,7 @@ def test_each_cell_keeps_at_most_twelve_mistakes(survey):
 
 def test_the_overall_cap_takes_from_the_fullest_cells_first(survey, monkeypatch):
     has_mistakes = survey.confusion.clone().fill_diagonal_(0).clamp(max=1)
-    monkeypatch.setattr(surveys, "MISTAKES", int(has_mistakes.sum()))
+    monkeypatch.setattr(evaluation, "MISTAKES", int(has_mistakes.sum()))
     capped = make_survey(MODEL, VALIDATION, TEST)
     assert cell_counts(capped.mistakes.labels, capped.mistaken_for).equal(has_mistakes)
 
@@ -95,7 +97,7 @@ def test_poses_are_the_true_capsules_of_validation_images(survey):
 
 
 def test_poses_are_capped_for_each_class(monkeypatch):
-    monkeypatch.setattr(surveys, "POSES_PER_CLASS", 2)
+    monkeypatch.setattr(evaluation, "POSES_PER_CLASS", 2)
     assert make_survey(MODEL, VALIDATION).pose_labels.bincount().tolist() == [2] * 7
 
 

@@ -22,9 +22,9 @@ from capsule_core import render_strokes
 from capsule_core.data import mnist
 from capsule_core.experiments import shipped
 from capsule_core.experiments.plan import quick_plan
-from capsule_core.formats.trace_file import read_upload
+from capsule_core.formats.trace_upload import read_upload
+from capsule_core.model.recipe import Recipe
 from capsule_core.routing import rule
-from capsule_core.training.recipe import Recipe
 from dashboard.cli import experiment, main
 from dashboard.hosts.site import recorded_run
 from scripts.chromium import SEVEN

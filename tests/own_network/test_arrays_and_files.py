@@ -6,7 +6,8 @@ import pytest
 import torch
 
 import capsule_lab as lab
-from capsule_core.formats.trace_file import read_upload, trace_bytes
+from capsule_core.formats.trace_file import trace_bytes
+from capsule_core.formats.trace_upload import read_upload
 from capsule_core.model import what_if
 from capsule_core.routing.rules import dynamic
 from tests.core.small_networks import images, network

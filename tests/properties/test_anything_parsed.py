@@ -18,7 +18,7 @@ from capsule_core import InputError, load_model, render_strokes, route
 from capsule_core.data.idx import read_idx, read_split
 from capsule_core.data.pen import read_pen_split
 from capsule_core.formats.checkpoint import read_notes, read_tensors, save_model
-from capsule_core.formats.trace_file import read_upload
+from capsule_core.formats.trace_upload import read_upload
 from dashboard.calls import CALLS
 from dashboard.hosts.streamlit import channel
 from tests.app.frames import from_frame

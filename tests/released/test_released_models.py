@@ -13,7 +13,7 @@ from capsule_core.experiments import arms, run_cache
 from capsule_core.experiments.plan import quick_plan
 from capsule_core.formats.checkpoint import read_notes, weights_hash
 from capsule_core.formats.survey import load_survey, save_survey
-from capsule_core.training.recipe import Recipe
+from capsule_core.model.recipe import Recipe
 from capsule_core.training.trainer import Run
 
 RELEASED = Path(__file__).parent / "v1"

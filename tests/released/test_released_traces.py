@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import capsule_lab as lab
-from capsule_core.formats.trace_file import read_upload
+from capsule_core.formats.trace_upload import read_upload
 
 RELEASED = Path(__file__).parent / "v1"
 FILES = {"trace.npz": "dynamic", "routing-off.npz": "none"}

@@ -9,7 +9,8 @@ import torch
 
 from capsule_core import Trace, render_strokes, route
 from capsule_core.formats.checkpoint import shipped_models
-from capsule_core.formats.trace_file import read_upload, trace_bytes
+from capsule_core.formats.trace_file import trace_bytes
+from capsule_core.formats.trace_upload import read_upload
 from capsule_core.model import what_if
 from capsule_core.routing.rule import shipped_rules
 from dashboard.models.library import open_model

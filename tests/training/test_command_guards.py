@@ -12,10 +12,11 @@ import torch
 from PIL import Image
 
 from capsule_core.data import data_set, labelled
+from capsule_core.files import LOCK_FILE
 from capsule_core.formats.checkpoint import save_model
 from capsule_core.training import devices
 from capsule_core.training.trainer import Run
-from dashboard.cli import main, outputs
+from dashboard.cli import main
 from tests.core.small_networks import network
 from tests.training.sample_data import bars, write_idx, write_idx_set
 
@@ -76,12 +77,12 @@ def test_a_second_command_cannot_write_to_a_folder_in_use(fails, monkeypatch):
     monkeypatch.setattr(Run, "take_step", interrupted_by_others)
     assert main(f"{TRAIN} --out run".split()) == 0
     assert ["Another command is writing to run" in text for text in refusals] == 3 * [True]
-    assert not Path("run", outputs.LOCK_FILE).exists()
+    assert not Path("run", LOCK_FILE).exists()
 
 
 def test_the_lock_file_of_a_killed_run_stops_nothing():
     Path("run").mkdir()
-    Path("run", outputs.LOCK_FILE).touch()
+    Path("run", LOCK_FILE).touch()
     assert main(f"{TRAIN} --out run".split()) == 0
 
 

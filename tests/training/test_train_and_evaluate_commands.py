@@ -10,7 +10,7 @@ from capsule_core.data import arrays
 from capsule_core.formats.checkpoint import read_notes, save_model, weights_hash
 from capsule_core.formats.survey import load_survey
 from capsule_core.model.config import PARTS
-from capsule_core.training.recipe import PARTS_RECIPE
+from capsule_core.model.recipe import PARTS_RECIPE
 from capsule_core.training.trainer import Run
 from dashboard.cli import main
 from tests.core.small_networks import network

@@ -8,9 +8,9 @@ import torch
 from capsule_core import CapsNet
 from capsule_core.model.config import PARTS
 from capsule_core.model.losses import vote_loss
+from capsule_core.model.recipe import PARTS_RECIPE
 from capsule_core.training.batches import batch
 from capsule_core.training.objective import batch_loss, voters_by_ink, with_voter_dropout
-from capsule_core.training.recipe import PARTS_RECIPE
 from capsule_core.training.trainer import Run
 from tests.training.sample_data import labelled_bars
 

@@ -9,10 +9,10 @@ from capsule_core.data.labelled import Labelled
 from capsule_core.data.pen import PenDigit, PenSplit
 from capsule_core.formats.checkpoint import read_notes, read_tensors, weights_hash, write_tensors
 from capsule_core.formats.survey import load_survey
+from capsule_core.model.recipe import Recipe
 from capsule_core.training import trainer
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import evaluate
-from capsule_core.training.recipe import Recipe
 from capsule_core.training.trainer import Run
 from tests.core.small_networks import SMALL
 from tests.training.sample_data import labelled_bars

@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from capsule_core.errors import InputError
-from capsule_core.files import write_atomically
-from dashboard.cli.outputs import locked
+from capsule_core.files import locked, write_atomically
 
 RECORD = ".capsule-lab-site"  # marks the folder as ours, and lists what we wrote there
 
