@@ -1,10 +1,12 @@
-"""Runs, models and surveys that the first release wrote."""
+"""Runs, models and surveys that the two releases wrote."""
 
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
+import torch
 from torch.testing import assert_close
 
 from capsule_core import CapsNetConfig, InputError, load_model
@@ -17,11 +19,16 @@ from capsule_core.model.recipe import Recipe
 from capsule_core.training.trainer import Run
 
 RELEASED = Path(__file__).parent / "v1"
+SECOND = Path(__file__).parent / "v2"
 FINISHED = RELEASED / "finished/model.safetensors"
 CONFIG = CapsNetConfig(
     conv_channels=2, primary_types=1, primary_dim=2, class_dim=3, decoder_widths=(4,)
 )
 RECIPE = Recipe(steps=6, batch_size=8, validate_every=3)
+SECOND_CONFIG = replace(CONFIG, encoder="parts", rule="em", kernel_size=5, part_channels=3)
+SECOND_RECIPE = replace(
+    RECIPE, steps=4, further_steps=2, augmentation=0.6, voter_dropout=0.2, decoded_votes=2
+)
 
 
 @pytest.fixture(scope="module")
@@ -47,14 +54,44 @@ def test_a_released_survey_opens_without_the_newer_figures(tmp_path):
         assert (each.half_support_voters, each.routing_changes_winner) == (None, None)
 
 
-def test_a_released_run_resumes_to_the_model_that_the_release_made(half_finished, digits):
-    run = Run(half_finished, digits, None, CONFIG, RECIPE)
+def test_the_second_releases_model_opens_with_its_own_weights_and_settings():
+    model = load_model(SECOND / "finished")
+    assert (model.config, weights_hash(model)) == (SECOND_CONFIG, "41e9ba18fdf4")
+    assert read_notes(SECOND / "finished").recipe == SECOND_RECIPE
+
+
+def test_the_second_releases_model_routes_as_it_did():
+    stored = np.load(SECOND / "em.npz")
+    trace = load_model(SECOND / "finished").trace(torch.tensor(stored["image"])[None], 2)
+    for name in ("u_hat", "c", "v"):
+        assert_close(getattr(trace, name)[0], torch.tensor(stored[name]), rtol=1e-3, atol=1e-6)
+
+
+def test_the_second_releases_survey_is_saved_again_with_every_array_unchanged(tmp_path):
+    survey = load_survey(SECOND / "finished/model.safetensors", "41e9ba18fdf4")
+    before = np.load(SECOND / "finished/model.survey.npz")
+    after = np.load(save_survey(survey, tmp_path / "copy.safetensors"))
+    for name in set(before) - {"format_version"}:
+        np.testing.assert_array_equal(after[name], before[name], strict=True)
+
+
+@pytest.mark.parametrize(
+    ("release", "config", "recipe", "steps_left"),
+    [(RELEASED, CONFIG, RECIPE, 2), (SECOND, SECOND_CONFIG, SECOND_RECIPE, 3)],
+    ids=["v1", "v2"],
+)
+def test_a_released_run_resumes_to_the_model_that_the_release_made(
+    tmp_path, digits, release, config, recipe, steps_left
+):
+    folder = shutil.copytree(release / "half-finished", tmp_path / "run")
+    finished = release / "finished"
+    run = Run(folder, digits, None, config, recipe)
     run.resume()
-    assert len(list(run.train())) == 2
+    assert len(list(run.train())) == steps_left
     # Another processor rounds otherwise, and may move a half-precision weight by its last bit.
-    ours, theirs = (load_model(path).state_dict() for path in (half_finished, FINISHED))
+    ours, theirs = (load_model(path).state_dict() for path in (folder, finished))
     assert_close(ours, theirs, rtol=1e-3, atol=1e-5)
-    losses = [entry.loss for entry in read_notes(FINISHED).history]
+    losses = [entry.loss for entry in read_notes(finished).history]
     assert [entry.loss for entry in run.history] == pytest.approx(losses, rel=1e-5)
 
 
