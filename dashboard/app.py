@@ -1,6 +1,5 @@
 """The app: ``streamlit run dashboard/app.py``."""
 
-import gc
 import socket
 import webbrowser
 from collections.abc import AsyncIterator
@@ -9,25 +8,24 @@ from pathlib import Path
 from threading import Thread
 
 import streamlit as st
-import torch
 from starlette.middleware import Middleware
 
-from capsule_core.training.devices import usable_cores
-from dashboard.hosts.streamlit.host_config import without_error_dialogs
-from dashboard.hosts.streamlit.origin import forbid_outside_lookup
+from dashboard.hosts.streamlit import loading
+from dashboard.hosts.streamlit.patches import (
+    forbid_outside_lookup,
+    skip_slow_checks,
+    without_error_dialogs,
+)
 from dashboard.hosts.streamlit.routes import base_path, routes
-from dashboard.models.library import open_model
-from dashboard.models.training_runs import discard_runs
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    # The lanes already run side by side, and a browser may share these cores.
-    torch.set_num_threads(max(1, usable_cores() // 4))
     forbid_outside_lookup()
-    open_model(None)
-    # Streamlit collects garbage after each script run, which is slow with all of PyTorch to search.
-    gc.freeze()
+    skip_slow_checks()
+    loading.start()
+    if not loading.serves_the_default_model():  # a user's model may be bad, and no server starts
+        await loading.finished()
     host = st.get_option("server.address")
     is_public = host in (None, "0.0.0.0", "::")
     address = _address("localhost" if is_public else host)
@@ -36,6 +34,9 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):  # Streamlit opens a browser only for plain scripts
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
     yield
+    await loading.finished()
+    from dashboard.models.training_runs import discard_runs
+
     discard_runs()
 
 

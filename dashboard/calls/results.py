@@ -8,7 +8,6 @@ from capsule_core.model.network import parameter_count
 from dashboard.calls.about import samples
 from dashboard.calls.call import Call, Reply
 from dashboard.charts import training
-from dashboard.charts.evidence import claims_evidence
 from dashboard.charts.palette import Theme
 from dashboard.charts.style import Style
 from dashboard.models.library import Model
@@ -24,6 +23,8 @@ class Results(Call):
 
     def answer(self, model: Model) -> Reply:
         if self.of == "claims":
+            from dashboard.charts.evidence import claims_evidence  # its statistics load slowly
+
             return claims_evidence(self.language, self.theme)
         if self.of == "poses":
             return {"poses": model.real_poses}

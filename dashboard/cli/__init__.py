@@ -10,6 +10,7 @@ from pathlib import Path
 from dashboard.cli import terminal
 
 # Named here as well as in the library, so that --help need not import PyTorch.
+DEFAULT_MODEL = "mnist"
 EXPERIMENTS = (
     "models",
     "transformations",
@@ -36,9 +37,9 @@ def _whole_number(lowest: int, highest: int = 2**31) -> Callable[[str], int]:
 def _add_model(parser: argparse.ArgumentParser, more: str = "") -> None:
     parser.add_argument(
         "--model",
-        default="mnist",
+        default=DEFAULT_MODEL,
         metavar="M",
-        help=f"a shipped name, a model file or a run's folder{more} (default: mnist)",
+        help=f"a shipped name, a model file or a run's folder{more} (default: %(default)s)",
     )
     parser.add_argument(
         "--rule",
@@ -195,6 +196,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    if arguments.command == "serve" and arguments.model == DEFAULT_MODEL and not arguments.own_rule:
+        from dashboard.cli.serve import run_default
+
+        return run_default(arguments)
+
     from capsule_core import InputError
     from capsule_core.own_network.importing import load_own_rule
     from capsule_core.training.devices import limit_threads, memory_errors_explained

@@ -6,17 +6,29 @@ from pathlib import Path
 
 from streamlit.web import cli
 
-from capsule_core.own_network.importing import names_code
-from dashboard.models.library import MODEL_VARIABLE, open_model
-from dashboard.models.own_model import FACTORY_VARIABLE, own_model
+from dashboard.models import FACTORY_VARIABLE, MODEL_VARIABLE
 
 
 def run(arguments: Namespace) -> int:
+    """For a model of the user's choice. A bad one is reported in one line, and no server starts."""
+    from capsule_core.own_network.importing import names_code
+    from dashboard.models.library import open_model
+    from dashboard.models.own_model import own_model
+
     variable = FACTORY_VARIABLE if names_code(arguments.model) else MODEL_VARIABLE
     os.environ[variable] = arguments.model
-    # A bad model is reported here, in one line, before a server starts.
     own_model(None)
     open_model(None)
+    return _listen(arguments)
+
+
+def run_default(arguments: Namespace) -> int:
+    """The default model needs no check, so the server listens before PyTorch has loaded."""
+    os.environ.pop(MODEL_VARIABLE, None)
+    return _listen(arguments)
+
+
+def _listen(arguments: Namespace) -> int:
     # As flags, because these must hold whatever the user's own Streamlit settings say.
     flags = [
         f"--server.address={arguments.host}",

@@ -4,13 +4,13 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
-from capsule_core.formats.trace_upload import MAX_FILE_BYTES
-from capsule_core.ink.image_files import MAX_BYTES
 from dashboard.charts.palette import PALETTES
 from dashboard.hosts import sitemap
 from dashboard.text import LANGUAGES, SYMBOLS, Language, catalogue, symbol_markup
 
 WEB = Path(__file__).parents[1] / "web"
+# A test holds these to capsule_core's own. The first page is served before that has been imported.
+LIMITS = {"pictureBytes": 200_000_000, "votesBytes": 16_000_000}
 
 
 def page_setup(language: Language) -> dict[str, object]:
@@ -22,7 +22,7 @@ def page_setup(language: Language) -> dict[str, object]:
         "symbols": {name: symbol_markup(name) for name in SYMBOLS},
         "palettes": {theme: asdict(palette) for theme, palette in PALETTES.items()},
         "lessons": sitemap.LESSONS,
-        "limits": {"pictureBytes": MAX_BYTES, "votesBytes": MAX_FILE_BYTES},
+        "limits": LIMITS,
     }
 
 

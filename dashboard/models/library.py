@@ -23,9 +23,8 @@ from capsule_core.formats.checkpoint import (
 from capsule_core.formats.survey import Survey, load_survey
 from capsule_core.model.network import CapsNet, parameter_count
 from capsule_core.model.what_if import untrained
-from dashboard.models import training_runs
+from dashboard.models import MODEL_VARIABLE, training_runs
 
-MODEL_VARIABLE = "CAPSULE_LAB_MODEL"  # how `serve --model` reaches the app
 _CACHED_PARAMETERS = 100_000_000  # twelve networks of the paper's size
 
 _known: dict[str, Path] = {}  # spares each request a search of the disk

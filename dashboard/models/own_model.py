@@ -8,9 +8,8 @@ import torch
 
 from capsule_core.own_network.capturing.network import CapturedNetwork, load_network
 from capsule_core.own_network.checking import Finding
+from dashboard.models import FACTORY_VARIABLE
 from dashboard.models.trace_numbers import batch_findings
-
-FACTORY_VARIABLE = "CAPSULE_LAB_FACTORY"  # how `serve --model module:factory` reaches the app
 
 
 @dataclass(frozen=True)

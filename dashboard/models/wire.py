@@ -1,11 +1,15 @@
 """Messages as JSON with arrays beside it, for every host. web/backend/wire.js is the other side."""
 
+from __future__ import annotations
+
 import base64
-import struct
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pydantic_core
-from torch import Tensor
+
+if TYPE_CHECKING:  # the server reads frames while PyTorch is still loading
+    from torch import Tensor
 
 
 class Binary:
@@ -50,9 +54,11 @@ def pack(message: object) -> tuple[bytes, list[bytes]]:
 def to_frame(message: object) -> bytes:
     """The JSON and then each buffer, each after its length as four bytes, lowest first."""
     text, buffers = pack(message)
-    return b"".join(
-        each for part in (text, *buffers) for each in (struct.pack("<I", len(part)), part)
-    )
+    return b"".join(map(framed, (text, *buffers)))
+
+
+def framed(part: bytes) -> bytes:
+    return len(part).to_bytes(4, "little") + part
 
 
 def parts_of(frame: bytes, most: int) -> Sequence[bytes]:

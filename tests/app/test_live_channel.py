@@ -8,7 +8,7 @@ from websockets.sync.client import connect
 
 from capsule_core import render_strokes
 from capsule_core.formats.trace_upload import MAX_FILE_BYTES
-from dashboard.hosts.streamlit.channel import MAX_TEXT
+from dashboard.hosts.streamlit.answers import MAX_TEXT
 from tests.app.frames import from_frame, winner
 
 SEVEN = [[[280, 260], [720, 240], [440, 800]]]

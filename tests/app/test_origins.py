@@ -5,7 +5,7 @@ from starlette.websockets import WebSocketDisconnect
 from streamlit import net_util
 from streamlit.testing.v1.util import patch_config_options
 
-from dashboard.hosts.streamlit.origin import forbid_outside_lookup
+from dashboard.hosts.streamlit.patches import forbid_outside_lookup
 from dashboard.hosts.streamlit.routes import routes
 
 LISTED = {"server.corsAllowedOrigins": ["https://class.example"]}

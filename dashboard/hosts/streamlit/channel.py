@@ -8,28 +8,17 @@ The call "ping" is answered at once, and tells a page that a silent connection i
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from capsule_core.errors import InputError
-from dashboard.calls import CALLS
-from dashboard.calls.call import Message, Name, Reply
-from dashboard.calls.outcome import refusal
-from dashboard.hosts.streamlit.lanes import LANES
-from dashboard.hosts.streamlit.origin import origin_is_allowed
-from dashboard.models.wire import parts_of, to_frame
+from dashboard.hosts.streamlit import loading
+from dashboard.hosts.streamlit.opening import opening
+from dashboard.hosts.streamlit.patches import origin_is_allowed
+from dashboard.models.wire import parts_of
 
-MAX_TEXT = 2**20  # bytes
 MAX_IN_FLIGHT = 12  # for one connection; a page has fewer widgets than that
-
-
-class Envelope(Message):
-    id: Annotated[int, Field(ge=0, lt=2**32)]
-    call: Name
-    request: dict[str, Any] = Field(default_factory=dict)
 
 
 async def channel(socket: WebSocket) -> None:
@@ -51,25 +40,13 @@ async def channel(socket: WebSocket) -> None:
 
 
 async def _handle(socket: WebSocket, frame: Mapping[str, Any]) -> None:
-    number = None
-    try:
-        text, *file = parts_of(frame.get("bytes") or b"", 2) or [(frame.get("text") or "").encode()]
-        if len(text) > MAX_TEXT:
-            raise InputError("bad_request", f"A message has at most {MAX_TEXT} bytes.")
-        envelope = Envelope.model_validate_json(text)
-        number = envelope.id
-        request = envelope.request | {"file": file[0]} if file else envelope.request
-        answer = to_frame({"id": number, "reply": await _answer(envelope.call, request)})
-    except Exception as error:
-        answer = to_frame({"id": number, **refusal(error)})
+    text, *file = parts_of(frame.get("bytes") or b"", 2) or [(frame.get("text") or "").encode()]
+    reply = None if loading.is_done() else opening().replay(text)
+    if reply is None:
+        await loading.finished()
+        from dashboard.hosts.streamlit.answers import answer
+
+        reply = await answer(text, file[0] if file else None)
+        opening().record(text, reply)
     with suppress(WebSocketDisconnect, RuntimeError):  # the browser has left
-        await socket.send_bytes(answer)
-
-
-async def _answer(name: str, request: Mapping[str, Any]) -> Reply:
-    if name == "ping":
-        return {}
-    if name not in CALLS:
-        raise InputError("bad_request", f"There is no call named {name!r}.")
-    call = CALLS[name].model_validate(request)
-    return await LANES[call.lane].run(call)
+        await socket.send_bytes(reply)

@@ -17,7 +17,7 @@ from capsule_core.ink.pictures import picture_steps
 from dashboard.calls.call import Reply
 from dashboard.calls.outcome import refusal
 from dashboard.hosts.streamlit.lanes import LANES
-from dashboard.hosts.streamlit.origin import origin_is_allowed
+from dashboard.hosts.streamlit.patches import origin_is_allowed
 from dashboard.models.library import open_model
 from dashboard.models.own_model import own_model
 

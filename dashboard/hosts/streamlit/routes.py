@@ -10,8 +10,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from dashboard.hosts.page_setup import WEB
+from dashboard.hosts.streamlit import loading
 from dashboard.hosts.streamlit.channel import channel
-from dashboard.hosts.streamlit.pictures import picture
 
 
 def base_path() -> str:
@@ -26,6 +26,13 @@ class _Modules(StaticFiles):
         return response
 
 
+async def _picture(request: Request) -> Response:
+    await loading.finished()
+    from dashboard.hosts.streamlit.pictures import picture
+
+    return await picture(request)
+
+
 def _plotly(_: Request) -> Response:
     script = resources.files("plotly") / "package_data" / "plotly.min.js"
     return FileResponse(str(script), headers={"Cache-Control": "max-age=86400"})
@@ -35,7 +42,7 @@ def routes() -> list[BaseRoute]:
     lab = f"{base_path()}lab"
     return [
         WebSocketRoute(f"{lab}/live", channel),
-        Route(f"{lab}/picture", picture, methods=["POST"]),
+        Route(f"{lab}/picture", _picture, methods=["POST"]),
         Route(f"{lab}/plotly.js", _plotly),
         Mount(f"{lab}/web", _Modules(directory=WEB)),
     ]
