@@ -143,6 +143,11 @@ def build_parser() -> argparse.ArgumentParser:
     site.add_argument("out", type=Path, metavar="OUT", help="a new folder, or an earlier site")
     _add_model(site)
 
+    preview = command("preview", "serve a static site to this machine")
+    add = preview.add_argument
+    add("folder", type=Path, metavar="DIR", help="a folder that `capsule-lab site` wrote")
+    add("--port", type=_whole_number(1, 65535), default=8000, metavar="N", help="default: 8000")
+
     train = command("train", "train a network")
     _add_data(train)
     add = train.add_argument

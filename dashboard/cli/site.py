@@ -1,6 +1,8 @@
 """``capsule-lab site``."""
 
+import os
 import shlex
+import subprocess
 from argparse import Namespace
 from importlib.util import find_spec
 
@@ -28,5 +30,6 @@ def run(arguments: Namespace) -> int:
     files = site_files(offered, of_the_claims)
     write_site(folder, files)
     print(f"Wrote {len(files)} files, {sum(map(len, files.values())) / 10**6:.0f} MB, to {folder}.")
-    print(f"To see it: python -m http.server --bind 127.0.0.1 -d {shlex.quote(str(folder))}")
+    quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    print(f"To see it: {quoted(['capsule-lab', 'preview', str(folder)])}")
     return 0

@@ -43,7 +43,7 @@ SETTING_UP = {
     ". .venv/bin/activate": None,
     "python -m scripts.chromium": "python -m scripts.chromium",
     "pip install onnx": None,
-    "python -m http.server --bind 127.0.0.1 -d public": None,  # as tests/site serves it
+    "capsule-lab preview public": None,  # as tests/site serves it
     "sudo apt-get install dataset-fashion-mnist": None,
 }
 

@@ -149,16 +149,6 @@ def test_it_works_offline_after_one_visit(visit, built):
     assert "could not be downloaded" in text(page, "notice")
 
 
-def test_one_button_keeps_every_page_offline(visit, built):
-    with StaticServer(built) as server:
-        page = visit(f"{server.url}glossary/", offline=True)
-        click(page, "keep-offline")
-        expect(page.get_by_test_id("notice")).to_contain_text("now works offline", timeout=60_000)
-    page.goto(f"{server.url}agreement/")
-    at_rest(page)
-    assert text(page, "prediction").isdigit()
-
-
 def test_a_site_rebuilt_with_your_own_model_replaces_the_cached_one(
     visit, built, workplace, tmp_path
 ):

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
-from importlib import resources
+from importlib import metadata, resources
 
 from dashboard.hosts.html_file import blank_page
 from dashboard.hosts.page_setup import WEB, page_setup
@@ -14,6 +14,8 @@ from dashboard.hosts.site.packages import vendor_files
 from dashboard.models.library import Model
 from dashboard.models.wire import pack
 from dashboard.text import LANGUAGES
+
+_COPIED_LICENCES = resources.files("dashboard.hosts.site") / "licences"
 
 # A browser keeps these once a page has needed them, and all the rest from its first visit on.
 _ON_DEMAND = (
@@ -32,16 +34,26 @@ _ON_DEMAND = (
 
 def site_files(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> dict[str, bytes]:
     """Each file comes after all that it refers to."""
-    files = {f"vendor/{name}": content for name, content in vendor_files().items()}
+    fetched = vendor_files()
+    files = {path: content for path, content in fetched.items() if path.startswith("vendor/")}
+    licences = {path: content for path, content in fetched.items() if path not in files}
     answers = contents(offered, of_the_claims)
     files |= answers.files | _front_end()
     sizes = {path: len(content) for path, content in sorted(files.items())}
     files["contents.json"], _ = pack(answers.table | {"sizes": sizes})
 
+    return addressed(files) | licences | _licences()
+
+
+def addressed(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A build's files in their folder, with the pages and the service worker that lead to it."""
     build = _hash(files)
     addresses = [pages.address_of(page) for page in pages.PAGES]
     core = [path for path in files if not any(fnmatchcase(path, each) for each in _ON_DEMAND)]
-    listed = json.dumps({"build": f"{build}/", "pages": addresses, "core": sorted(core)})
+    digests = {path: hashlib.sha256(files[path]).hexdigest()[:16] for path in sorted(files)}
+    listed = json.dumps(
+        {"build": f"{build}/", "pages": addresses, "files": digests, "core": sorted(core)}
+    )
     return {
         **{f"{build}/{path}": content for path, content in files.items()},
         **{f"{pages.address_of(p)}index.html": pages.page_html(p, build) for p in pages.PAGES},
@@ -60,6 +72,17 @@ def _front_end() -> dict[str, bytes]:
         "site.css": pages.styles(),
         "plotly.js": (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes(),
     }
+
+
+def _licences() -> dict[str, bytes]:
+    """Those that npm does not bring. ONNX Runtime's are copied from its wheel of our version."""
+    texts = {file.name: file.read_bytes() for file in _COPIED_LICENCES.iterdir()}
+    for name in ("capsule-lab", "plotly"):
+        installed = metadata.distribution(name)
+        (file,) = installed.metadata.get_all("License-File", [])
+        text = installed.read_text(f"licenses/{file}") or installed.read_text(file) or ""
+        texts[f"{name}.txt"] = text.encode()
+    return {f"licences/{name}": text for name, text in texts.items()}
 
 
 def _hash(files: Mapping[str, bytes]) -> str:

@@ -24,30 +24,33 @@ class Package:
     name: str
     version: str
     sha512: str  # of its archive, as `npm view NAME dist.integrity` gives it
-    files: dict[str, str]  # from our name to its own. Some hosts know no type for ".mjs"
+    files: dict[str, str]  # from the site's path to its own. Some hosts know no type for ".mjs"
 
 
 PACKAGES = (
-    Package(
+    Package(  # with a new version, copy its notices to licences/, since npm's archive has none
         "onnxruntime-web",
         "1.31.1",
         "5GeH+bWQ+HxM10z7erGlsWqryrwMbSvm/1tkIsKTT48g0fI19VXVVC435t4t7VsPdSQeS7NmuZPXrQ73k82URw==",
-        {"ort.js": "dist/ort.wasm.bundle.min.mjs", "ort.wasm": "dist/ort-wasm-simd-threaded.wasm"},
+        {
+            "vendor/ort.js": "dist/ort.wasm.bundle.min.mjs",
+            "vendor/ort.wasm": "dist/ort-wasm-simd-threaded.wasm",
+        },
     ),
     Package(
         "fflate",
         "0.8.4",
         "31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==",
-        {"fflate.js": "esm/browser.js", "fflate-licence.txt": "LICENSE"},
+        {"vendor/fflate.js": "esm/browser.js", "licences/fflate.txt": "LICENSE"},
     ),
     Package(
         "@fontsource-variable/source-sans-3",
         "5.3.1",
         "u0p5Z/PM2e1uxYOMiodLM6NVzxHwULcB6Oi7QSr2WU/sdoLBFP/BeOZ3YYHeJ6rHsjPZA1nZweZVaV7sf2MAyQ==",
         {
-            "source-sans.woff2": "files/source-sans-3-latin-wght-normal.woff2",
-            "source-sans-italic.woff2": "files/source-sans-3-latin-wght-italic.woff2",
-            "source-sans-licence.txt": "LICENSE",
+            "vendor/source-sans.woff2": "files/source-sans-3-latin-wght-normal.woff2",
+            "vendor/source-sans-italic.woff2": "files/source-sans-3-latin-wght-italic.woff2",
+            "licences/source-sans.txt": "LICENSE",
         },
     ),
 )

@@ -10,7 +10,7 @@ import { createSession } from "../shell/session.js";
 import { createText } from "../shell/text.js";
 import { createBar } from "../site/bar.js";
 import { BUILD, once, readFile } from "../site/files.js";
-import { canWorkOffline, keepAll, keepPages } from "../site/offline.js";
+import { canWorkOffline, keepAll, keeping, keepPages } from "../site/offline.js";
 import { siteTransport } from "../site/transport.js";
 
 const ROOT = new URL("../", BUILD);
@@ -116,8 +116,11 @@ export async function start(first, languages) {
 
   async function keepEverything() {
     const text = createText(await loadSetup());
-    const words = await Promise.all([keepAll(contents, bar.showProgress), keepPages(ROOT)]).then(
-      ([isKept]) => text.t(isKept ? "site.kept" : "site.not_kept"),
+    const words = await keepAll(ROOT, contents, bar.showProgress).then(
+      (state) => {
+        bar.showKeeping(state);
+        return text.t(`site.${state}`);
+      },
       (error) => (error instanceof Refusal ? text.explain(error) : text.t("site.not_kept")),
     );
     session.notices.show("notice", words, { label: text.t("shell.close") });
@@ -132,7 +135,9 @@ export async function start(first, languages) {
   dark.addEventListener("change", show);
   await show();
   if (!canWorkOffline()) return;
+  bar.showKeeping(await keeping(ROOT, contents));
   // Not before the first picture, which should have the line to itself.
   await new Promise((resolve) => setTimeout(resolve, 1000));
   await keepPages(ROOT).catch(() => {}); // refused in a private window, or offline already
+  bar.showKeeping(await keeping(ROOT, contents));
 }

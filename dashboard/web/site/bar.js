@@ -48,6 +48,16 @@ export function createBar(element, { addressOf, go, setTheme, keepAll }, bytes) 
   const themes = select("", setTheme, { testid: "theme" });
   const keep = keepAll && button("", keepAll, { testid: "keep-offline" });
   fill(tools, keep, themes.element);
+  let keeping = "not_kept";
+
+  function labelKeep() {
+    if (!keep || !text) return;
+    const isKept = keeping !== "not_kept";
+    const title = text.t(isKept ? `site.${keeping}` : "site.keep_hint", {
+      megabytes: megabytes(bytes),
+    });
+    fill(attr(keep, { title }), text.t(isKept ? "site.is_kept" : "site.keep"));
+  }
 
   return {
     /** @param {string} page @param {import("../shell/text.js").Text} language @param {string} theme */
@@ -66,8 +76,12 @@ export function createBar(element, { addressOf, go, setTheme, keepAll }, bytes) 
         ["system", "light", "dark"].map((name) => [name, t(`site.themes.${name}`)]),
         theme,
       );
-      const title = t("site.keep_hint", { megabytes: megabytes(bytes) });
-      if (keep) fill(attr(keep, { title }), t("site.keep"));
+      labelKeep();
+    },
+    /** @param {import("./offline.js").Keeping} state */
+    showKeeping(state) {
+      keeping = state;
+      labelKeep();
     },
     /** @param {import("./files.js").Progress} progress */
     showProgress({ done, total }) {

@@ -15,7 +15,7 @@ const openCache = async () => globalThis.caches?.open(`capsule-lab ${BUILD}`).ca
  */
 export async function readFile(path, arrived, untilKept = false) {
   const [address, cache] = [new URL(path, BUILD), await openCache()];
-  const kept = await cache?.match(address);
+  const kept = await cache?.match(address, { ignoreVary: true });
   if (kept) return kept.arrayBuffer();
 
   const pieces = [];
@@ -41,7 +41,7 @@ export async function readFile(path, arrived, untilKept = false) {
 
 /** @param {string} path */
 export const isKept = async (path) =>
-  Boolean(await (await openCache())?.match(new URL(path, BUILD)));
+  Boolean(await (await openCache())?.match(new URL(path, BUILD), { ignoreVary: true }));
 
 /** Make each thing once. What failed is tried again when it is next wanted.
  * @template T @param {(key: string) => Promise<T>} make @returns {(key: string) => Promise<T>} */

@@ -1,44 +1,94 @@
 // @ts-check
-// Serves the site when there is no network. The build copies this beside the home page, after a
+// Serves the site when its host does not. The build copies this beside the home page, after a
 // line that sets SITE, so every new build is a new worker, which replaces the one before it.
 
 /** @type {any} */
 const worker = self;
-/** `core` is all that is fetched whether or not a page has asked for it.
- * @type {{build: string, pages: string[], core: string[]}} */
-const { build, pages, core } = worker.SITE;
+/** `files` has the start of each file's SHA-256. Those in `core` are kept before any page asks.
+ * @type {{build: string, pages: string[], files: Record<string, string>, core: string[]}} */
+const { build, pages, files, core } = worker.SITE;
 const [ROOT, BUILD] = [new URL("./", location.href), new URL(build, location.href)];
 const CACHE = `capsule-lab ${BUILD}`; // as in files.js
+const PATIENCE = 3000; // milliseconds, after which a kept page is better than a new one
 
+/** An address has one content, whatever `Vary` the host sends.
+ * @param {URL | string} address */
+const kept = (address, cacheName = CACHE) => caches.match(address, { cacheName, ignoreVary: true });
+
+/** This site's other builds. Other sites on the same host have caches too. */
+async function earlierBuilds() {
+  return (await caches.keys()).flatMap((name) => {
+    const [, folder, root] = name.match(/^capsule-lab ((.*\/)[^/]+\/)$/) ?? [];
+    if (root !== ROOT.href || name === CACHE) return [];
+    return [{ name, read: (/** @type {string} */ path) => kept(new URL(path, folder), name) }];
+  });
+}
+/** @typedef {Awaited<ReturnType<typeof earlierBuilds>>[number]} Earlier */
+
+/** @param {Earlier} earlier */
+async function wasKeptWhole({ read }) {
+  const contents = await (await read("contents.json"))?.json();
+  return contents && (await Promise.all(Object.keys(contents.sizes).map(read))).every(Boolean);
+}
+
+/** @param {Response} response @param {string} digest */
+async function hasDigest(response, digest) {
+  const hash = await crypto.subtle.digest("SHA-256", await response.clone().arrayBuffer());
+  const digits = [...new Uint8Array(hash)].map((byte) => byte.toString(16).padStart(2, "0"));
+  return digits.join("").startsWith(digest);
+}
+
+/** Keep all that the earlier builds kept. If this fails, they go on serving the site. */
 async function install() {
-  const cache = await caches.open(CACHE);
+  const [cache, earlier] = [await caches.open(CACHE), await earlierBuilds()];
+  const wantsAll = (await Promise.all(earlier.map(wasKeptWhole))).some(Boolean);
+  await Promise.all(
+    Object.entries(files).map(async ([path, digest]) => {
+      const address = new URL(path, BUILD);
+      if (await kept(address)) return;
+      const copies = await Promise.all(earlier.map(({ read }) => read(path)));
+      for (const copy of copies)
+        if (copy && (await hasDigest(copy, digest))) return cache.put(address, copy);
+      if (wantsAll || copies.some(Boolean) || core.includes(path)) await cache.add(address);
+    }),
+  );
+  // The pages come last, so offline.js takes them as the sign that this has finished.
   // A page's address outlasts its build, so the browser's own copy may be an older one.
   await cache.addAll(pages.map((page) => new Request(new URL(page, ROOT), { cache: "no-cache" })));
-  const kept = new Set((await cache.keys()).map(({ url }) => url));
-  const addresses = core.map((path) => new URL(path, BUILD).href);
-  await cache.addAll(addresses.filter((address) => !kept.has(address)));
   await worker.skipWaiting();
 }
 
 async function activate() {
-  for (const name of await caches.keys()) {
-    const [, root] = name.match(/^capsule-lab (.*\/)[^/]+\/$/) ?? [];
-    if (root === ROOT.href && name !== CACHE) await caches.delete(name); // other sites keep theirs
-  }
+  for (const { name } of await earlierBuilds()) await caches.delete(name);
   await worker.clients.claim();
 }
 
-/** The network comes first, so that a new build shows at once. @param {URL} address */
-async function page(address) {
+/** The host's page, unless the host fails or is slow. @param {URL} address */
+async function promptly(address) {
+  const waiting = new AbortController();
+  const timer = setTimeout(() => waiting.abort(), PATIENCE);
   try {
-    return await fetch(address, { cache: "no-cache", redirect: "manual" });
-  } catch (error) {
-    const folder = new URL(address.pathname.replace(/(\/index\.html|\/)?$/, "/"), address);
-    const kept = await caches.match(folder, { cacheName: CACHE });
-    if (!kept) throw error;
-    const isBare = `${address.pathname}/` === folder.pathname; // as the app's links are
-    return isBare ? Response.redirect(folder + address.search) : kept;
+    const { signal } = waiting;
+    const response = await fetch(address, { cache: "no-cache", redirect: "manual", signal });
+    await response.clone().arrayBuffer(); // a connection may also stall after the headers
+    const asksToSignIn = response.status === 401;
+    return response.status < 400 || asksToSignIn ? response : null;
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
   }
+}
+
+/** The host comes first, so that a new build shows at once. @param {Request} request */
+async function page(request) {
+  const address = new URL(request.url);
+  const folder = new URL(address.pathname.replace(/(\/index\.html|\/)?$/, "/"), address);
+  const copy = await kept(folder);
+  if (!copy) return fetch(request);
+  const isBare = `${address.pathname}/` === folder.pathname; // as the app's links are
+  if (isBare) return Response.redirect(folder + address.search);
+  return (await promptly(address)) ?? copy;
 }
 
 worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(install()));
@@ -47,8 +97,6 @@ worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const { request } = event;
   if (request.method !== "GET") return;
   if (request.url.startsWith(BUILD.href))
-    event.respondWith(
-      caches.match(request, { cacheName: CACHE }).then((kept) => kept ?? fetch(request)),
-    );
-  else if (request.mode === "navigate") event.respondWith(page(new URL(request.url)));
+    event.respondWith(kept(request.url).then((copy) => copy ?? fetch(request)));
+  else if (request.mode === "navigate") event.respondWith(page(request));
 });
