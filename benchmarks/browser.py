@@ -1,27 +1,36 @@
 """From input to paint in Chromium, with real mouse events, against a server that this starts."""
 
 import math
-import statistics
 import subprocess
-import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
+from benchmarks.turns import Checkout, Row, Table, Timings, checkouts
 from scripts.chromium import at_rest, chromium
-from scripts.server import Server
+from scripts.server import SERVE, Server
 
-REPEATS = 30
-PAGE_ROUNDS = 3
+STARTS = 3
+ROUNDS = 2
+REPEATS = 10  # of each input, in each round
+HALF = 1 / 2
 _PAUSE = 500  # milliseconds; lets an animation end before the next input
 
 
-def report(name: str, times: list[float], goal: int) -> None:
-    median, high = statistics.median(times), max(times)
-    verdict = "met" if median <= goal else "MISSED"
-    print(f"{name:40} median {median:6.0f} ms   worst {high:6.0f} ms   goal {goal:4} {verdict}")
+@contextmanager
+def new_visitor(browser: Browser) -> Iterator[Page]:
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        page = context.new_page()
+        page.add_init_script(path=Path(__file__).with_name("paint.js"))
+        yield page
+
+
+def since(start: float) -> float:
+    return 1000 * (time.perf_counter() - start)
 
 
 def time_input(
@@ -66,94 +75,118 @@ def open_page(page: Page, name: str) -> float:
     page.get_by_test_id("stTopNavLink").filter(has_text=name).first.dispatch_event("click")
     ready = f'.lab[data-page="{name.lower()}"][data-ready][data-pending="0"]'
     page.wait_for_function("ready => document.querySelector(ready)", arg=ready)
-    seconds = time.perf_counter() - start
+    milliseconds = since(start)
     at_rest(page)
-    return 1000 * seconds
+    return milliseconds
 
 
 def circle(n: int) -> tuple[float, float]:
     return 0.5 + 0.25 * math.cos(n / 5), 0.5 + 0.33 * math.sin(n / 5)
 
 
-def home(page: Page) -> None:
-    report("Home: pen", time_drag(page, "draw-canvas", "pointermove", circle), 50)
-    report(
-        "Home: slider", time_drag(page, "pose-slider-3", "input", lambda n: (0.1 + n / 40, 0.5)), 25
-    )
-    report(
-        "Home: routing step",
-        time_clicks(page, "routing-previous", "routing-next", pause=_PAUSE),
-        30,
-    )
+def time_pen(page: Page) -> list[float]:
+    return time_drag(page, "draw-canvas", "pointermove", circle)
 
 
-def routing(page: Page) -> None:
+def time_slider(page: Page) -> list[float]:
+    return time_drag(page, "pose-slider-3", "input", lambda n: (0.1 + n / 40, 0.5))
+
+
+def time_steps(page: Page) -> list[float]:
+    return time_clicks(page, "routing-previous", "routing-next", pause=_PAUSE)
+
+
+def home(page: Page) -> Timings:
+    yield Row("Home: pen", 50, HALF), time_pen(page)
+    yield Row("Home: slider", 25, HALF), time_slider(page)
+    yield Row("Home: routing step", 30, HALF), time_steps(page)
+
+
+def agreement(page: Page) -> Timings:
+    open_page(page, "Agreement")
+    page.get_by_test_id("clear").click()
+    yield Row("Agreement: pen", 50, HALF), time_pen(page)
+    yield Row("Agreement: routing step", 30, HALF), time_steps(page)
+
+
+def routing(page: Page) -> Timings:
+    def iterations() -> list[float]:
+        at_rest(page)
+        return time_clicks(page, "previous-iteration", "next-iteration")
+
     open_page(page, "Routing")
     page.get_by_test_id("line-2").click()
     for _ in range(3):
         page.get_by_test_id("next-iteration").click()
-    report(
-        "Routing: one line", time_clicks(page, *["routing-previous"] * 4, *["routing-next"] * 4), 25
-    )
+    there_and_back = ["routing-previous"] * 5 + ["routing-next"] * 5
+    yield Row("Routing: one line", 25, HALF), time_clicks(page, *there_and_back)
     for tab in ("pair", "votes", "support", "convergence", "whatIf"):
         page.get_by_test_id(f"tab-{tab}").click()
-        at_rest(page)
-        report(
-            f"Routing: one iteration, {tab}",
-            time_clicks(page, "previous-iteration", "next-iteration"),
-            25,
-        )
+        yield Row(f"Routing: one iteration, {tab}", 25, HALF), iterations()
     page.get_by_test_id("tab-pair").click()
     plot = page.get_by_test_id("heatmap-c")
 
     def choose(n: int) -> None:
         plot.click(position={"x": 5 + 12 * n, "y": 30})
 
-    report("Routing: choosing a pair", time_input(page, "click", choose), 25)
+    yield Row("Routing: choosing a pair", 25, HALF), time_input(page, "click", choose)
     page.get_by_test_id("arrangement-type").click()
-    at_rest(page)
-    report(
-        "Routing: one iteration, all 1152",
-        time_clicks(page, "previous-iteration", "next-iteration"),
-        25,
-    )
+    yield Row("Routing: one iteration, all 1152", 25, HALF), iterations()
     page.get_by_test_id("arrangement-strongest").click()
 
 
-def agreement(page: Page) -> None:
-    open_page(page, "Agreement")
-    page.get_by_test_id("clear").click()
-    report("Agreement: pen", time_drag(page, "draw-canvas", "pointermove", circle), 50)
-    steps = time_clicks(page, "routing-previous", "routing-next", pause=_PAUSE)
-    report("Agreement: routing step", steps, 30)
-
-
-def pose(page: Page) -> None:
+def pose(page: Page) -> Timings:
     open_page(page, "Pose")
-    report("Pose: a new sweep", time_clicks(page, "by-spread"), 500)
-    report("Pose: choosing a cell", time_clicks(page, "sweep-2-1", "sweep-9-8"), 100)
+    yield Row("Pose: a new sweep", 500), time_clicks(page, "by-spread")
+    yield Row("Pose: choosing a cell", 100), time_clicks(page, "sweep-2-1", "sweep-9-8")
+
+
+def visit(browser: Browser, server: Server) -> Timings:
+    with new_visitor(browser) as page:
+        page.goto(server.url)
+        at_rest(page)
+        page.get_by_test_id("draw-canvas").click()  # its answer shows that the model has loaded
+        at_rest(page)
+        for measure in (home, agreement, routing, pose):
+            yield from measure(page)
+        changes = [open_page(page, name) for name in ("Home", "Routing", "Pose")]
+        yield Row("Changing page", 500, HALF), changes
+
+
+def server_of(checkout: Checkout, cache: str) -> Server:
+    command = (checkout.python, *SERVE[1:])
+    return Server(command=command, folder=checkout.folder, environment={"XDG_CACHE_HOME": cache})
+
+
+def starting(browser: Browser, checkout: Checkout, cache: str, is_first: bool) -> Timings:
+    """The very first start has no recorded answers to open with, so it has rows of its own."""
+    begun = time.perf_counter()
+    command = [checkout.python, "-m", "dashboard", "--help"]
+    subprocess.run(command, cwd=checkout.folder, capture_output=True, check=True)
+    yield Row("--help", 300), [since(begun)]
+    with new_visitor(browser) as page:
+        begun = time.perf_counter()
+        with server_of(checkout, cache) as server:
+            page.goto(server.url, wait_until="commit")
+            page.wait_for_selector('[data-testid="prediction"]:not(:empty)')
+            picture = since(begun)
+            page.get_by_test_id("draw-canvas").click()  # a dot, which no recording holds
+            at_rest(page)
+            answer = since(begun)
+    start = "the very first serve" if is_first else "serve"
+    yield Row(f"From {start} to a picture", 6000, HALF), [picture]
+    yield Row(f"From {start} to a live answer"), [answer]
 
 
 def main() -> None:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "dashboard", "--help"], capture_output=True, check=True)
-    report("--help", [1000 * (time.perf_counter() - start)], 300)
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.add_init_script(path=Path(__file__).with_name("paint.js"))
-        start = time.perf_counter()
-        with Server() as server:
-            page.goto(server.url)
-            page.wait_for_selector('[data-testid="prediction"]:not(:empty)')
-            report("From serve to a prediction", [1000 * (time.perf_counter() - start)], 6000)
-            at_rest(page)
-            for measure in (home, agreement, routing, pose):
-                measure(page)
-            report(
-                "Changing page",
-                [open_page(page, name) for name in ("Home", "Routing", "Pose") * PAGE_ROUNDS],
-                500,
-            )
+    both, table = checkouts(__doc__), Table()
+    with chromium() as browser, tempfile.TemporaryDirectory() as cache, ExitStack() as running:
+        for n in range(1 + STARTS):
+            table.take_turns([starting(browser, each, cache, n == 0) for each in both])
+        servers = [running.enter_context(server_of(each, cache)) for each in both]
+        for _ in range(ROUNDS):
+            table.take_turns([visit(browser, server) for server in servers])
+    print(*table.lines(), sep="\n")
 
 
 if __name__ == "__main__":

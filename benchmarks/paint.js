@@ -9,13 +9,20 @@ function timeToPaint(type) {
     /** @param {Event} event */
     function started({ timeStamp }) {
       const observer = new MutationObserver(check);
+      let checks = 0;
       function check() {
+        const thisCheck = ++checks;
         if (!atRest()) return;
-        observer.disconnect();
         // A task queued from a frame's callback runs once that frame has been painted.
-        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
+        requestAnimationFrame(() =>
+          setTimeout(() => {
+            if (thisCheck !== checks) return; // the page asked something during that frame
+            observer.disconnect();
+            resolve(performance.now() - timeStamp);
+          }),
+        );
       }
-      observer.observe(root, { attributes: true });
+      observer.observe(root, { attributeFilter: ["data-pending"] });
       check();
     }
     // On the window, so the page's own listeners have run, and sent their requests, by then.

@@ -1,21 +1,21 @@
 """The static site on a first visit: what it fetches, and how soon it answers. It builds its own."""
 
 import gzip
-import math
-import statistics
+import os
+import subprocess
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.browser import report, time_drag
-from dashboard.cli import main as capsule_lab
+from benchmarks.browser import HALF, new_visitor, time_pen, time_slider
+from benchmarks.turns import Checkout, Row, Table, Timings, checkouts, verdict
 from scripts.chromium import SEVEN, at_rest, chromium, draw
 from scripts.static_server import StaticServer
 
-VISITS = 5
+ROUNDS = 3
 
 # Notes when the first answer has been painted, and how many bytes had arrived by then.
 _FIRST_PICTURE = """
@@ -33,61 +33,76 @@ window.firstPicture = new Promise((resolve) => {
 """
 
 
+Sizes = dict[tuple[str, int], int]  # from a name and its goal in megabytes, to bytes
+
+
 @contextmanager
 def first_visit(browser: Browser, address: str) -> Iterator[Page]:
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        page = context.new_page()
-        page.add_init_script(path=Path(__file__).with_name("paint.js"))
+    with new_visitor(browser) as page:
         page.add_init_script(_FIRST_PICTURE)
         page.goto(address, wait_until="commit")
         yield page
 
 
-def report_size(name: str, size: float, goal: int) -> None:
-    verdict = "met" if size <= goal * 10**6 else "MISSED"
-    print(f"{name:40} {size / 10**6:13.2f} MB {'':17} goal {goal:4} {verdict}")
+def opening(browser: Browser, server: StaticServer, sizes: Sizes) -> Timings:
+    with first_visit(browser, server.url) as page:
+        picture, size = page.evaluate("firstPicture")
+        page.get_by_test_id("draw-canvas").click()  # a dot, which no recording holds
+        at_rest(page)
+        answer = page.evaluate("performance.now()")
+    sizes["Before the first picture, uncompressed", 1] = size
+    yield Row("First picture", 1000), [picture]
+    yield Row("First live answer", 3000), [answer]
 
 
-def opening(browser: Browser, address: str) -> None:
-    pictures, answers = [], []
-    for _ in range(VISITS):
-        with first_visit(browser, address) as page:
-            pictures.append(page.evaluate("firstPicture"))
-            page.get_by_test_id("draw-canvas").click()  # a dot, which no recording holds
+def in_use(browser: Browser, server: StaticServer, sizes: Sizes) -> Timings:
+    for name, path, megabytes, pen in (
+        ("Home", "", 22, Row("Home: pen", 50, 2 / 3)),
+        ("Agreement", "agreement/", 7, Row("Agreement: pen", 25, 1 / 3)),
+    ):
+        server.sent.clear()
+        with first_visit(browser, server.url + path) as page:
             at_rest(page)
-            answers.append(page.evaluate("performance.now()"))
-    report("First picture", [time for time, _ in pictures], 1000)
-    report_size("Fetched by then, uncompressed", statistics.median(n for _, n in pictures), 1)
-    report("First live answer", answers, 3000)
+            draw(page, SEVEN)
+            at_rest(page)
+            page.wait_for_function("navigator.serviceWorker.controller")  # it has kept the others
+            if (key := (f"{name}: fetched, gzipped", megabytes)) not in sizes:
+                sizes[key] = sum(len(gzip.compress(file.read_bytes(), 6)) for file in server.sent)
+            page.get_by_test_id("clear").click()
+            yield pen, time_pen(page)
+            if name == "Home":
+                yield Row("Home: slider", 20, HALF), time_slider(page)
 
 
-def in_use(browser: Browser, server: StaticServer, name: str, megabytes: int, pen: int) -> None:
-    def circle(n: int) -> tuple[float, float]:
-        return 0.5 + 0.25 * math.cos(n / 5), 0.5 + 0.33 * math.sin(n / 5)
-
-    server.sent.clear()
-    with first_visit(browser, server.url + ("" if name == "Home" else f"{name.lower()}/")) as page:
-        at_rest(page)
-        draw(page, SEVEN)
-        at_rest(page)
-        page.wait_for_function("navigator.serviceWorker.controller")  # it has kept the other pages
-        size = sum(len(gzip.compress(path.read_bytes(), 6)) for path in server.sent)
-        report_size(f"{name}: fetched, gzipped", size, megabytes)
-        page.get_by_test_id("clear").click()
-        report(f"{name}: pen", time_drag(page, "draw-canvas", "pointermove", circle), pen)
-        if name == "Home":
-            times = time_drag(page, "pose-slider-3", "input", lambda n: (0.1 + n / 40, 0.5))
-            report("Home: slider", times, 20)
+def build(both: Sequence[Checkout], parent: Path) -> list[Path]:
+    """Each checkout's own site. They are built side by side, which takes most of a run."""
+    folders = [parent / str(n) for n in range(len(both))]
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+    builds = [
+        subprocess.Popen(
+            [each.python, "-m", "dashboard", "site", folder], cwd=each.folder, env=one_thread
+        )
+        for each, folder in zip(both, folders, strict=True)
+    ]
+    if status := max(abs(each.wait()) for each in builds):
+        raise SystemExit(status)
+    return folders
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        if status := capsule_lab(["site", folder]):
-            raise SystemExit(status)
-        with StaticServer(Path(folder)) as server, chromium() as browser:
-            opening(browser, server.url)
-            in_use(browser, server, "Home", megabytes=22, pen=50)
-            in_use(browser, server, "Agreement", megabytes=7, pen=25)
+    both, table = checkouts(__doc__), Table()
+    with tempfile.TemporaryDirectory() as parent, ExitStack() as running:
+        folders = build(both, Path(parent))
+        sites = [(running.enter_context(StaticServer(each)), Sizes()) for each in folders]
+        browser = running.enter_context(chromium())
+        for measure in [opening] * ROUNDS + [in_use] * ROUNDS:
+            table.take_turns([measure(browser, *site) for site in sites])
+    print(*table.lines(), sep="\n")
+    ours, *others = (sizes for _, sizes in sites)
+    for (name, goal), size in ours.items():
+        against = "".join(f"   against {each[name, goal] / 10**6:6.2f} MB" for each in others)
+        is_met = size <= goal * 10**6
+        print(f"{name:44} {size / 10**6:13.2f} MB{against}   goal {goal:4} {verdict(is_met)}")
 
 
 if __name__ == "__main__":

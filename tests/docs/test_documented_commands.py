@@ -49,7 +49,7 @@ SETTING_UP = {
 
 # For each program: the settings that make it brief, and something that it prints when it works.
 PROGRAMS = {
-    "benchmarks.browser": ({"REPEATS": 2, "PAGE_ROUNDS": 1}, "Changing page"),
+    "benchmarks.browser": ({"STARTS": 1, "ROUNDS": 1, "REPEATS": 2}, "Changing page"),
     "benchmarks.classroom": (
         {"SECONDS": 2, "ROUNDS": ({"draw": 1, "inspect": 1, "claims": 1},)},
         "slider",
@@ -62,7 +62,7 @@ PROGRAMS = {
         "1 of 1",
     ),
     "benchmarks.scaling": ({"PICTURES": 1, "IDX_IMAGES": 1}, "evaluate      10 images"),
-    "benchmarks.site": ({"VISITS": 1}, "Agreement: pen"),
+    "benchmarks.site": ({"ROUNDS": 1}, "Agreement: pen"),
     "benchmarks.training": ({"GOAL": 0.5, "ROOMS": (1,), "SECONDS": 1, "_READING": 0}, "beside"),
     "scripts.fine_tune": ({"RECIPE": Recipe(steps=1, batch_size=8)}, "dropout-0.2-averaged"),
     "scripts.playground_digits": ({"digits_path": lambda: Path("digits.npz")}, "digits.npz"),
