@@ -17,11 +17,13 @@ from dashboard.hosts.streamlit.patches import (
     without_error_dialogs,
 )
 from dashboard.hosts.streamlit.routes import base_path, routes
+from dashboard.models.runs_folder import stop_in_order_on_hangup
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     forbid_outside_lookup()
+    stop_in_order_on_hangup()
     skip_slow_checks()
     loading.start()
     if not loading.serves_the_default_model():  # a user's model may be bad, and no server starts

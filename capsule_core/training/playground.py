@@ -109,7 +109,7 @@ class Playground(TrainingLoop[CapsNet]):
         save_model(self.model, path, **asdict(notes))
         if self.step == FRAMES[-1]:  # which gives the other pages their samples
             save_survey(make_survey(load_model(path), digits("held_out")), path)
-            self.state_path.unlink()
+            self.state_path.unlink(missing_ok=True)
         elif self.step:
             self.save_state()
 
@@ -117,7 +117,7 @@ class Playground(TrainingLoop[CapsNet]):
 def next_frame(choices: Choices, folder: Path, before: list[Validation]) -> Validation:
     """Train up to the frame that follows those before it, and save its network."""
     run = Playground(choices, folder)
-    if len(before) > 1:  # the first needs no state, which its seed gives
+    if run.state_path.exists():  # without it, the seed gives the same run from its start
         run.resume()
     while run.step < FRAMES[len(before)]:
         run.take_step()

@@ -1,30 +1,46 @@
 """The queue of the Train page, with a worker that takes one frame whenever the test lets it."""
 
+import errno
+import json
 import queue
+import shutil
+import signal
+import sys
+import tempfile
 import time
 from types import SimpleNamespace
 
 import pytest
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 from pydantic import ValidationError
+from websockets.sync.client import connect
 
 from capsule_core import InputError
-from capsule_core.training.playground import Choices
+from capsule_core.training.playground import Choices, model_path, next_frame
 from dashboard.models import training_runs
-from dashboard.models.training_runs import MOST_KEPT, MOST_WANTED, PATIENCE, Runs, model_name
+from dashboard.models.runs_folder import claim_folder
+from dashboard.models.training_runs import GRACE, MOST_KEPT, MOST_WANTED, PATIENCE, Runs, model_name
+from scripts.server import Server
 from tests.app.frames import answer
 
 A, B, C = (Choices(seed=n) for n in range(3))
+
+
+def saved(result, folder, frame):
+    folder.mkdir(parents=True, exist_ok=True)
+    model_path(folder, frame).touch()
+    return result
 
 
 class Worker:
     def __init__(self):
         self.begun, self.results = queue.Queue(), queue.Queue()
 
-    def __call__(self, choices, _folder, before):
+    def __call__(self, choices, folder, before):
         self.begun.put((choices, len(before)))
         if isinstance(result := self.results.get(), Exception):
             raise result
-        return result
+        return saved(result, folder, len(before))
 
     def begins(self):
         return self.begun.get(timeout=10)
@@ -44,7 +60,9 @@ def worker():
 
 @pytest.fixture
 def runs(tmp_path, worker, clock, monkeypatch):
-    monkeypatch.setattr(training_runs, "next_frame", lambda *_: "untrained")
+    monkeypatch.setattr(
+        training_runs, "next_frame", lambda _, folder, __: saved("untrained", folder, 0)
+    )
     return Runs(tmp_path, 1, worker)
 
 
@@ -101,6 +119,93 @@ def test_a_run_that_fails_says_so_and_holds_up_no_other(runs, worker):
     assert worker.begins() == (B, 1)
     assert refusal_of(lambda: runs.ask(A, 5)) == "training_failed"
     assert runs.ask(A, 0) == (["untrained"], 0)
+
+
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [
+        (TerminatedWorkerError("SIGKILL"), "training_stopped"),
+        (TimeoutError(), "training_stopped"),
+        (OSError(errno.ENOSPC, "No space left"), "training_disk_full"),
+        (InputError("diverged", "The loss is no longer finite."), "training_diverged"),
+    ],
+)
+def test_a_failure_names_its_cause_and_the_run_goes_on_from_its_frames(runs, worker, error, code):
+    worker.results.put("frame")
+    worker.results.put(error)
+    assert refusal_of(lambda: runs.ask(A, 5)) == code
+    assert [worker.begins(), worker.begins()] == [(A, 1), (A, 2)]
+    assert runs.find(model_name(A, 1)).is_file()
+    assert runs.ask(A, 5)[0] == ["untrained", "frame"]
+    assert worker.begins() == (A, 2)
+
+
+def test_a_disk_too_full_to_begin_is_named_and_left_as_it_was(runs, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    monkeypatch.setattr(training_runs, "next_frame", full)
+    assert refusal_of(lambda: runs.ask(A, 0)) == "training_disk_full"
+    assert [*tmp_path.iterdir()] == []
+
+
+def test_new_pages_do_not_evict_each_other_from_a_full_server(runs, worker, clock):
+    begun = [Choices(seed=100 + n) for n in range(MOST_KEPT - 1)]
+    for choices in begun:
+        worker.results.put("frame")
+        while len(runs.ask(choices, 1)[0]) < 2:
+            time.sleep(0.001)
+        clock.seconds += 1
+    runs.ask(A, 0)
+    runs.ask(B, 0)
+    assert all(runs.find(model_name(each, 0)).is_file() for each in (A, B, *begun[1:]))
+    clock.seconds += GRACE  # by now an untrained run is worth less than any that has begun
+    runs.ask(C, 0)
+    assert refusal_of(lambda: runs.find(model_name(A, 0))) == "run_gone"
+    assert all(runs.find(model_name(each, 1)).is_file() for each in begun[1:])
+
+
+def test_a_run_is_begun_again_once_its_folder_has_been_removed(runs, worker, tmp_path):
+    runs.ask(A, 5)
+    worker.begins()
+    shutil.rmtree(tmp_path)
+    assert refusal_of(lambda: runs.find(model_name(A, 0))) == "run_gone"
+    assert runs.ask(A, 5)[0] == ["untrained"]
+    worker.results.put("a frame of the lost run")
+    assert worker.begins() == (A, 1)
+    assert [*tmp_path.iterdir()] == [runs.find(model_name(A, 0)).parent]
+
+
+def test_a_frame_is_the_same_if_it_is_tried_twice_or_its_state_was_lost(tmp_path):
+    frames = []
+    for _ in range(3):
+        frames.append(next_frame(A, tmp_path, frames))
+    assert next_frame(A, tmp_path, frames[:2]) == frames[2]
+    (tmp_path / "state.safetensors").unlink()
+    assert next_frame(A, tmp_path, frames[:2]) == frames[2]
+
+
+def test_the_folder_of_a_killed_server_is_removed_and_that_of_a_live_one_is_not(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    live = claim_folder()
+    shutil.copytree(live, f"{live}-killed")  # nobody holds the copy's lock
+    assert {live, claim_folder()} == {*tmp_path.iterdir()}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
+def test_closing_the_terminal_leaves_no_folder(tmp_path):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # in case the tests run under nohup
+    with Server(environment={"TMPDIR": str(tmp_path)}) as server:
+        signal.signal(signal.SIGHUP, before)
+        with connect(server.live_url, proxy=None) as page:
+            page.send(json.dumps({"id": 1, "call": "train", "request": {}}))
+            page.recv(timeout=120)
+            assert [*tmp_path.glob("capsule-lab-*/*/step-0.safetensors")]
+            server.process.send_signal(signal.SIGHUP)
+            server.process.wait(120)
+    assert [*tmp_path.glob("capsule-lab-*")] == []
 
 
 @pytest.mark.parametrize(
