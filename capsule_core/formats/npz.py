@@ -33,15 +33,12 @@ class Archive:
         if f"{name}.npy" not in self._files:
             return None
         with _refusing_damage(), self._open(name) as file:
-            first_version = npy.read_magic(file) == (1, 0)
-            read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
-            shape, _, dtype = read_header(file)
+            count, dtype = _header(file)
             if dtype.kind not in kinds:
                 raise InputError(
                     "votes_type", f"{name} cannot be of type {dtype}.", name=name, type=dtype.name
                 )
-            count = math.prod(shape)
-            width = max(dtype.itemsize, 4)  # narrow numbers are widened once they are read
+            width = _width(dtype)
             if count * width > self._bytes_left:
                 raise too_large(name, count, width, int(self._bytes_left // width))
             if not 0 <= count * dtype.itemsize <= self._stored_size(name):
@@ -50,11 +47,33 @@ class Archive:
             file.seek(0)
             return npy.read_array(file, allow_pickle=False)
 
+    def unpacked_bytes(self) -> int:
+        """The memory that all of the arrays would take, by their headers alone."""
+        total = 0
+        for name in (file.removesuffix(".npy") for file in self._files if file.endswith(".npy")):
+            with _refusing_damage(), self._open(name) as file:
+                count, dtype = _header(file)
+            total += max(count, 0) * _width(dtype)
+        return total
+
     def _open(self, name: str) -> IO[bytes]:
         return self._zip.open(f"{name}.npy") if self._zip else io.BytesIO(self._content)
 
     def _stored_size(self, name: str) -> int:
         return self._zip.getinfo(f"{name}.npy").file_size if self._zip else len(self._content)
+
+
+def _header(file: IO[bytes]) -> tuple[int, np.dtype[np.generic]]:
+    """How many values follow, and their type."""
+    first_version = npy.read_magic(file) == (1, 0)
+    read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
+    shape, _, dtype = read_header(file)
+    return math.prod(shape), dtype
+
+
+def _width(dtype: np.dtype[np.generic]) -> int:
+    """Narrow numbers are widened once they are read."""
+    return max(dtype.itemsize, 4)
 
 
 def too_large(name: str, count: int, width: int, limit: int) -> InputError:

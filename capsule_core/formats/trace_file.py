@@ -1,6 +1,7 @@
 """Traces and votes as ``.npz`` files. docs/formats.md describes them."""
 
 import io
+import math
 import os
 import warnings
 from dataclasses import astuple
@@ -16,6 +17,8 @@ from capsule_core.formats.npz import Archive
 from capsule_core.formats.stored_trace import format_version, read_stored
 from capsule_core.routing.route import Routing
 from capsule_core.routing.trace import QUANTITIES, Trace
+
+MAX_MEGABYTES = 500  # that a compressed file may unpack to, unless the user allows more
 
 
 def trace_bytes(trace: Routing) -> bytes:
@@ -67,13 +70,28 @@ def save_trace(trace: Routing, path: str | os.PathLike[str]) -> None:
     write_atomically(Path(path), trace_bytes(trace))
 
 
-def load_trace(path: str | os.PathLike[str]) -> Trace:
-    """The file's own numbers, bit for bit, with a batch axis. Procedure 1 fills in any others."""
+def load_trace(path: str | os.PathLike[str], *, max_megabytes: float | None = None) -> Trace:
+    """The file's own numbers, bit for bit, with a batch axis. Procedure 1 fills in any others.
+
+    A file whose arrays would unpack to more than ``max_megabytes`` is refused. The default is
+    MAX_MEGABYTES, or more for a file that is itself that large, as ``save_trace`` may write.
+    """
     try:
         content = Path(path).read_bytes()
     except OSError as error:
         raise InputError("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
-    stored = read_stored(Archive(content))
+    if max_megabytes is None:
+        max_megabytes = max(MAX_MEGABYTES, math.ceil(2 * len(content) / 10**6))
+    archive = Archive(content)
+    if (megabytes := math.ceil(archive.unpacked_bytes() / 10**6)) > max_megabytes:
+        raise InputError(
+            "unpacks_too_large",
+            f"{path} unpacks to {megabytes:,} MB, and the limit is {max_megabytes:,.0f} MB. If you "
+            f"have several times that much memory, give load_trace max_megabytes={megabytes}, or "
+            f"capsule-lab check --max-megabytes {megabytes}.",
+            megabytes=megabytes,
+        )
+    stored = read_stored(archive)
     trace = stored.trace(stored.layouts[0])
     if stored.guessed:
         _, inputs, outputs, _ = trace.u_hat.shape

@@ -138,6 +138,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     check = command("check", "hold a saved routing against the paper's Procedure 1")
     check.add_argument("file", type=Path, metavar="FILE.npz", help="with u_hat, b, c, s and v")
+    check.add_argument(
+        "--max-megabytes",
+        type=_whole_number(1),
+        metavar="N",
+        help="that the file may unpack to (default: 500, or twice its size if that is more)",
+    )
 
     site = command("site", "write the app as a static site, which needs no Python to serve")
     site.add_argument("out", type=Path, metavar="OUT", help="a new folder, or an earlier site")

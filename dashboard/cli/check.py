@@ -9,7 +9,7 @@ from capsule_core.routing.trace import QUANTITIES
 
 
 def run(arguments: Namespace) -> int:
-    trace = load_trace(arguments.file)
+    trace = load_trace(arguments.file, max_megabytes=arguments.max_megabytes)
     if not trace.given:
         raise InputError(
             "nothing_to_check",
