@@ -30,18 +30,24 @@ class StoredImages:
         shape: tuple[int, ...],
         read: Callable[[int], Iterable[Array]],
         labels: Array,
-        scale: int | None = None,
+        origin: str,
+        levels: tuple[float, float] | None = None,
     ) -> None:
         """``read(n)`` yields the array of this ``shape`` as it is stored, n images at a time.
 
-        ``scale`` brings its values to 0–255. If it is not given, they are read once to find it.
+        ``origin`` says where the labels were found. ``levels`` is the ``pixel_range``, if known.
         """
         self.path, self._read = path, read
         self._layout = image_layout(path, shape[1:])
         self._channels_first = shape[1:] != self._layout and len(shape) == 4
         self.height, self.width, self.channels = self._layout
-        self.labels = _whole_numbers(path, labels)  # as the file numbers them
-        self._scale = scale or pixel_scale(path, read(self._part_length(0)))
+        self.labels, self.words = _numbered(path, labels)
+        darkest, brightest = levels or pixel_range(path, read(self._part_length(0)))
+        self._scale = 255 / (white := _white(brightest))
+        self.summary = (
+            f"{len(labels):,} images of {self.width}×{self.height}, with pixels from {darkest:g} "
+            f"to {brightest:g} (white is {white}) and labels from {origin}"
+        )
 
     def parts(self, size: int = 0) -> Iterator[Labelled]:
         """The images in grey, in parts that will still be small once resized to ``size``."""
@@ -83,23 +89,48 @@ def image_layout(path: Path, shape: tuple[int, ...]) -> tuple[int, int, int]:
     return height, width, channels
 
 
-def pixel_scale(path: Path, parts: Iterable[Array]) -> int:
-    """The factor that brings pixels to 0–255. Only all parts together show if it is needed."""
-    ends, fractions = [], False
+def pixel_range(path: Path, parts: Iterable[Array]) -> tuple[float, float]:
+    ends: list[float] = []
     for values in parts:
         ends += [float(values.min()), float(values.max())]
-        fractions = values.dtype.kind in "fb"
     darkest, brightest = np.min(ends), np.max(ends)
     if not 0 <= darkest <= brightest <= 255:
         raise bad_data(
             path, f"its pixels run from {darkest:g} to {brightest:g}, not 0 to 255 or 0 to 1"
         )
-    return 255 if fractions and brightest < 1.01 else 1  # rounding may leave white just above 1
+    return darkest, brightest
 
 
-def _whole_numbers(path: Path, labels: Array) -> torch.Tensor:
-    with np.errstate(invalid="ignore"):  # NaN is caught by the comparison
-        whole = labels.astype(np.int64)
-    if (whole != labels).any():
-        raise bad_data(path, "its labels are not whole numbers")
-    return torch.from_numpy(whole)
+def _white(brightest: float) -> int:
+    """scikit-learn's digits run to 16, and four bits to 15."""
+    if brightest < 1.01:  # rounding may leave white just above 1
+        return 1
+    return int(brightest) if brightest in (15, 16) else 255
+
+
+def _numbered(path: Path, labels: Array) -> tuple[torch.Tensor, tuple[str, ...]]:
+    """The file's own numbers, or else places in the sorted words that its labels are."""
+    if labels.dtype.kind in "US":
+        texts = np.strings.decode(labels, errors="replace") if labels.dtype.kind == "S" else labels
+        words, places = np.unique(np.strings.strip(texts), return_inverse=True)
+        if not all(map(is_number, words)):
+            return torch.from_numpy(places), tuple(words.tolist())
+        labels = words.astype(float)[places]
+    if labels.dtype.kind in "buif":
+        with np.errstate(invalid="ignore"):  # NaN is caught by the comparison
+            whole = labels.astype(np.int64)
+        if labels.ndim == 1 and (whole == labels).all():
+            return torch.from_numpy(whole), ()
+    raise bad_data(path, "its labels are not whole numbers, nor words")
+
+
+def side_by_side(columns: Iterable[Any]) -> Array:
+    """PyArrow's columns as one array, with NaN for an empty cell."""
+    return np.array([column.to_numpy(zero_copy_only=False) for column in columns], np.float32).T
+
+
+def is_number(text: str) -> bool:
+    try:
+        return text.isascii() and "_" not in text and math.isfinite(float(text))
+    except ValueError:
+        return False

@@ -28,11 +28,21 @@ class TrainingSet:
 
 
 class DataFolder:
-    def __init__(self, path: Path, warn: Warn, emnist: bool | None = None) -> None:
-        """``emnist`` says whether to read the files as EMNIST's. By default their names decide."""
+    def __init__(
+        self,
+        path: Path,
+        warn: Warn,
+        emnist: bool | None = None,
+        label: str | None = None,
+        tell: Warn = lambda _: None,
+    ) -> None:
+        """``emnist`` says whether to read the files as EMNIST's. By default their names decide.
+
+        ``label`` names a table's column of labels. ``tell`` gets a line on how each file was read.
+        """
         self.path = path
-        self._warn = cache(warn)  # a picture may be read twice, and is named once
-        source = find_source(path, self._warn)
+        self._warn, self._tell = cache(warn), cache(tell)  # a file may be read twice
+        source = find_source(path, self._warn, label)
         self._arrays = {split: cache(opener) for split, opener in source.arrays.items()}
         self._pictures, self._emnist = source.pictures, emnist
         self.splits: set[Split] = {*source.arrays, *source.pictures}
@@ -100,9 +110,13 @@ class DataFolder:
             return tuple(map(class_name, class_folders(self._pictures[split])))
         stored = self._arrays[split]()
         numbers = torch.unique(stored.labels).tolist()
-        if self._is_emnist(stored) and (mapping := mapping_path(stored.path)).is_file():
-            return tuple(class_characters(mapping, numbers))
-        return tuple(map(str, numbers))
+        labels = stored.words or tuple(map(str, numbers))
+        mapping = mapping_path(stored.path)
+        if self._is_emnist(stored) and not stored.words and mapping.is_file():
+            labels = tuple(class_characters(mapping, numbers))
+        listed = ", ".join(labels[:12]) + ", …" * (len(labels) > 12)
+        self._tell(f"Read {stored.path}: {stored.summary}; {len(labels)} classes ({listed}).")
+        return labels
 
     def _stored_parts(self, stored: StoredImages, size: int) -> Iterator[Labelled]:
         if stored.channels == 3:

@@ -2,9 +2,10 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -21,6 +22,18 @@ _OTHER_ARCHIVES = {
     b"PK\x03\x04": "a zip archive or an Excel workbook. Unpack it first, or save it as CSV",
     b"\xfd7zXZ": "an .xz file. Unpack it first, with xz -d or 7-Zip",
 }
+# Likewise, each with what reads it.
+_OTHER_FORMATS = {
+    rb"MATLAB 7\.3 MAT|\x89HDF": ("an HDF5 or MATLAB 7.3 file", "h5py.File"),
+    rb"MATLAB \d\.\d MAT": ("a MATLAB file", "scipy.io.loadmat"),
+    rb"(?i)(\s*%.*\n)*\s*@relation": ("an ARFF file", "scipy.io.arff.loadarff"),
+    rb"[\x51-\x56]\x4c\x3d\x1e": ("a smallNORB matrix", "numpy.fromfile, past its header"),
+    rb"\x93NUMPY": ("a single NumPy array", "numpy.load"),
+    rb"(?s)\x80[\x02-\x05]|\(+[dl]p\d+\n|\(*cnumpy\.|PK\x03\x04.{26}[^/]*/data\.pkl": (
+        "a pickle, which can run code and so is never opened here",
+        "pickle.load or torch.load, only if you trust it",
+    ),
+}
 
 
 def bad_data(path: Path, cause: str) -> InputError:
@@ -29,6 +42,21 @@ def bad_data(path: Path, cause: str) -> InputError:
 
 def colour_note(path: Path) -> str:
     return f"The colour pictures in {path} are converted to grey."
+
+
+def refuse_other_format(path: Path) -> None:
+    """Name a format that we know and do not read, with the way to one that we do."""
+    with path.open("rb") as file:
+        start = file.read(2**16)
+    with suppress(zlib.error):
+        start = zlib.decompressobj(wbits=31).decompress(start, 2**16)  # if it is gzipped
+    for magic, (kind, reader) in _OTHER_FORMATS.items():
+        if re.match(magic, start):
+            raise bad_data(
+                path,
+                f"it is {kind}. Read it in Python with {reader}, and save it with "
+                'numpy.savez("data.npz", x=images, y=labels)',
+            )
 
 
 @contextmanager

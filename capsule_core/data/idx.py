@@ -97,8 +97,7 @@ def open_idx(path: Path, split: Split) -> StoredImages:
     labels = np.concatenate([part.reshape(len(part), -1)[:, 0].copy() for part in rows])
     if images.shape[0] != len(labels):
         raise bad_data(folder, f"it has {images.shape[0]} {split} images and {len(labels)} labels")
-    scale = 1 if images.dtype == np.uint8 else None
-    return StoredImages(images.path, images.shape, images.parts, labels, scale)
+    return StoredImages(images.path, images.shape, images.parts, labels, files["labels"].name)
 
 
 def read_split(folder: Path, split: Split) -> Labelled:

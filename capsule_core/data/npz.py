@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from capsule_core.data.arrays import Array, StoredImages
-from capsule_core.data.files import Split, bad_data
+from capsule_core.data.files import Split, bad_data, refuse_other_format
 from capsule_core.errors import InputError
 from capsule_core.files import DAMAGED_NPZ
 
@@ -20,7 +20,7 @@ from capsule_core.files import DAMAGED_NPZ
 _NAMES: dict[Split | None, tuple[tuple[str, str], ...]] = {
     "train": (("x_train", "y_train"), ("train_images", "train_labels"), ("train_x", "train_y")),
     "t10k": (("x_test", "y_test"), ("test_images", "test_labels"), ("test_x", "test_y")),
-    None: (("x", "y"), ("images", "labels")),
+    None: (("x", "y"), ("images", "labels"), ("data", "target"), ("images", "target")),
 }
 
 
@@ -56,11 +56,13 @@ def open_npz(path: Path, images: str, labels: str) -> StoredImages:
             label_shape, _, label_type = _header(file)
     if label_shape[:1] != shape[:1]:
         raise bad_data(path, f"{images} has shape {shape} and {labels} has shape {label_shape}")
-    if label_type.kind not in "buif":
-        raise bad_data(path, f"{labels} holds values of type {label_type}, not class numbers")
+    if label_type.kind not in "buifUS":
+        cause = f"{labels} holds values of type {label_type}. Save it with .astype(int) or (str)"
+        raise bad_data(path, cause)
     classes = np.concatenate([_classes(path, part) for part in _parts(path, labels, 4096)])
-    scale = 1 if dtype == np.uint8 else None
-    return StoredImages(path, shape, partial(_parts, path, images), classes, scale)
+    return StoredImages(
+        path, shape, partial(_parts, path, images), classes, repr(labels.removesuffix(".npy"))
+    )
 
 
 def _classes(path: Path, labels: Array) -> Array:
@@ -103,4 +105,5 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
         except InputError:
             raise
         except DAMAGED_NPZ as error:
+            refuse_other_format(path)
             raise bad_data(path, f"it is not a whole .npz archive ({error})") from error

@@ -55,9 +55,10 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
         "--data",
         type=Path,
         metavar="PATH",
-        help="a folder of IDX files, a .npz or CSV file, or a folder of pictures for each class "
-        "(default: download MNIST)",
+        help="a folder of IDX files, a .npz, CSV or Parquet file, or a folder of pictures for each "
+        "class (default: download MNIST)",
     )
+    add("--label", metavar="COLUMN", help="a table's column of labels: its name, first or last")
     add(
         "--emnist",
         action=argparse.BooleanOptionalAction,

@@ -41,7 +41,8 @@ def run(arguments: Namespace) -> int:
     if arguments.pen_data:
         check_reads_digits(config, labels)
         strokes = rendered(read_pen_split(arguments.pen_data).test)
-    folder = DataFolder(arguments.data or _default_data(config, labels), _warn, arguments.emnist)
+    data = arguments.data or _default_data(config, labels)
+    folder = DataFolder(data, _warn, arguments.emnist, arguments.label, tell=_warn)
     validation, test = _unseen_images(folder, config, labels, notes, arguments.save)
     if arguments.save and validation is None:
         raise InputError(

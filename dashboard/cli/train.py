@@ -50,9 +50,8 @@ def _train(arguments: Namespace, out: Path) -> int:
         raise InputError("run_exists", f"{out} holds a run. Add --resume, or choose another --out.")
 
     pen = read_pen_split(arguments.pen_data) if arguments.pen_data else None
-    folder = DataFolder(
-        arguments.data or mnist_folder(), partial(print, file=sys.stderr), arguments.emnist
-    )
+    path, note = arguments.data or mnist_folder(), partial(print, file=sys.stderr)
+    folder = DataFolder(path, note, arguments.emnist, arguments.label, tell=note)
     network, recipe = _NETWORKS[arguments.network]
     config = _config(network, arguments, *folder.outline(arguments.image_size))
     check_size(config)  # before the images are resized, which may itself take gigabytes

@@ -1,12 +1,17 @@
 """Each common way of keeping a data set gives what its clean IDX files give."""
 
 import gzip
+import io
 import json
+import pickle
 import tracemalloc
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+import scipy.io
 import torch
 from PIL import Image
 
@@ -77,7 +82,34 @@ def kaggle():
     return "k"
 
 
-@pytest.mark.parametrize("write", [torchvision, qmnist, emnist, keras, kaggle])
+def counts_in_names():
+    for split in ("train", "test"):
+        saved(f"c/digits_{split}_12.csv", table(ROWS))
+    return "c"
+
+
+def png(pixels):
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return {"bytes": file.getvalue(), "path": None}
+
+
+def parquet(name, **columns):
+    pq.write_table(pa.table(columns), saved(name, b""))
+    return name
+
+
+def hub():
+    for split in ("train", "test"):
+        for n, rows in enumerate((slice(7), slice(7, None))):
+            name = f"hub/mnist/{split}-0000{n}-of-00002.parquet"
+            parquet(name, image=[*map(png, PIXELS[rows])], label=LABELS[rows])
+    return "hub"
+
+
+@pytest.mark.parametrize(
+    "write", [torchvision, qmnist, emnist, keras, kaggle, counts_in_names, hub]
+)
 def test_training_and_evaluating_end_as_on_the_clean_files(write, capsys):
     reports = []
     for out, data in (("clean", idx("idx")), ("other", write())):
@@ -230,6 +262,16 @@ SAVED_AS = {
     "numbered columns": table([range(37), *ROWS]),
     "the label last": table([[*row[1:], row[0]] for row in [["class", *NAMES[1:]], *ROWS]]),
     "sorted columns": table([[row[n] for n in BY_NAME] for row in [NAMES, *ROWS]]),
+    "ids that are sometimes blank": table(
+        [["id", *NAMES, "writer"], *([n if n % 3 else "", *row, 5] for n, row in enumerate(ROWS))]
+    ),
+    "pixels numbered from 1": table([["label", *range(1, 37)], *ROWS]),
+    "saved twice by pandas, with a fold": table(
+        [["Unnamed: 0.1", "Unnamed: 0", "category", *NAMES[1:], "fold1"]]
+        + [[n, n, *row, n % 2] for n, row in enumerate(ROWS)]
+    ),
+    "R's row names": table([NAMES, *([n + 1, *row] for n, row in enumerate(ROWS))]),
+    "an empty first column": table([["", *row] for row in ROWS]),
     "gzip": gzip.compress(CSV.encode()),
 }
 
@@ -256,6 +298,8 @@ def test_a_csv_file_gives_the_same_images_however_it_was_saved(form, monkeypatch
         (table([*ROWS, [1, 2, "", *ROWS[0][3:]]]), "line 13 has '' as value 3"),
         (table([*ROWS, [1, 256, *ROWS[0][2:]]]), "from 0 to 256"),
         (table([*ROWS, [1.5, *ROWS[0][1:]]]), "not whole numbers"),
+        (table([NAMES, *([*row, 5] for row in ROWS)]), "line 2 has 38 values, not 37"),
+        (table([NAMES, *ROWS, ["", *ROWS[0][1:]]]), "line 14 has '' as value 1"),
     ],
 )
 def test_an_unusable_csv_file_names_the_cause(content, cause):
@@ -300,3 +344,98 @@ def test_a_file_is_never_in_memory_whole(name, monkeypatch):
     tracemalloc.stop()
     assert data.pixels[:, 0].equal(torch.from_numpy(pixels))
     assert peak < pixels.nbytes
+
+
+def test_a_label_in_the_last_column_is_asked_about_even_if_the_first_pixel_varies():
+    rows = np.column_stack([np.pad(PIXELS, ((0, 0), (2, 2), (2, 2))).reshape(12, -1), LABELS])
+    rows[:2, 0] = 1
+    with pytest.raises(InputError, match="--label last or --label first"):
+        read(saved("last.csv", table(rows)))
+    data = read("last.csv", label="last").train
+    assert data.labels.tolist() == LABELS.tolist()
+    assert data.pixels.flatten(1).tolist() == rows[:, :-1].tolist()
+
+
+def test_the_user_chooses_among_columns_that_could_be_the_label():
+    saved("two.csv", table([["Writer", "Shape", *NAMES[1:]], *([5, *row] for row in ROWS)]))
+    with pytest.raises(InputError, match=r"any of 'Writer', 'Shape'\. Name it with --label"):
+        read("two.csv")
+    with pytest.raises(InputError, match=r"no column 'form'\. --label can be 'Writer', 'Shape'"):
+        read("two.csv", label="form")
+    assert_clean(read("two.csv", label="shape").train)
+    with pytest.raises(InputError, match="--label names a column"):
+        read(keras(), label="y")
+
+
+def test_one_line_says_how_a_file_was_read(capsys):
+    levels = [[label, *(round(value * 16 / 255) for value in row)] for label, *row in ROWS]
+    saved("a.csv", table([["shape", *NAMES[1:], "fold"], *([*row, 1] for row in levels)]))
+    assert main(f"{TRAIN} --data a.csv --label shape".split()) == 0
+    assert main(["evaluate", "--model", "runs/a", "--data", "a.csv", "--label", "first"]) == 0
+    assert [line for line in capsys.readouterr().err.splitlines() if "Read" in line] == 2 * [
+        "Read a.csv: 12 images of 6×6, with pixels from 0 to 16 (white is 16) and labels from "
+        "column 'shape'; 3 classes (0, 1, 2)."
+    ]
+    pixels = read("a.csv", label="shape").train.pixels[:, 0].numpy()
+    np.testing.assert_allclose(pixels.astype(int), PIXELS, atol=8)
+
+
+def test_labels_may_be_text():
+    flat, words = PIXELS.reshape(12, -1), np.array(["ant", "bee", "cat"])[LABELS]
+    np.savez("sklearn.npz", data=flat, target=LABELS)
+    np.savez("openml.npz", X=flat, y=(LABELS * 5).astype(str))
+    np.savez("words.npz", x=flat, y=words.astype(bytes))
+    saved("words.csv", table([word, *row] for word, row in zip(words, flat, strict=True)))
+    parquet("lists.parquet", image=flat.tolist(), label=words)
+    parquet("wide.parquet", **dict(zip(NAMES, [words, *flat.T], strict=True)))
+    numbers = {"sklearn.npz": ("0", "1", "2"), "openml.npz": ("0", "5", "10")}
+    for name in (*numbers, "words.npz", "words.csv", "lists.parquet", "wide.parquet"):
+        data = read(name)
+        assert_clean(data.train)
+        assert data.labels == numbers.get(name, ("ant", "bee", "cat"))
+
+
+@pytest.mark.parametrize(
+    ("images", "labels", "cause"),
+    [
+        ([png(PIXELS[0]), png(PIXELS[1, :4])], [0, 1], "of one size"),
+        ([png(PIXELS[0]), {"bytes": b"?", "path": None}], [0, 1], "a picture in it cannot be read"),
+        ([png(PIXELS[0]), png(PIXELS[1])], [0, None], "'label' has empty cells"),
+        (["a.png", "b.png"], [0, 1], "no columns of pixels"),
+    ],
+)
+def test_an_unusable_parquet_file_names_the_cause(images, labels, cause):
+    with pytest.raises(InputError, match=cause):
+        read(parquet("a.parquet", image=images, label=labels))
+    with pytest.raises(InputError, match="not a whole Parquet file"):
+        read(saved("cut.parquet", Path("a.parquet").read_bytes()[:-9]))
+
+
+def test_excerpts_give_way_to_the_whole_and_rival_excerpts_are_listed():
+    saved(f"{counts_in_names()}/digits_train_5.csv", table(ROWS[:5]))
+    with pytest.raises(InputError, match=r"several data sets .*train_12.*train_5"):
+        read("c")
+    saved("c/digits_train.csv", table(2 * ROWS))
+    assert len(read("c").train) == 24
+
+
+class Touches:
+    def __reduce__(self):
+        return Path.touch, (Path("unpickled"),)
+
+
+def test_other_formats_are_named_with_the_way_to_an_npz_and_no_pickle_is_opened():
+    scipy.io.savemat(saved("mat/digits.mat", b""), {"x": PIXELS})
+    torch.save(Touches(), "training.pt")
+    for name, kind in {
+        "mat": "MATLAB file.*loadmat",
+        "mat/digits.mat": "MATLAB file.*loadmat",
+        saved("mnist_784.arff", "% MNIST\n\n@RELATION mnist\n"): "ARFF file.*loadarff",
+        saved("smallnorb-dat.mat.gz", gzip.compress(b"UL=\x1e\4\0\0\0")): "smallNORB",
+        saved("mnist.pkl.gz", gzip.compress(pickle.dumps(Touches()))): "pickle",
+        saved("renamed.npz", pickle.dumps(Touches())): "pickle",
+        "training.pt": "pickle",
+    }.items():
+        with pytest.raises(InputError, match=f"{kind}.*numpy.savez"):
+            read(name)
+    assert not Path("unpickled").exists()
