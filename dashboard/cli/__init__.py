@@ -10,6 +10,7 @@ from pathlib import Path
 from dashboard.cli import terminal
 
 # Named here as well as in the library, so that --help need not import PyTorch.
+DEFAULT_MODEL = "mnist"
 EXPERIMENTS = (
     "models",
     "transformations",
@@ -36,9 +37,9 @@ def _whole_number(lowest: int, highest: int = 2**31) -> Callable[[str], int]:
 def _add_model(parser: argparse.ArgumentParser, more: str = "") -> None:
     parser.add_argument(
         "--model",
-        default="mnist",
+        default=DEFAULT_MODEL,
         metavar="M",
-        help=f"a shipped name, a model file or a run's folder{more} (default: mnist)",
+        help=f"a shipped name, a model file or a run's folder{more} (default: %(default)s)",
     )
     parser.add_argument(
         "--rule",
@@ -54,9 +55,10 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
         "--data",
         type=Path,
         metavar="PATH",
-        help="a folder of IDX files, a .npz or CSV file, or a folder of pictures for each class "
-        "(default: download MNIST)",
+        help="a folder of IDX files, a .npz, CSV or Parquet file, or a folder of pictures for each "
+        "class (default: download MNIST)",
     )
+    add("--label", metavar="COLUMN", help="a table's column of labels: its name, first or last")
     add(
         "--emnist",
         action=argparse.BooleanOptionalAction,
@@ -137,10 +139,21 @@ def build_parser() -> argparse.ArgumentParser:
 
     check = command("check", "hold a saved routing against the paper's Procedure 1")
     check.add_argument("file", type=Path, metavar="FILE.npz", help="with u_hat, b, c, s and v")
+    check.add_argument(
+        "--max-megabytes",
+        type=_whole_number(1),
+        metavar="N",
+        help="that the file may unpack to (default: 500, or twice its size if that is more)",
+    )
 
     site = command("site", "write the app as a static site, which needs no Python to serve")
     site.add_argument("out", type=Path, metavar="OUT", help="a new folder, or an earlier site")
     _add_model(site)
+
+    preview = command("preview", "serve a static site to this machine")
+    add = preview.add_argument
+    add("folder", type=Path, metavar="DIR", help="a folder that `capsule-lab site` wrote")
+    add("--port", type=_whole_number(1, 65535), default=8000, metavar="N", help="default: 8000")
 
     train = command("train", "train a network")
     _add_data(train)
@@ -195,6 +208,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    if arguments.command == "serve" and arguments.model == DEFAULT_MODEL and not arguments.own_rule:
+        from dashboard.cli.serve import run_default
+
+        return run_default(arguments)
+
     from capsule_core import InputError
     from capsule_core.own_network.importing import load_own_rule
     from capsule_core.training.devices import limit_threads, memory_errors_explained

@@ -1,7 +1,8 @@
 """Every word of the app. Each language is a folder of TOML files with the same keys.
 
 A string is HTML, in which ``{name}`` is a placeholder and ``$c$`` is one of SYMBOLS. Whatever fills
-a placeholder stays text.
+a placeholder stays text. ``{n|voter|voters}`` takes the first form where n is 1, and a page turns
+the article before a placeholder into "an" where the value needs it.
 """
 
 import html
@@ -86,6 +87,9 @@ def catalogue(language: Language) -> dict[str, str]:
 def say(language: Language, key: str, /, **values: object) -> str:
     """A string with its placeholders filled, in the little HTML that Plotly understands too."""
     template = re.sub(r"</?var[^>]*>", "", catalogue(language)[key])
+    template = re.sub(
+        r"\{(\w+)\|([^|}]*)\|([^}]*)\}", lambda m: m[2 if str(values[m[1]]) == "1" else 3], template
+    )
     return template.format_map({name: as_text(value) for name, value in values.items()})
 
 

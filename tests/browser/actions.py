@@ -32,13 +32,17 @@ def drag(page, testid, right, down=0, *, lift=True):
 
 
 def go_to(page, name):
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
+    """By the app's bar. The bare host has none, so there the address changes in place."""
+    if page.get_by_test_id("stHeader").count():
+        page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
+    else:
+        page.evaluate("page => capsuleLab.go(page)", name.lower())
     page.wait_for_selector(f'.lab[data-page="{name.lower()}"]')
     at_rest(page)
 
 
 def stored_view(page):
-    return page.evaluate("capsuleLab.session.store.view")
+    return page.evaluate("({...capsuleLab.session.store.view})")
 
 
 def draw_seven(page):
@@ -46,6 +50,11 @@ def draw_seven(page):
     draw(page, SEVEN)
     at_rest(page)
     return render_strokes(stored_view(page)["source"]["strokes"])[None]
+
+
+def fits_the_window(page):
+    """Whether the whole page shows with no scrolling."""
+    return page.locator(".lab").evaluate("lab => lab.getBoundingClientRect().bottom <= innerHeight")
 
 
 def text(page, testid):

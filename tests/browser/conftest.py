@@ -2,12 +2,23 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from scripts import bare_host
 from scripts.chromium import at_rest
+from scripts.server import Server
+
+
+@pytest.fixture(scope="session")
+def bare(workplace):
+    with Server(command=bare_host.COMMAND, folder=workplace) as running:
+        yield running
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Open a page as a new user. A script error, or a request that leaves the machine, fails."""
+def visit(browser, request):
+    """Open a page as a new user. A script error, or a request that leaves the machine, fails.
+
+    A path opens in the bare host. A test of the Streamlit app gives an address of ``server``.
+    """
     contexts, faults = [], []
 
     def note_request(request):
@@ -22,7 +33,7 @@ def visit(browser, server):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("request", note_request)
-        page.goto(path if path.startswith("http") else server.url + path)
+        page.goto(path if path.startswith("http") else request.getfixturevalue("bare").url + path)
         at_rest(page)
         return page
 

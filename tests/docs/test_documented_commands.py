@@ -22,9 +22,9 @@ from capsule_core import render_strokes
 from capsule_core.data import mnist
 from capsule_core.experiments import shipped
 from capsule_core.experiments.plan import quick_plan
-from capsule_core.formats.trace_file import read_upload
+from capsule_core.formats.trace_upload import read_upload
+from capsule_core.model.recipe import Recipe
 from capsule_core.routing import rule
-from capsule_core.training.recipe import Recipe
 from dashboard.cli import experiment, main
 from dashboard.hosts.site import recorded_run
 from scripts.chromium import SEVEN
@@ -43,13 +43,13 @@ SETTING_UP = {
     ". .venv/bin/activate": None,
     "python -m scripts.chromium": "python -m scripts.chromium",
     "pip install onnx": None,
-    "python -m http.server --bind 127.0.0.1 -d public": None,  # as tests/site serves it
+    "capsule-lab preview public": None,  # as tests/site serves it
     "sudo apt-get install dataset-fashion-mnist": None,
 }
 
 # For each program: the settings that make it brief, and something that it prints when it works.
 PROGRAMS = {
-    "benchmarks.browser": ({"REPEATS": 2, "PAGE_ROUNDS": 1}, "Changing page"),
+    "benchmarks.browser": ({"STARTS": 1, "ROUNDS": 1, "REPEATS": 2}, "Changing page"),
     "benchmarks.classroom": (
         {"SECONDS": 2, "ROUNDS": ({"draw": 1, "inspect": 1, "claims": 1},)},
         "slider",
@@ -62,7 +62,7 @@ PROGRAMS = {
         "1 of 1",
     ),
     "benchmarks.scaling": ({"PICTURES": 1, "IDX_IMAGES": 1}, "evaluate      10 images"),
-    "benchmarks.site": ({"VISITS": 1}, "Agreement: pen"),
+    "benchmarks.site": ({"ROUNDS": 1}, "Agreement: pen"),
     "benchmarks.training": ({"GOAL": 0.5, "ROOMS": (1,), "SECONDS": 1, "_READING": 0}, "beside"),
     "scripts.fine_tune": ({"RECIPE": Recipe(steps=1, batch_size=8)}, "dropout-0.2-averaged"),
     "scripts.playground_digits": ({"digits_path": lambda: Path("digits.npz")}, "digits.npz"),

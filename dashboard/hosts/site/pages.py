@@ -57,7 +57,7 @@ def page_html(page: str, build: str) -> bytes:
         )
 
     # Named here, they are all fetched at once, and not one level of imports after another.
-    needed = modules("hosts/site/site.js") | modules(f"pages/{'lessons/' * is_lesson}{page}/page.js")
+    needed = modules("hosts/site/site.js") | modules(f"pages/{'story' if is_lesson else page}/page.js")
     preloads = (f'<link rel="modulepreload" href="{root}{build}/web/{name}">' for name in needed)
     return _PAGE.format(
         title=_title(page),
@@ -87,5 +87,5 @@ def styles() -> bytes:
         f":root{colours('light')}\n:root[data-theme=dark]{colours('dark')}\n"
         f"@media (prefers-color-scheme: dark){{:root:not([data-theme]){colours('dark')}}}\n"
     )
-    own = (WEB / "hosts" / "site.css").read_text(encoding="utf-8")
+    own = (WEB / "hosts" / "site" / "site.css").read_text(encoding="utf-8")
     return (themes + own + style_sheet()).encode()

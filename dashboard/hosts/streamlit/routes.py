@@ -9,9 +9,9 @@ from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from dashboard.hosts.page_setup import WEB
+from dashboard.hosts.page_setup import WEB, style_sheet
+from dashboard.hosts.streamlit import loading
 from dashboard.hosts.streamlit.channel import channel
-from dashboard.hosts.streamlit.pictures import picture
 
 
 def base_path() -> str:
@@ -26,16 +26,28 @@ class _Modules(StaticFiles):
         return response
 
 
+async def _picture(request: Request) -> Response:
+    await loading.finished()
+    from dashboard.hosts.streamlit.pictures import picture
+
+    return await picture(request)
+
+
 def _plotly(_: Request) -> Response:
     script = resources.files("plotly") / "package_data" / "plotly.min.js"
     return FileResponse(str(script), headers={"Cache-Control": "max-age=86400"})
+
+
+def _styles(_: Request) -> Response:
+    return Response(style_sheet(), media_type="text/css", headers={"Cache-Control": "no-cache"})
 
 
 def routes() -> list[BaseRoute]:
     lab = f"{base_path()}lab"
     return [
         WebSocketRoute(f"{lab}/live", channel),
-        Route(f"{lab}/picture", picture, methods=["POST"]),
+        Route(f"{lab}/picture", _picture, methods=["POST"]),
         Route(f"{lab}/plotly.js", _plotly),
+        Route(f"{lab}/styles.css", _styles),
         Mount(f"{lab}/web", _Modules(directory=WEB)),
     ]

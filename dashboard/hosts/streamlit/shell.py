@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.hosts import sitemap
-from dashboard.hosts.page_setup import WEB, page_setup, style_sheet
+from dashboard.hosts.page_setup import WEB, page_setup
 from dashboard.text import Language, choose_language, say
 
 
@@ -20,7 +20,7 @@ def _language() -> Language:
 
 def _show(name: str, language: Language) -> None:
     js = (WEB / "hosts" / "component.js").read_text(encoding="utf-8")
-    lab = st.components.v2.component("capsule_lab", js=js, css=style_sheet(), isolate_styles=False)
+    lab = st.components.v2.component("capsule_lab", js=js, isolate_styles=False)
     asked = lab(
         key=f"lab-{name}",
         data={"page": name, "setup": page_setup(language)},

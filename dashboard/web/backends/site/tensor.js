@@ -62,7 +62,7 @@ export class Tensor {
   }
 }
 
-/** A message as `unpack` in backend/wire.js reads it. Its buffers are copies. @param {unknown} message */
+/** A message as `unpack` in backends/wire.js reads it. Its buffers are copies. @param {unknown} message */
 export function pack(message) {
   /** @type {ArrayBuffer[]} */
   const buffers = [];

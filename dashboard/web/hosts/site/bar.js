@@ -1,8 +1,9 @@
 // @ts-check
 // The bar above every page, which in the app is Streamlit's. Its links are in each page's HTML.
 
-import { attr, fill, h } from "../../ui/h.js";
 import { button, select } from "../../ui/controls.js";
+import { h, useListener, useRef } from "../../ui/h.js";
+import { render, signal } from "../../vendor/preact.js";
 
 /**
  * @typedef {object} Actions
@@ -10,70 +11,76 @@ import { button, select } from "../../ui/controls.js";
  * @property {(page: string) => void} go
  * @property {(theme: string) => void} setTheme
  * @property {(() => void) | null} keepAll
+ * @typedef {{page: string, text: import("../../state/text.js").Text, theme: string}} Shown
  */
+
+const megabytes = (/** @type {number} */ bytes) => Math.ceil(bytes / 1e6);
 
 /** @param {HTMLElement} element @param {Actions} actions @param {number} bytes  Of the whole site. */
 export function createBar(element, { addressOf, go, setTheme, keepAll }, bytes) {
-  const links = [...element.querySelectorAll("a")];
-  const menu = /** @type {HTMLDetailsElement} */ (element.querySelector("details"));
-  const summary = /** @type {HTMLElement} */ (menu.firstElementChild);
-  const [words, meter, tools] = [h("span"), h("progress"), h("div", { class: "tools" })];
-  const download = h(
-    "label",
-    { class: "download", testid: "download", hidden: true },
-    words,
-    meter,
+  const [inBar, inMenu] = ["nav > a", ".menu a"].map((links) =>
+    [...element.querySelectorAll(links)].map((link) => link.getAttribute("data-to") ?? ""),
   );
-  element.append(download, tools);
-  /** @type {import("../../state/text.js").Text | undefined} */
-  let text;
+  const icon = element.querySelector("img")?.src;
+  const keeping = signal(/** @type {import("./offline.js").Keeping} */ ("not_kept"));
+  const progress = signal({ done: 0, total: 0 });
 
-  for (const link of links)
-    link.addEventListener("click", (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      menu.open = false;
-      go(link.dataset.to ?? "");
-    });
-  addEventListener("pointerdown", (event) => {
-    if (!event.composedPath().includes(menu)) menu.open = false;
-  });
-  menu.addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape") return;
-    menu.open = false;
-    summary.focus();
-  });
-
-  const megabytes = (/** @type {number} */ count) => Math.ceil(count / 1e6);
-  const themes = select("", setTheme, { testid: "theme" });
-  const keep = keepAll && button("", keepAll, { testid: "keep-offline" });
-  fill(tools, keep, themes.element);
-
-  return {
-    /** @param {string} page @param {import("../../state/text.js").Text} language @param {string} theme */
-    show(page, language, theme) {
-      text = language;
-      const { t } = language;
-      for (const link of links) {
-        const to = link.dataset.to ?? "";
-        link.href = addressOf(to) + location.search;
-        link.ariaCurrent = to === page ? "page" : null;
-        fill(link, t(`shell.pages.${to}`));
+  /** @param {Shown} props */
+  function Navigation({ page, text: { t } }) {
+    const menu = useRef(/** @type {any} */ (null));
+    const close = () => Object.assign(menu.current, { open: false });
+    useListener(window, "pointerdown", (event) => menu.current.contains(event.target) || close());
+    const onkeydown = (/** @type {KeyboardEvent} */ { key }) =>
+      key === "Escape" && close().firstElementChild.focus();
+    /** @param {string} to */
+    function link(to) {
+      /** @param {MouseEvent} event */
+      function onclick(event) {
+        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        close();
+        go(to);
       }
-      fill(summary, t("shell.learn"));
-      attr(themes.element, { "aria-label": t("site.theme") });
-      themes.show(
-        ["system", "light", "dark"].map((name) => [name, t(`site.themes.${name}`)]),
-        theme,
-      );
-      const title = t("site.keep_hint", { megabytes: megabytes(bytes) });
-      if (keep) fill(attr(keep, { title }), t("site.keep"));
+      const address = { href: addressOf(to) + location.search, "data-to": to, onclick };
+      return h("a", { ...address, "aria-current": to === page ? "page" : null }, t(`shell.pages.${to}`));
+    }
+    const more = [h("summary", {}, t("shell.learn")), h("div", { class: "menu" }, inMenu.map(link))];
+    return h("nav", {}, inBar.map(link), h("details", { ref: menu, onkeydown }, more));
+  }
+
+  /** @param {Shown} props */
+  function Tools({ text: { t }, theme }) {
+    const [{ done, total }, isKept] = [progress.value, keeping.value !== "not_kept"];
+    const arrived = t("site.downloading", { done: megabytes(done), total: megabytes(total) });
+    const meter = [h("span", {}, arrived), h("progress", { max: total || 1, value: done })];
+    const title = t(`site.${isKept ? keeping.value : "keep_hint"}`, { megabytes: megabytes(bytes) });
+    const keep = { title, testid: "keep-offline" };
+    /** @type {[string, string][]} */
+    const themes = ["system", "light", "dark"].map((name) => [name, t(`site.themes.${name}`)]);
+    return [
+      h("label", { class: "download", testid: "download", hidden: !total }, meter),
+      h(
+        "div",
+        { class: "tools" },
+        keepAll && button(t(isKept ? "site.is_kept" : "site.keep"), keepAll, keep),
+        select(t("site.theme"), themes, theme, setTheme, { testid: "theme" }),
+      ),
+    ];
+  }
+
+  let isOurs = false;
+  return {
+    keeping,
+    /** @param {Shown} shown */
+    show(shown) {
+      if (!isOurs) element.replaceChildren();
+      isOurs = true;
+      const logo = h("img", { src: icon, alt: "", width: 24, height: 24 });
+      render([logo, h(Navigation, shown), h(Tools, shown)], element);
     },
-    /** @param {import("../../backends/site/files.js").Progress} progress */
-    showProgress({ done, total }) {
-      download.hidden = !total;
-      Object.assign(meter, { max: total || 1, value: done });
-      fill(words, text?.t("site.downloading", { done: megabytes(done), total: megabytes(total) }));
+    /** @param {import("../../backends/site/files.js").Progress} next */
+    showProgress(next) {
+      progress.value = next;
     },
   };
 }

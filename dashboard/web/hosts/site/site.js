@@ -5,12 +5,11 @@
 // stay loaded and an opened file stays open.
 
 import { Refusal } from "../../backends/calls.js";
-import { fill, h } from "../../ui/h.js";
 import { createSession } from "../session.js";
 import { createText } from "../../state/text.js";
 import { createBar } from "./bar.js";
 import { BUILD, once, readFile } from "../../backends/site/files.js";
-import { canWorkOffline, keepAll, keepPages } from "./offline.js";
+import { canWorkOffline, keepAll, keeping, keepPages } from "./offline.js";
 import { siteTransport } from "../../backends/site/transport.js";
 
 const ROOT = new URL("../", BUILD);
@@ -102,25 +101,29 @@ export async function start(first, languages) {
     const theme = choice === "dark" || (choice === "system" && dark.matches) ? "dark" : "light";
     Object.assign(document.documentElement, { lang: setup.language }).dataset.theme = theme;
     document.title = `${text.t(`shell.pages.${page}`)} · Capsule Lab`;
-    bar.show(page, text, choice);
+    bar.show({ page, text, theme: choice });
     parent.querySelector(".site-fault")?.remove();
     try {
       await session.open({ parent, page, setup, theme });
     } catch (error) {
       // Without its module or its model's description, there is no page on which to say so.
       const fault = error instanceof Refusal ? error : { code: "not_downloaded" };
-      fill(parent, h("p", { class: "site-fault", role: "alert" }, text.explain(fault)));
+      const look = { className: "site-fault", role: "alert", textContent: text.explain(fault) };
+      parent.replaceChildren(Object.assign(document.createElement("p"), look));
       if (fault !== error) throw error;
     }
   }
 
   async function keepEverything() {
     const text = createText(await loadSetup());
-    const words = await Promise.all([keepAll(contents, bar.showProgress), keepPages(ROOT)]).then(
-      ([isKept]) => text.t(isKept ? "site.kept" : "site.not_kept"),
+    const words = await keepAll(ROOT, contents, bar.showProgress).then(
+      (state) => {
+        bar.keeping.value = state;
+        return text.t(`site.${state}`);
+      },
       (error) => (error instanceof Refusal ? text.explain(error) : text.t("site.not_kept")),
     );
-    session.notices.show("notice", words, { label: text.t("shell.close") });
+    session.notices.notify(words);
   }
 
   history.replaceState({ page }, "");
@@ -132,7 +135,9 @@ export async function start(first, languages) {
   dark.addEventListener("change", show);
   await show();
   if (!canWorkOffline()) return;
+  bar.keeping.value = await keeping(ROOT, contents);
   // Not before the first picture, which should have the line to itself.
   await new Promise((resolve) => setTimeout(resolve, 1000));
   await keepPages(ROOT).catch(() => {}); // refused in a private window, or offline already
+  bar.keeping.value = await keeping(ROOT, contents);
 }
