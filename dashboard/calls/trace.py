@@ -125,7 +125,9 @@ class TraceCall(_GivesTrace):
         if self.format != "numbers":
             return self.saved(trace)
         assert trace.images is not None
-        is_unchanged = self.what_if == WhatIf() and self.iterations is None  # the limits hold for that
+        is_unchanged = (
+            self.what_if == WhatIf() and self.iterations is None
+        )  # the limits hold for that
         network = model.untrained if self.what_if.untrained else model.network
         doubted = doubt(trace.lengths[0, -1], trace.images[0], decoded, model.doubt_limits)
         return numbers(trace, self.excerpt) | {

@@ -57,7 +57,9 @@ def page_html(page: str, build: str) -> bytes:
         )
 
     # Named here, they are all fetched at once, and not one level of imports after another.
-    needed = modules("hosts/site/site.js") | modules(f"pages/{'story' if is_lesson else page}/page.js")
+    needed = modules("hosts/site/site.js") | modules(
+        f"pages/{'story' if is_lesson else page}/page.js"
+    )
     preloads = (f'<link rel="modulepreload" href="{root}{build}/web/{name}">' for name in needed)
     return _PAGE.format(
         title=_title(page),

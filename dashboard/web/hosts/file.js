@@ -1,8 +1,8 @@
 // @ts-check
 // One HTML file as a host. hosts/html_file.py writes it.
 
-import { bytesOf } from "../maths/image.js";
 import { fromFrame } from "../backends/wire.js";
+import { bytesOf } from "../maths/image.js";
 import { select } from "../ui/controls.js";
 import { useEffect, useLab } from "../ui/h.js";
 import { embed } from "./embed.js";
@@ -28,6 +28,10 @@ export async function open(content) {
     return select(t("hosts.theme"), themes, theme, choose, { testid: "theme" });
   }
 
-  const page = embed(document.body, { ...opening, language }, { theme: preferred(), tools: ThemePicker });
+  const page = embed(
+    document.body,
+    { ...opening, language },
+    { theme: preferred(), tools: ThemePicker },
+  );
   dark.addEventListener("change", () => page.setTheme(preferred()));
 }

@@ -89,7 +89,8 @@ export function createSession(connect, site) {
       fault = error;
     }
     /** @param {string} name @returns {Promise<Page>} */
-    const load = (name) => import(`../pages/${setup.lessons.includes(name) ? "story" : name}/page.js`);
+    const load = (name) =>
+      import(`../pages/${setup.lessons.includes(name) ? "story" : name}/page.js`);
     const loading = load(page);
     const link = token;
     token = undefined;

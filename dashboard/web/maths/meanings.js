@@ -1,10 +1,10 @@
 // @ts-check
 // What each dimension of a capsule does, found by measuring the two ends of the paper's sweep.
 
-import { clamp } from "./numbers.js";
-import { highestFirst } from "./vectors.js";
 import { sweepVectors } from "./moves.js";
+import { clamp } from "./numbers.js";
 import { measure } from "./shape.js";
+import { highestFirst } from "./vectors.js";
 
 /** @typedef {{names: string[], effects: number[]}} Meaning  `effects` follow PROPERTIES. */
 

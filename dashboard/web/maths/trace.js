@@ -2,8 +2,8 @@
 // One example's routing, and what follows from its numbers. trace_numbers.py writes them.
 // k is an iteration, i a voter and j an output.
 
-import { range } from "./numbers.js";
 import { greyImage, levelAt } from "./image.js";
+import { range } from "./numbers.js";
 import { dot, highestFirst, norm, plus, sum } from "./vectors.js";
 
 /**
@@ -51,7 +51,7 @@ export class Trace {
      * @type {number[]} */
     this.strongest = numbers.strongest;
     /** A rule that does not loop has one iteration, however many were asked for.
-     * @template T @param {T[]} iterations */
+     * @param {any[]} iterations */
     const distinct = (iterations) => (this.rule.loops ? iterations : iterations?.slice(0, 1));
     /** @template T @param {T[]} rows @returns {T[]} */
     const byVoter = (rows) => {

@@ -69,10 +69,10 @@ export function createText({ catalogue, symbols }) {
     /** @type {(piece: Piece) => Children[]} */
     const visit = (piece) =>
       typeof piece === "string"
-        ? piece.split(/\{(\w+)\}/).map((part, n) => (n % 2 ? valueOf(part) : part || null))
+        ? piece.split(/\{(\w+)\}/).map((part, n) => (n % 2 ? filled(part) : part || null))
         : [setter(piece, piece.children.flatMap(visit))];
     /** @param {string} name */
-    function valueOf(name) {
+    function filled(name) {
       if (values[name] === undefined) throw new Error(`"${markup}" needs {${name}}`);
       return values[name];
     }

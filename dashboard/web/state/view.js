@@ -100,7 +100,10 @@ const FIELDS = {
   output: field(/** @type {number | null} */ (null), index),
   arrangement: field("strongest", oneOf("strongest", "type", "position")),
   showChange: field(false, flag),
-  routingTab: looking("votes", oneOf("pair", "votes", "support", "convergence", "whatIf", "export")),
+  routingTab: looking(
+    "votes",
+    oneOf("pair", "votes", "support", "convergence", "whatIf", "export"),
+  ),
   whatIf: field(
     /** @type {WhatIf} */ ({
       routingOff: false,

@@ -177,7 +177,11 @@ export function Tabs({ titles, chosen, choose, children }) {
 
 /** A bar that is filled to a share of its length. @param {number} share @param {string} [kind] */
 export const gauge = (share, kind) =>
-  h("span", { class: classes("gauge", kind) }, h("i", { style: `transform:scaleX(${share || 0})` }));
+  h(
+    "span",
+    { class: classes("gauge", kind) },
+    h("i", { style: `transform:scaleX(${share || 0})` }),
+  );
 
 /** What one click opens. @param {Children} title @param {...Children} content */
 export const folded = (title, ...content) =>

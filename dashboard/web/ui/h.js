@@ -32,7 +32,11 @@ export const useEffect = useLayoutEffect;
  *   (view: () => Children): VNode,
  * }}
  */
-export const h = (/** @type {any} */ type, /** @type {any} */ props = {}, ...children) => {
+export const h = (
+  /** @type {any} */ type,
+  /** @type {any} */ props = {},
+  /** @type {any[]} */ ...children
+) => {
   if (typeof type !== "string" || !("testid" in props))
     return createElement(type, props, ...children);
   const { testid, ...rest } = props;
@@ -73,7 +77,10 @@ export const useLab = () => useContext(LabContext);
  */
 export function useFollow(request, ask, settle) {
   const lab = useLab();
-  const [given, reply] = [useSignal({ request, ask }), useSignal(/** @type {Reply | null} */ (null))];
+  const [given, reply] = [
+    useSignal({ request, ask }),
+    useSignal(/** @type {Reply | null} */ (null)),
+  ];
   useEffect(() => {
     given.value = { request, ask }; // they may hold new props
   });

@@ -204,7 +204,10 @@ export function snapshot(root, caption) {
 
   const style = getComputedStyle(root);
   const whole = boxOf(origin);
-  const [width, height] = [Math.round(whole.width), Math.round(whole.height) + (caption ? FOOT : 0)];
+  const [width, height] = [
+    Math.round(whole.width),
+    Math.round(whole.height) + (caption ? FOOT : 0),
+  ];
   const foot = { x: 16, y: height - 12, "font-size": 12, fill: style.getPropertyValue("--muted") };
   return svg(
     "svg",

@@ -1,23 +1,16 @@
 // @ts-check
 // The calls that take computing, answered as dashboard/calls/ answers them.
 
-import { Refusal } from "../calls.js";
 import { range } from "../../maths/numbers.js";
 import { highestFirst, longest } from "../../maths/vectors.js";
-import { Tensor } from "./tensor.js";
+import { Refusal } from "../calls.js";
 import { doubt } from "./doubt.js";
 import { openNetwork } from "./network.js";
 import { openFile } from "./opened-file.js";
-import {
-  changed,
-  lengthsOf,
-  numbers,
-  rerouted,
-  route,
-  UNCHANGED,
-} from "./routing.js";
+import { changed, lengthsOf, numbers, rerouted, route, UNCHANGED } from "./routing.js";
 import { traceBytes } from "./saved-file.js";
 import { pageBytes } from "./saved-page.js";
+import { Tensor } from "./tensor.js";
 
 /**
  * @typedef {import("./routing.js").Site} Site
@@ -30,7 +23,7 @@ const TIMED_ROUNDS = 5;
 
 /** @param {Site} site @param {Common & import("../calls.js").TraceRequest} request */
 async function traceCall(site, request) {
-  const { source, change, wrongParts, whatIf, iterations, excerpt, layers } = request;
+  const { source = {}, change, wrongParts, whatIf, iterations, excerpt, layers } = request;
   const network = openNetwork(site, request.model, whatIf?.untrained);
   const [image] = await Promise.all([network.input(source, change), network.load("decoder")]);
   const trace = await changed(site, await network.trace(image, wrongParts), request);

@@ -1,10 +1,10 @@
 // @ts-check
 // Which axis is which, in arrays that someone else made. This repeats layout.py, which says why.
 
-import { Refusal } from "../calls.js";
 import { range } from "../../maths/numbers.js";
 import { same } from "../../maths/same.js";
-import { Tensor, product } from "./tensor.js";
+import { Refusal } from "../calls.js";
+import { product, Tensor } from "./tensor.js";
 
 /**
  * @typedef {import("./npz.js").Stored} Stored

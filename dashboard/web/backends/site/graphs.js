@@ -1,8 +1,8 @@
 // @ts-check
 // Running the graphs that dashboard/hosts/site/graphs.py exports. Each is fetched when it is first needed.
 
-import { Tensor } from "./tensor.js";
 import { BUILD, once } from "./files.js";
+import { Tensor } from "./tensor.js";
 
 /** @typedef {ReturnType<typeof createGraphs>} Graphs */
 

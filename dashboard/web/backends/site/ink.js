@@ -2,10 +2,10 @@
 // A digit as a network's input. This repeats ink/strokes.py, framing.py and padding.py, which are
 // built on Pillow and SciPy and cannot be exported. A test holds the two to the same pixels.
 
-import { Refusal } from "../calls.js";
 import { bytesOf } from "../../maths/image.js";
 import { clamp, range } from "../../maths/numbers.js";
 import { sum } from "../../maths/vectors.js";
+import { Refusal } from "../calls.js";
 import { Tensor } from "./tensor.js";
 
 const [SIZE, BOX, SCALE] = [28, 20, 6];

@@ -1,14 +1,14 @@
 // @ts-check
 // One exported network, and what dashboard/calls/ asks of one.
 
-import { Refusal } from "../calls.js";
 import { range } from "../../maths/numbers.js";
 import { placeOf } from "../../maths/trace.js";
 import { highestFirst, norm, sum } from "../../maths/vectors.js";
-import { Tensor } from "./tensor.js";
+import { Refusal } from "../calls.js";
 import { modelIn } from "./contents.js";
 import { inputImage } from "./ink.js";
 import { QUANTITIES, route, ruleGraph, UNCHANGED } from "./routing.js";
+import { Tensor } from "./tensor.js";
 
 /**
  * @typedef {import("../calls.js").Source} Source

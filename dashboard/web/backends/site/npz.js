@@ -1,11 +1,11 @@
 // @ts-check
 // NumPy's .npy and .npz files, as archive.py reads them. fflate does the zipping.
 
+import { range } from "../../maths/numbers.js";
 import { Refusal } from "../calls.js";
 import { fromHalf } from "../wire.js";
-import { range } from "../../maths/numbers.js";
-import { product } from "./tensor.js";
 import { BUILD } from "./files.js";
+import { product } from "./tensor.js";
 
 /**
  * @typedef {{values: ArrayLike<any>, shape: number[], strides: number[]}} Stored  An array, or a view

@@ -1,13 +1,13 @@
 // @ts-check
 // A file of votes or a trace, as stored_trace.py and upload.py open it for a page.
 
-import { Refusal } from "../calls.js";
 import { range } from "../../maths/numbers.js";
-import { Tensor } from "./tensor.js";
+import { Refusal } from "../calls.js";
 import { badVotesShape, exampleOf, layouts, withAxes } from "./axis-order.js";
 import { openArchive, tooLarge } from "./npz.js";
 import { QUANTITIES, RECORDED, route, STEPS, stepsOf, UNCHANGED } from "./routing.js";
 import { formatVersion } from "./saved-file.js";
+import { Tensor } from "./tensor.js";
 
 /**
  * @typedef {import("./npz.js").Archive} Archive

@@ -1,10 +1,10 @@
 // @ts-check
 // Routing votes by the exported rules, and the record that this leaves. Compare what_if.py.
 
-import { Refusal } from "../calls.js";
 import { range } from "../../maths/numbers.js";
 import { SHOWN_VOTERS } from "../../maths/trace.js";
 import { dot, highestFirst, norm } from "../../maths/vectors.js";
+import { Refusal } from "../calls.js";
 import { Tensor } from "./tensor.js";
 
 /**

@@ -3,8 +3,8 @@
 
 import { base64Of } from "../../maths/image.js";
 import { range } from "../../maths/numbers.js";
-import { Tensor, pack } from "./tensor.js";
 import { numbers, strongest } from "./routing.js";
+import { pack, Tensor } from "./tensor.js";
 
 /**
  * @param {import("./routing.js").Site} site @param {import("./routing.js").Example} trace

@@ -1,9 +1,9 @@
 // @ts-check
 // The site's transport. What was known when it was built comes from files, and the rest from a worker.
 
+import { same } from "../../maths/same.js";
 import { Refusal } from "../calls.js";
 import { fromFrame, unpack } from "../wire.js";
-import { same } from "../../maths/same.js";
 import { modelIn } from "./contents.js";
 import { once, readFile } from "./files.js";
 

@@ -3,9 +3,9 @@
 
 import { Refusal } from "../calls.js";
 import { ANSWERS } from "./answers.js";
-import { pack } from "./tensor.js";
 import { trackedReader } from "./files.js";
 import { createGraphs } from "./graphs.js";
+import { pack } from "./tensor.js";
 
 /** From the first message. @type {import("./routing.js").Site} */
 let site;

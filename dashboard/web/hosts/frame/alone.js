@@ -85,7 +85,8 @@ function Presenting({ name }) {
   const panels = lab.panels.value.map((each) => [each.name, t(`teaching.panels.${each.name}`)]);
   const choose = (/** @type {string} */ next) => present(lab, next);
   return [
-    panels.length > 1 && select(t("teaching.panel"), panels, name, choose, { testid: "alone-panel" }),
+    panels.length > 1 &&
+      select(t("teaching.panel"), panels, name, choose, { testid: "alone-panel" }),
     button(t("teaching.leave"), leave, { class: "quiet", testid: "leave" }),
   ];
 }

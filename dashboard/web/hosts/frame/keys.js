@@ -36,7 +36,8 @@ export function useKeys() {
   /** @param {KeyboardEvent} event @returns {boolean}  Whether it was one of ours. */
   function obey(event) {
     const { key, shiftKey, target } = event;
-    const isIn = (/** @type {string} */ kinds) => target instanceof Element && target.closest(kinds);
+    const isIn = (/** @type {string} */ kinds) =>
+      target instanceof Element && target.closest(kinds);
     if (event.altKey || isIn("dialog")) return false;
     if (event.ctrlKey || event.metaKey) {
       const action = { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];

@@ -34,7 +34,10 @@ function Menu() {
         closeDialog(lab);
         run(lab, name, action);
       }
-      return button(label, press, { "aria-label": `${label}: ${title}`, testid: `${action}-${name}` });
+      return button(label, press, {
+        "aria-label": `${label}: ${title}`,
+        testid: `${action}-${name}`,
+      });
     }
     const hasPicture = Boolean(elementOf(lab, name)?.querySelector("canvas, svg, img, table"));
     const frames = stepsOf(lab, name)?.last ?? 0;
@@ -47,7 +50,9 @@ function Menu() {
     );
   });
   const hints = [lab.site && t("teaching.hint"), t("teaching.save_hint")];
-  return rows.length ? [rows, hints.map((hint) => hint && note(hint))] : note(t("teaching.no_panels"));
+  return rows.length
+    ? [rows, hints.map((hint) => hint && note(hint))]
+    : note(t("teaching.no_panels"));
 }
 
 /** @param {Lab} lab @param {string} name */

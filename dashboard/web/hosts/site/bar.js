@@ -42,9 +42,16 @@ export function createBar(element, { addressOf, go, setTheme, keepAll }, bytes) 
         go(to);
       }
       const address = { href: addressOf(to) + location.search, "data-to": to, onclick };
-      return h("a", { ...address, "aria-current": to === page ? "page" : null }, t(`shell.pages.${to}`));
+      return h(
+        "a",
+        { ...address, "aria-current": to === page ? "page" : null },
+        t(`shell.pages.${to}`),
+      );
     }
-    const more = [h("summary", {}, t("shell.learn")), h("div", { class: "menu" }, inMenu.map(link))];
+    const more = [
+      h("summary", {}, t("shell.learn")),
+      h("div", { class: "menu" }, inMenu.map(link)),
+    ];
     return h("nav", {}, inBar.map(link), h("details", { ref: menu, onkeydown }, more));
   }
 
@@ -53,7 +60,9 @@ export function createBar(element, { addressOf, go, setTheme, keepAll }, bytes) 
     const [{ done, total }, isKept] = [progress.value, keeping.value !== "not_kept"];
     const arrived = t("site.downloading", { done: megabytes(done), total: megabytes(total) });
     const meter = [h("span", {}, arrived), h("progress", { max: total || 1, value: done })];
-    const title = t(`site.${isKept ? keeping.value : "keep_hint"}`, { megabytes: megabytes(bytes) });
+    const title = t(`site.${isKept ? keeping.value : "keep_hint"}`, {
+      megabytes: megabytes(bytes),
+    });
     const keep = { title, testid: "keep-offline" };
     /** @type {[string, string][]} */
     const themes = ["system", "light", "dark"].map((name) => [name, t(`site.themes.${name}`)]);

@@ -5,12 +5,12 @@
 // stay loaded and an opened file stays open.
 
 import { Refusal } from "../../backends/calls.js";
-import { createSession } from "../session.js";
-import { createText } from "../../state/text.js";
-import { createBar } from "./bar.js";
 import { BUILD, once, readFile } from "../../backends/site/files.js";
-import { canWorkOffline, keepAll, keeping, keepPages } from "./offline.js";
 import { siteTransport } from "../../backends/site/transport.js";
+import { createText } from "../../state/text.js";
+import { createSession } from "../session.js";
+import { createBar } from "./bar.js";
+import { canWorkOffline, keepAll, keeping, keepPages } from "./offline.js";
 
 const ROOT = new URL("../", BUILD);
 const json = once(async (path) => JSON.parse(new TextDecoder().decode(await readFile(path))));

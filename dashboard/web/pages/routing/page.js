@@ -26,7 +26,9 @@ export default function Routing({ more }) {
   const trace = (view.paper && answer?.paper) || answer;
   usePageSteps(lineSteps(lab, trace));
   const pad = h(Pad, { trace, kind: "small" }, h(FileButton, { kind: "votes" }));
-  const titles = Object.fromEntries(Object.keys(TABS).map((tab) => [tab, t(`routing.tabs.${tab}`)]));
+  const titles = Object.fromEntries(
+    Object.keys(TABS).map((tab) => [tab, t(`routing.tabs.${tab}`)]),
+  );
   const chosen = view.routingTab in titles ? view.routingTab : "votes";
   const choose = (/** @type {string} */ routingTab) => act({ routingTab });
   return h(

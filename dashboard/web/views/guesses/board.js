@@ -59,7 +59,12 @@ export function Board({ guesses, byInk = false }) {
     }
     return button(h(Picture, { image: pictures?.parts[slot] }), mislead, {
       ...inColumn("thumb tile", slot, 3),
-      ...{ testid: `part-${slot}`, disabled: !guesses, onfocus, onblur: () => showTooltip(lab, null) },
+      ...{
+        testid: `part-${slot}`,
+        disabled: !guesses,
+        onfocus,
+        onblur: () => showTooltip(lab, null),
+      },
       "aria-label": t(byInk ? "agreement.part" : "agreement.mislead", { i: voters[slot] ?? 0 }),
       "aria-pressed": byInk ? null : Boolean(isMisled(slot)),
     });

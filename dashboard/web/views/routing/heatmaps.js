@@ -83,7 +83,11 @@ export function Heatmaps({ trace }) {
     const grid = scene &&
       data && {
         ...{ name: title, columns: data.columns, scale: data[name].scale },
-        rows: { count: scene.trace.names.length, title: "class", ticks: classTicks(scene.trace.names) },
+        rows: {
+          count: scene.trace.names.length,
+          title: "class",
+          ticks: classTicks(scene.trace.names),
+        },
         value: (n, j) => (rows ? rows[voters[n]][j] : data[name].scale.centre),
         marked: column < 0 ? null : { column, row: scene.j },
         note: rows ? flat : t("figures.not_yet"),

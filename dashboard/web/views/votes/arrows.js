@@ -1,11 +1,11 @@
 // @ts-check
 // One output's votes as arrows: first as they were cast, then weighted and laid head to tail.
 
-import { range } from "../../maths/numbers.js";
-import { h } from "../../ui/h.js";
-import { fixed } from "../../maths/format.js";
 import { chain, fan, weightedVotes } from "../../maths/arrows.js";
+import { fixed } from "../../maths/format.js";
+import { range } from "../../maths/numbers.js";
 import { norm } from "../../maths/vectors.js";
+import { h } from "../../ui/h.js";
 import { arrowPath, series } from "../../ui/marks.js";
 import { extent } from "../../ui/plot.js";
 
@@ -86,7 +86,8 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
       return h("g", {}, h("path", look), h("path", target));
     });
     const [xs, ys] = [0, 1].map((axis) => ends.map(([, tip]) => tip[axis]));
-    const choose = pick && ((/** @type {number} */ n) => void (n < voters.length && pick(voters[n])));
+    const choose =
+      pick && ((/** @type {number} */ n) => void (n < voters.length && pick(voters[n])));
     return series(lab, { xs, ys, hover, pick: choose }, paths, {
       "data-voters": voters.join(" "),
       fill: "none",

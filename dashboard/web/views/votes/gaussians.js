@@ -1,10 +1,10 @@
 // @ts-check
 // One output's votes as dots, with the Gaussian that the rule has fitted to them.
 
-import { h } from "../../ui/h.js";
 import { fixed } from "../../maths/format.js";
 import { ellipseOf, inPlane, planeOf } from "../../maths/gaussians.js";
 import { norm } from "../../maths/vectors.js";
+import { h } from "../../ui/h.js";
 import { series } from "../../ui/marks.js";
 import { extent } from "../../ui/plot.js";
 
