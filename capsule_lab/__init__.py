@@ -4,6 +4,7 @@ import capsule_core
 from capsule_core import *  # noqa: F403
 from capsule_core.formats.checkpoint import save_model
 from capsule_core.formats.trace_file import load_trace, save_trace
+from capsule_core.homework.scoring import score_homework
 from capsule_core.own_network.capturing import capture
 from capsule_core.own_network.capturing.network import CapturedNetwork
 from capsule_core.own_network.checking import check
@@ -20,6 +21,7 @@ __all__ = [
     "save_html",
     "save_model",
     "save_trace",
+    "score_homework",
     "show",
 ]
 __all__ += capsule_core.__all__

@@ -32,12 +32,12 @@ def test_the_exercise_gives_a_hint_for_each_line_until_it_is_solved(monkeypatch)
     code = exercise_code()
     shown, lines = [], []
     monkeypatch.setattr(lab, "show", shown.append)
-    exec(code, names := {})
-    assert names["findings"][2].code == "squash_missing"
+    exec(code, {})
+    assert lab.check(shown[-1])[2].code == "squash_missing"
     for wrong, right in SOLUTION.items():
-        exec(code, names := {})
-        lines.append(names["findings"][0].line)
+        exec(code, {})
+        lines.append(lab.check(shown[-1])[0].line)
         code = code.replace(wrong, right)
-    exec(code, names := {})
-    assert (lines, names["findings"]) == ([4, 5, 6, 7], [])
+    exec(code, {})
+    assert (lines, lab.check(shown[-1])) == ([4, 5, 6, 7], [])
     assert shown[-1].lengths[0, -1].argmax() == 7
