@@ -161,7 +161,7 @@ def server_of(checkout: Checkout, cache: str) -> Server:
 def starting(browser: Browser, checkout: Checkout, cache: str, is_first: bool) -> Timings:
     """The very first start has no recorded answers to open with, so it has rows of its own."""
     begun = time.perf_counter()
-    command = [checkout.python, "-m", "dashboard", "--help"]
+    command = (checkout.python, "-m", "dashboard", "--help")
     subprocess.run(command, cwd=checkout.folder, capture_output=True, check=True)
     yield Row("--help", 300), [since(begun)]
     with new_visitor(browser) as page:

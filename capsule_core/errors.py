@@ -21,3 +21,8 @@ class InputError(ValueError):
     def __reduce__(self) -> tuple[Any, ...]:
         # The default passes the message alone, so the error could not leave a worker process.
         return type(self), (self.code, str(self)), vars(self)
+
+
+def file_too_large(most_bytes: int) -> InputError:
+    limit = most_bytes // 10**6
+    return InputError("file_too_large", f"The file is larger than {limit} MB.", megabytes=limit)

@@ -46,7 +46,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 @contextmanager
 def writing_atomically(path: Path) -> Iterator[BinaryIO]:
-    """A crash or a full disk leaves the old file whole."""
+    """Write a copy and rename it, so that a crash or a full disk leaves the old file whole."""
     if path.exists() and not path.is_file():  # renaming would replace even /dev/null
         kind = "a folder" if path.is_dir() else "a device or a pipe"
         raise InputError("not_a_file", f"{path} is {kind}. Name a file to write.", name=path.name)
@@ -60,14 +60,14 @@ def writing_atomically(path: Path) -> Iterator[BinaryIO]:
         partial.replace(path)
     except OSError as error:  # a failed write names no file, and a failed open names the wrong one
         if error.errno is None or error.filename not in (None, str(partial)):
-            raise  # from what the caller was reading
+            raise  # the error is about a file that the caller was reading
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
 
 
 def remove_partial_copies(path: Path) -> None:
-    """Clear away what killed writers left. Only for a file that no other process is writing."""
+    """Delete the copies that killed writers left. No other process may be writing the file."""
     for partial in path.parent.glob(f"{glob.escape(path.name)}.*.partial"):
         partial.unlink()
 

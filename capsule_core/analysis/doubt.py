@@ -14,7 +14,7 @@ from capsule_core.formats.survey import Survey
 
 Doubt = Literal["short_capsules", "poor_reconstruction"]
 
-# These two were chosen on validation digits, so that under 2% of real digits are doubted.
+# Both constants were chosen on validation digits, so that under 2% of real digits are doubted.
 _SHORTEST_SHARE = 0.0075  # of the true class's capsules on validation images
 _TIMES_USUAL_ERROR = 3.25
 
@@ -28,7 +28,7 @@ class Limits:
 
 
 def limits_of(survey: Survey | None) -> Limits:
-    """Models differ in how long their capsules get and how well they draw, so each has its own."""
+    """Each model has its own limits, since capsules' lengths and decoders' errors differ."""
     if survey is None or not len(survey.poses):
         return Limits()
     length = float(survey.poses.norm(dim=-1).quantile(_SHORTEST_SHARE))

@@ -12,7 +12,7 @@ from torch.nn.modules import module as torch_module
 
 from capsule_core.fast import toom_cook
 
-# Toom–Cook reads a 94 MB kernel however few the images, so a handful is faster without it.
+# Toom–Cook reads a 94 MB kernel however few the images, so a handful is faster by im2col.
 SMALLEST_TOOM_COOK_BATCH = 4
 
 # oneDNN's matrix product, as PyTorch's compiler calls it. On AMD's processors it beats the usual

@@ -26,7 +26,7 @@ from capsule_core.formats.training_notes import Notes
 from capsule_core.model.config import CapsNetConfig
 from capsule_core.model.network import CapsNet
 
-FORMAT_VERSION = 2  # 1 lacked the rule and the encoder, whose defaults are what it meant
+FORMAT_VERSION = 2  # version 1 names no rule or encoder, and opens with the default of each
 DEFAULT_MODEL = "mnist"
 _HEADER_KEY = "capsule_lab"
 
@@ -71,7 +71,7 @@ def _parse_header(path: Path, metadata: Mapping[str, str], kind: str) -> Header:
     try:
         header: Header = json.loads(metadata[_HEADER_KEY])
         newer = header["format_version"] > FORMAT_VERSION
-        found = None if newer else header["kind"]  # a newer format may name it otherwise
+        found = None if newer else header["kind"]  # a newer format may lack this key
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise damaged(path, "its settings cannot be read") from error
     if newer:

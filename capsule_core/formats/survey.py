@@ -5,7 +5,6 @@ needs no data set at run time.
 """
 
 import io
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from torch import Tensor
 from capsule_core.data.labelled import Labelled
 from capsule_core.errors import InputError
 from capsule_core.files import DAMAGED_NPZ, write_atomically
+from capsule_core.formats.npz import Archive
 
 FORMAT_VERSION = 2  # 1 lacked half_support_voters and routing_changes_winner
 
@@ -40,7 +40,7 @@ class Survey:
     # As in VoteScores. None in a file of version 1.
     half_support_voters: int | None = None
     routing_changes_winner: float | None = None
-    # Where images hold two digits: the other one's class, for each of those samples.
+    # Where images hold two digits: the second digit's class, for each sample above.
     clear_partners: Tensor | None = None
     hard_partners: Tensor | None = None
     mistakes_partners: Tensor | None = None
@@ -72,7 +72,8 @@ def load_survey(model_path: Path, model_hash: str) -> Survey | None:
         return None
     content = path.read_bytes()
     try:
-        arrays = _unpack(content)
+        archive = Archive(content, _LARGEST_UNPACKED)
+        arrays = {name: np.asarray(archive.array(name, "fiuU")) for name in archive.names}
         version = int(arrays["format_version"].item())
         if version <= FORMAT_VERSION:
             return _survey(arrays) if arrays["model"].item() == model_hash else None
@@ -88,14 +89,6 @@ def load_survey(model_path: Path, model_hash: str) -> Survey | None:
         f"{FORMAT_VERSION}. Upgrade to open it.",
         name=path.name,
     )
-
-
-def _unpack(content: bytes) -> dict[str, NDArray[Any]]:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
-            raise ValueError("it unpacks to more than any survey holds")
-    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-        return {name: np.asarray(arrays[name]) for name in arrays}
 
 
 def _survey(arrays: dict[str, NDArray[Any]]) -> Survey:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import torch
 
-from capsule_core.errors import InputError
+from capsule_core.errors import InputError, file_too_large
 from capsule_core.formats.npz import Archive, too_large
 from capsule_core.formats.stored_trace import MAX_NAME, MAX_OUTPUTS, read_stored
 from capsule_core.routing.axis_order import Layout, bad_votes_shape
@@ -12,7 +12,7 @@ from capsule_core.routing.trace import Trace
 
 MAX_FILE_BYTES = 16_000_000
 MAX_UNPACKED_BYTES = 64_000_000
-# The others are for one example.
+# The limits below are on one example.
 MAX_VALUES = 2_000_000
 MAX_PAIRS = 200_000  # inputs × outputs
 MAX_DIMENSIONS = 256
@@ -32,8 +32,7 @@ class Upload:
 def read_upload(content: bytes, example: int = 0, swap_axes: bool = False) -> Upload:
     """``swap_axes`` exchanges inputs and outputs in our reading, where the file allows both."""
     if len(content) > MAX_FILE_BYTES:
-        limit = MAX_FILE_BYTES // 10**6
-        raise InputError("file_too_large", f"The file is larger than {limit} MB.", megabytes=limit)
+        raise file_too_large(MAX_FILE_BYTES)
     stored = read_stored(Archive(content, MAX_UNPACKED_BYTES))
     if refusal := _past_a_limit(stored.layouts[0], stored.shape):
         raise refusal

@@ -29,11 +29,11 @@ class FineTuning:
 @dataclass(frozen=True)
 class Notes:
     recipe: Recipe | None = None
-    history: tuple[Validation, ...] = ()  # the whole run, past the step that was kept
+    history: tuple[Validation, ...] = ()  # the whole run, even after the step that was kept
     labels: tuple[str, ...] = ()  # what the data calls each class: an IDX number or a folder
     data: str | None = None  # the fingerprint of the training split
     digits: int = 1  # in each training image
-    keeps_last: bool = False  # and not the step of the lowest loss
+    keeps_last: bool = False  # whether the last step was kept, not that of the lowest loss
     reconstructs: bool = True  # whether training had the reconstruction loss
     fine_tuning: FineTuning | None = None
 

@@ -19,7 +19,7 @@ from PIL.TiffImagePlugin import TiffImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 from pillow_heif import HeifImageFile
 
-from capsule_core.errors import InputError
+from capsule_core.errors import InputError, file_too_large
 
 MAX_PIXELS = 65_000_000  # a "64-megapixel" camera makes 64.4 million
 # A JPEG is decoded straight to a small size. WebP's decoder holds several copies of every pixel.
@@ -72,7 +72,7 @@ def _decode(stream: IO[bytes]) -> Image.Image:
     most = _FORMAT_PIXELS.get(kind, MAX_PIXELS)
     try:
         picture = decoder(stream)
-        most = MAX_PIXELS if picture.info.get("progressive") else most  # it is held whole
+        most = MAX_PIXELS if picture.info.get("progressive") else most  # decoded at full size
         if picture.width * picture.height > most:
             raise Image.DecompressionBombError
         factor = _reduction(picture)
@@ -100,8 +100,7 @@ def _decoder(stream: IO[bytes]) -> type[ImageFile]:
     if not length:
         raise InputError("empty_file", "The file is empty.")
     if length > MAX_BYTES:
-        limit = MAX_BYTES // 10**6
-        raise InputError("file_too_large", f"The file is larger than {limit} MB.", megabytes=limit)
+        raise file_too_large(MAX_BYTES)
     stream.seek(0)
     start = stream.read(16)
     stream.seek(0)

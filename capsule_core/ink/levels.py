@@ -24,14 +24,14 @@ def resized(
     return np.asarray(Image.fromarray(levels).resize((shape[1], shape[0]), method))
 
 
-def fitted(levels: Levels, side: int, method: Image.Resampling = Image.Resampling.BOX) -> Levels:
+def scaled_to(levels: Levels, side: int, method: Image.Resampling = Image.Resampling.BOX) -> Levels:
     """Scaled so that the longer side is this long."""
     shape = tuple(max(1, round(length * side / max(levels.shape))) for length in levels.shape)
     return resized(levels, shape, method)
 
 
 def shrunk(levels: Levels, side: int) -> Levels:
-    return fitted(levels, side) if max(levels.shape) > side else levels
+    return scaled_to(levels, side) if max(levels.shape) > side else levels
 
 
 def bounds(mask: Mask) -> tuple[slice, slice]:
@@ -41,7 +41,7 @@ def bounds(mask: Mask) -> tuple[slice, slice]:
 
 
 def extent(mask: Mask) -> int:
-    """The longer side of that box, or 0."""
+    """The longer side of the box around a mask, or 0 for an empty mask."""
     return max(mask[bounds(mask)].shape) if mask.any() else 0
 
 

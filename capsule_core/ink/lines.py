@@ -22,7 +22,7 @@ class _Line:
     slope: float
     width: float
     depth: float
-    half_band: float  # to each side, as far as it may stray
+    half_band: float  # how far the line may stray to each side
     is_whole: bool  # it runs from edge to edge
 
 
@@ -37,7 +37,7 @@ def erase_lines(ink: Levels) -> Levels:
 
 
 def _are_printed(across: list[_Line], down: list[_Line], ink: Levels, rest: Levels) -> bool:
-    """The bar of a closely cropped 7 also runs right across the picture, and so does a 1."""
+    """Whether the lines are printed. A closely cropped 1, or a 7's bar, crosses a picture too."""
     lines = across + down
     parallel, depth = max(len(across), len(down)), max(line.depth for line in lines)
     is_ruled = parallel > 3 or min(len(across), len(down)) > 1 or (parallel == 3 and depth < 0.5)
@@ -48,7 +48,7 @@ def _are_printed(across: list[_Line], down: list[_Line], ink: Levels, rest: Leve
     is_all_lines = rest.max() < 0.5 * min(line.depth for line in lines)
     if is_all_lines and is_fine and (across or len(down) > 1):  # a lone upright line is a 1
         return True
-    # A digit that a crop cuts on two sides comes close to the others as well.
+    # A digit that a crop cuts on two sides comes close to the other two sides as well.
     main = largest_piece(rest > rest.max() / 2)
     margin = max(2, min(ink.shape) // 25)
     is_clear = main[margin:-margin, margin:-margin].sum() == main.sum()
@@ -93,7 +93,7 @@ def _find_lines(ink: Levels) -> list[_Line]:
             row, is_whole = rows[start] + own.mean(), share[turn, start] > 0.9
             lines.append(_Line(row, slopes[turn], len(own), depth, len(own) / 2 + slack, is_whole))
         score[:, abs(rows - rows[start]) <= len(own) + 2 * slack] = 0
-    # Rules end with their sheet, but no digit has so many parallel strokes.
+    # Ruled lines may stop at the sheet's edge. No digit has five parallel strokes.
     is_ruled = sum(abs(line.slope - lines[0].slope) < 0.03 for line in lines) > 4
     return [line for line in lines if line.is_whole or (is_ruled and line.width < length / 60)]
 

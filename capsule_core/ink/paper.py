@@ -18,8 +18,8 @@ from capsule_core.ink.levels import (
     solidity,
 )
 
-_TINY = 24  # pixels; up to here, strong contrast is enough to rule out shadows
-_SMALL = 48  # up to here, a bold digit may leave hardly any paper bare
+_TINY = 24  # pixels; in a picture up to this size, strong contrast rules out shadows
+_SMALL = 48  # in a picture up to this size, a bold digit may leave hardly any paper bare
 _WIDE = 0.7  # of the picture: a window that is wider than any stroke
 
 
@@ -34,10 +34,10 @@ def ink_is_light(grey: Levels) -> bool:
 
 
 def _surroundings(grey: Levels) -> Levels:
-    """A guess at the paper that does not depend on knowing the ink's side of it."""
+    """A guess at the paper that holds whether the ink is lighter or darker."""
     small = shrunk(grey, 32)
     tolerance = 0.05 * np.ptp(small)
-    # No digit covers so much, whatever the rim shows. In a square cell it may show a border.
+    # A level that fills most of the picture is paper, even if the rim shows a cell's border.
     is_even, distance = _is_evenly_lit(grey), abs(small - np.median(small))
     is_cell = min(grey.shape) > max(20, 0.85 * max(grey.shape)) and (is_even or len(grey) <= _SMALL)
     is_bare = max(grey.shape) > _SMALL and (distance < tolerance).mean() > 0.75
@@ -66,7 +66,7 @@ def lift_ink(grey: Levels) -> Levels:
     low, higher = np.quantile(ink[::2, ::2] if ink.size > 10_000 else ink, [0.067, 0.31])
     noise = float(higher - low)  # these lie 1.5 and 0.5 standard deviations below the mean
     if _is_evenly_lit(grey) and noise > 0.03:
-        noise = 0  # that was no grain, but a soft digit that fills the frame
+        noise = 0  # what looked like grain is a soft digit that fills the frame
     else:
         ink = ink - (higher + noise / 2)
     if ink.max() < 7 * noise:
@@ -75,7 +75,7 @@ def lift_ink(grey: Levels) -> Levels:
 
 
 def _paper(grey: Levels) -> Levels:
-    """A narrow window follows shadows closely, but would take a bold stroke for one."""
+    """The bare paper. A narrow window follows shadows, but mistakes bold strokes for them."""
     if _is_evenly_lit(grey):
         return np.asarray(ndimage.grey_closing(grey, size=max(grey.shape) | 1))
     narrow = max(9, max(grey.shape) // 14 | 1)

@@ -28,7 +28,7 @@ def cut_out_sheet(grey: Levels) -> Levels | None:
     for side in (light, ~light):
         region = ndimage.binary_fill_holes(largest_piece(side))
         outside = ndimage.binary_dilation(region, iterations=5) & ~region
-        # Its rim is a blend of the sheet and the surroundings.
+        # The region's rim is a blend of the sheet and the surroundings.
         inner = ndimage.binary_erosion(region, iterations=1 + max(small.shape) // 64)
         # A cell of squared paper is a rectangle too, but there is more paper around it.
         if inner.mean() < 0.03 or not outside.any() or side[outside].mean() > 0.3:
@@ -42,7 +42,7 @@ def cut_out_sheet(grey: Levels) -> Levels | None:
         mark = _largest_mark(sheet if side is light else 1 - sheet)
         if extent(mark) < 0.02 * max(sheet.shape):
             continue
-        # The hole of a square 0 or 8 is convex. A digit is not, unless it is a 1.
+        # The hole of a square 0 or 8 is convex. A digit on a sheet is not, unless it is a 1.
         is_slender = extent(mark) ** 2 > 3.5 * mark.sum()
         if is_rectangle and (is_slender or solidity(mark) < 0.88):
             return sheet

@@ -5,7 +5,7 @@ from PIL import Image
 from scipy import ndimage
 
 from capsule_core.ink.framing import BOX, SCALE, STROKE_WIDTH
-from capsule_core.ink.levels import Levels, Mask, bounds, fitted, resized
+from capsule_core.ink.levels import Levels, Mask, bounds, resized, scaled_to
 
 _SIDE = BOX * SCALE
 _BOLDEST = 3.0  # pixels of the final image
@@ -17,12 +17,12 @@ def even_strokes(digit: Levels) -> Levels:
     if factor > 1 and _stroke_width(digit) < 2 * factor:
         # Averaging down would fade a hairline away.
         digit = ndimage.maximum_filter(np.pad(digit, int(factor)), int(factor) + 1)
-    digit = fitted(digit, _SIDE, Image.Resampling.BICUBIC)
+    digit = scaled_to(digit, _SIDE, Image.Resampling.BICUBIC)
     # A pen presses unevenly, so each stretch of stroke is measured against its own darkest part.
     digit = digit / ndimage.maximum_filter(digit, 2 * SCALE + 1).clip(0.5)
     digit = ((digit - 0.2) / 0.6).clip(0, 1)  # enlarging leaves the edges soft
     if _is_mostly_a_stem(digit > 0.5):
-        # MNIST's 1 is a bare stroke. Beside it, the flag of a printed 1 looks like the bar of a 7.
+        # MNIST's 1 is a bare stroke. The network takes a printed 1's flag for the bar of a 7.
         digit = resized(digit, (_SIDE, digit.shape[1] // 2 + 1))
 
     width = _stroke_width(digit)
@@ -34,7 +34,7 @@ def even_strokes(digit: Levels) -> Levels:
         digit = ndimage.grey_dilation(digit, footprint=_disc(radius))
     else:  # the measured width is an average, and the thin parts have to survive
         digit = ndimage.grey_erosion(digit, footprint=_disc(min(-radius, SCALE / 2)))
-    return fitted(digit[bounds(digit >= 0.3 * digit.max())], _SIDE, Image.Resampling.BILINEAR)
+    return scaled_to(digit[bounds(digit >= 0.3 * digit.max())], _SIDE, Image.Resampling.BILINEAR)
 
 
 def _is_mostly_a_stem(mark: Mask) -> bool:

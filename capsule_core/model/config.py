@@ -9,7 +9,7 @@ from capsule_core.routing.windows import Windows
 DIGITS = tuple("0123456789")
 STRIDES = {"paper": 2, "parts": 4}  # of each encoder's second convolution
 PART_KERNEL = 8  # of the second convolution in a network of parts
-MOST_ITERATIONS = 100  # the one setting whose cost a file's size does not bound
+MOST_ITERATIONS = 100  # or a tiny model file could ask for endless routing
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class CapsNetConfig:
     # Whether inputs are handwriting framed as MNIST's is. Pictures are then cleaned, thinned and
     # centred; otherwise they are only made grey and resized.
     ink: bool = True
-    # Black pixels on each side of that frame, in which a digit may move without being cut off.
+    # Black pixels around the framed digit, in which it may move without being cut off.
     margin: int = 0
-    rule: str = "dynamic"  # one in rules/, or your own. A Rule is registered, and kept by name
+    rule: str = "dynamic"  # a shipped rule's name, or your own Rule, whose name is then stored
     encoder: str = "paper"  # or "parts"; see encoders.py
     part_channels: int = 192  # of the second convolution in a network of parts
 

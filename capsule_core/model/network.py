@@ -34,7 +34,7 @@ class CapsNet(nn.Module):
         # W[i, j] is the 16×8 matrix that turns capsule i's pose into its vote for digit j.
         shape = (config.primary_capsules, config.classes, config.class_dim, config.primary_dim)
         self.W = nn.Parameter(torch.empty(shape))
-        if not self.W.is_meta:  # there, a normal draw imports PyTorch's compiler: over a second
+        if not self.W.is_meta:  # a normal draw on the meta device imports PyTorch's slow compiler
             nn.init.normal_(self.W, std=0.2 if config.has_parts else 0.1)
         self.decoder = _decoder(config)
         self._fast_convolutions = FastConvolutions()
@@ -51,7 +51,7 @@ class CapsNet(nn.Module):
         return last.v
 
     def encode(self, images: Tensor) -> Tensor:
-        """(B, 1, 28, 28) -> u (B, 1152, 8). Given one window alone, it gives that cell's u."""
+        """(B, 1, 28, 28) -> u (B, 1152, 8). One window alone gives the u of one grid cell."""
         features = self.conv1(images).relu()  # (B, 256, 20, 20)  Conv1
         return self.capsules(self.primary(features))  # (B, 1152, 8)  PrimaryCaps
 
@@ -139,6 +139,13 @@ class CapsNet(nn.Module):
         if not images.isfinite().all():
             raise InputError("bad_images", "Images must not hold NaN or infinity.")
         return images.to(self.W.dtype)
+
+
+def seeded_network(config: CapsNetConfig, seed: int) -> CapsNet:
+    """A new network whose random weights depend on the seed alone. No other draw is disturbed."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        return CapsNet(config)
 
 
 def parameter_count(module: nn.Module) -> int:

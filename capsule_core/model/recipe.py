@@ -24,8 +24,8 @@ class Recipe:
     pen_share: float = 0.15  # of each batch, when there are pen strokes
     validation_share: float = 1 / 12  # 5,000 of MNIST's 60,000
     validate_every: int = 300  # steps; each validation also writes a checkpoint
-    # A second cycle, for a network that has learned what the first can teach. Its images are
-    # elastically distorted as well, and its convolutions have weight decay.
+    # The steps of a second cycle, for a network that has learned what the first can teach. In it
+    # the images are also distorted elastically, and the convolutions have weight decay.
     further_steps: int = 0
     augmentation: float = 1.0  # scales the random rotation, zoom, shear and shift of each image
     voter_dropout: float = 0.0  # the share of voters silenced at random, so that no few decide

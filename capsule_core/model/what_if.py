@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from capsule_core.model.config import CapsNetConfig
-from capsule_core.model.network import CapsNet
+from capsule_core.model.network import CapsNet, seeded_network
 from capsule_core.routing.route import route
 from capsule_core.routing.rule import Rule
 from capsule_core.routing.trace import Trace
@@ -45,6 +45,4 @@ def misled(model: CapsNet, trace: Trace, voters: Sequence[int], parts: Tensor) -
 
 def untrained(config: CapsNetConfig) -> CapsNet:
     """The same network with random weights, the same ones each time."""
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(0)
-        return CapsNet(config).eval().requires_grad_(False)
+    return seeded_network(config, seed=0).eval().requires_grad_(False)

@@ -6,7 +6,8 @@ the network's largest tensor. Both uses of them can be regrouped, so that they a
     s_j  = Σ_i c_ij W_ij u_i     weigh u first, then one product with W for each j
     û_j|i · v_j = u_i · (W_ijᵀ v_j)   carry v back through W, then compare it with u
 
-That reads W twice in each iteration. For a few images the votes are smaller than W, and are formed.
+The regrouped form reads W twice in each iteration. For a few images the votes are smaller than W,
+so there they are formed after all.
 """
 
 import torch

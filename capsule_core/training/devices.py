@@ -24,7 +24,7 @@ def checked_device(name: str) -> str:
 
 @contextmanager
 def memory_errors_explained() -> Iterator[None]:
-    """No fixed limit knows how much memory this machine has to spare."""
+    """Turn running out of memory into an InputError. No fixed limit could foresee it."""
     try:
         yield
     except (MemoryError, RuntimeError) as error:
@@ -50,7 +50,7 @@ def limit_threads() -> None:
 
 
 def precision() -> torch.dtype:
-    """Of the convolutions in training. bfloat16 halves their time, where the processor has it.
+    """The convolutions' type in training. bfloat16 halves their time, where a processor has it.
 
     oneDNN also accepts bfloat16 on other AVX-512 processors, but there it only emulates it.
     """

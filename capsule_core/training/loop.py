@@ -1,6 +1,6 @@
 """The training loop, which users' runs and the experiments share.
 
-A subclass says what the loss of a step is, and how the network is validated. Its loss must depend
+A subclass says what the loss of a step is, and how the network is validated. The loss must depend
 only on the weights, the seed and the step. A run that is resumed then ends as an unbroken one does.
 """
 
@@ -25,7 +25,7 @@ Model = TypeVar("Model", bound=nn.Module)
 
 
 class TrainingLoop(ABC, Generic[Model]):
-    state_kind: str  # what the header of its state file calls it
+    state_kind: str  # the "kind" in the header of the state file
 
     def __init__(
         self, model: Model, recipe: Recipe, state_path: Path, by_muon: Collection[str] = ()
@@ -94,7 +94,7 @@ class TrainingLoop(ABC, Generic[Model]):
         return loss.item()
 
     def learns(self, weight: str) -> bool:
-        """Whether the loss depends on it."""
+        """Whether the loss depends on this weight."""
         return True
 
     def state_key(self, weight: str, part: str) -> str:
@@ -132,7 +132,7 @@ class TrainingLoop(ABC, Generic[Model]):
                 weight.copy_(saved(name, "value"))
                 if name in self._momenta:
                     self._momenta[name] = saved(name, "momentum")
-                elif self.step and self.learns(name):  # only then has Adam any moments
+                elif self.step and self.learns(name):  # otherwise Adam has no moments for it
                     self.optimiser.state[weight] = {
                         "step": tensors[self.state_key(name, "step")].reshape(()).to(weight),
                         "exp_avg": saved(name, "exp_avg"),

@@ -19,7 +19,7 @@ def batch_loss(
     step: int,
     reconstructs: bool = True,
 ) -> Tensor:
-    """Its random choices depend only on the seed and the step, so a run resumes exactly."""
+    """Every random choice depends only on the seed and the step, so a run resumes exactly."""
     random = np.random.default_rng([recipe.seed, 3, step])
     u = model.primary_capsules(images)  # (B, I, K)
     v, _ = model.outputs(with_voter_dropout(u, recipe.voter_dropout, random))

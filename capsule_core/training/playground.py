@@ -19,7 +19,7 @@ from capsule_core.formats.checkpoint import load_model, save_model
 from capsule_core.formats.survey import save_survey
 from capsule_core.formats.training_notes import Notes, Validation
 from capsule_core.model.config import PARTS
-from capsule_core.model.network import CapsNet
+from capsule_core.model.network import CapsNet, seeded_network
 from capsule_core.model.recipe import PARTS_RECIPE
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import make_survey, read_out
@@ -28,11 +28,11 @@ from capsule_core.training.objective import batch_loss
 
 MOST_IMAGES = 15_000
 HELD_OUT = 1000
-# The steps at which it is measured and saved. Most of what there is to see happens early.
+# The steps at which a run is measured and saved. Most of what there is to see happens early.
 FRAMES = (0, 3, 6, 10, 15, 20, 26, 33, 42, 54, 70, 90, 115, 145, 180, 220, 260, 305, 350, 400)
 
 NETWORK = replace(PARTS, conv_channels=16, part_channels=64, decoder_widths=(128, 256))
-# Bolder than a long run's, so that the guesses sharpen while someone watches.
+# Higher learning rates than a long run's, so that the guesses sharpen while someone watches.
 RECIPE = replace(
     PARTS_RECIPE,
     steps=FRAMES[-1],
@@ -80,10 +80,8 @@ class Playground(TrainingLoop[CapsNet]):
         self.choices, self.folder = choices, folder
         votes = RECIPE.decoded_votes if choices.draws else 0
         recipe = replace(RECIPE, seed=choices.seed, w_rate=choices.rate, decoded_votes=votes)
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(choices.seed)
-            network = CapsNet(replace(NETWORK, rule=choices.rule, iterations=choices.iterations))
-        super().__init__(network, recipe, folder / "state.safetensors")
+        config = replace(NETWORK, rule=choices.rule, iterations=choices.iterations)
+        super().__init__(seeded_network(config, choices.seed), recipe, folder / "state.safetensors")
 
     def loss(self) -> Tensor:
         data, recipe = digits("training")[: self.choices.images], self.recipe
@@ -107,7 +105,7 @@ class Playground(TrainingLoop[CapsNet]):
             reconstructs=self.choices.reconstructs,
         )
         save_model(self.model, path, **asdict(notes))
-        if self.step == FRAMES[-1]:  # which gives the other pages their samples
+        if self.step == FRAMES[-1]:  # the survey gives the other pages their samples
             save_survey(make_survey(load_model(path), digits("held_out")), path)
             self.state_path.unlink(missing_ok=True)
         elif self.step:

@@ -17,7 +17,7 @@ from capsule_core.formats.checkpoint import Header, damaged, load_model, replace
 from capsule_core.formats.survey import Survey, save_survey
 from capsule_core.formats.training_notes import Notes, Validation
 from capsule_core.model.config import CapsNetConfig
-from capsule_core.model.network import CapsNet, parameter_count
+from capsule_core.model.network import CapsNet, parameter_count, seeded_network
 from capsule_core.model.recipe import Recipe
 from capsule_core.training.batches import batch
 from capsule_core.training.evaluation import evaluate, make_survey, read_out
@@ -51,9 +51,8 @@ class Run(TrainingLoop[CapsNet]):
         self.pen_validation = rendered(pen.validation) if pen else None
         self.model_path = folder / MODEL_FILE
 
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(recipe.seed)
-            super().__init__(CapsNet(config).to(device), recipe, folder / STATE_FILE)
+        network = seeded_network(config, recipe.seed).to(device)
+        super().__init__(network, recipe, folder / STATE_FILE)
 
         digest = data.digest()
         digest.update(repr(self.pen_training).encode())
@@ -143,12 +142,12 @@ class Run(TrainingLoop[CapsNet]):
 
 
 def _settings(config: CapsNetConfig, recipe: Recipe) -> Header:
-    """As a state file gives them back, with lists for tuples."""
+    """The settings as a state file gives them back, with lists for tuples."""
     return dict(json.loads(json.dumps(asdict(config) | asdict(recipe))))
 
 
 def check_size(config: CapsNetConfig) -> None:
-    """W grows with the image's area, so large images ask for more memory than anyone means to."""
+    """W grows with the image's area, so large images can make a network too large to train."""
     with torch.device("meta"):
         count = parameter_count(CapsNet(config))
     if count > MOST_PARAMETERS:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from capsule_core.analysis.pose import draw
 from capsule_core.model.network import DRAWN_LENGTH, CapsNet
 
 STRONGEST = 8  # voters
@@ -56,8 +57,7 @@ def mean_cosine(votes: Tensor) -> Tensor:
 
 def guess(model: CapsNet, vote: Tensor, classes: Tensor) -> Tensor:
     """Decode one vote of each image, (B, D), at the length of a present class: -> (B, 1, H, W)."""
-    v = DRAWN_LENGTH * functional.normalize(vote, dim=-1)
-    return model.decode(v[:, None].expand(-1, model.config.classes, -1), classes)
+    return draw(model, DRAWN_LENGTH * functional.normalize(vote, dim=-1), classes)
 
 
 class VoteTally:

@@ -8,7 +8,7 @@ from capsule_core.experiments import shipped
 from capsule_core.formats.checkpoint import read_notes
 from dashboard.calls.call import Call, Reply
 from dashboard.models.library import Model, offered
-from dashboard.models.own_model import own_model
+from dashboard.models.own_model import OwnModel, own_model
 from dashboard.models.training_runs import PREFIX
 from dashboard.models.wire import Binary, as_source
 
@@ -19,47 +19,51 @@ def samples(data: Labelled, partners: Tensor | None) -> list[Reply]:
     return [{"pixels": as_source(image), "label": own[0], "labels": own} for image, own in pairs]
 
 
-def model_names() -> list[str]:
-    own = own_model(None)
-    return [own.name, *offered()] if own else [*offered()]
+def description(model: Model | OwnModel) -> Reply:
+    """The one description of a model, ours or someone's own. Its sizes are read off a trace."""
+    sample, survey, is_ours = model.sample, model.survey, isinstance(model, Model)
+    has_parts = isinstance(model, Model) and model.network.config.has_parts
+    agreement = shipped.agreement() if has_parts else None
+    recipe = read_notes(model.path).recipe if model.path else None
+    served = own_model(None)
+    names = [served.name, *offered()] if served else [*offered()]
+    return {
+        "name": model.name,
+        "isOwn": not is_ours,
+        "hash": model.hash,
+        "isTemporary": model.name.startswith(PREFIX),
+        "models": [*dict.fromkeys([*names, model.name])],  # a temporary one too
+        "names": sample.class_names,
+        "dimensions": sample.v.shape[-1],
+        "size": model.image_size,
+        "windows": sample.windows if is_ours else None,
+        "capsules": sample.u_hat.shape[1],
+        "iterations": sample.iterations,
+        "hasParts": has_parts,
+        "hasVoteLoss": bool(recipe and recipe.decoded_votes),
+        "loops": sample.rule.loops and sample.iterations > 1,
+        "digits": model.digits,
+        "clear": samples(survey.clear, survey.clear_partners) if survey else [],
+        "hard": samples(survey.hard, survey.hard_partners) if survey else [],
+        "measured": survey
+        and {
+            "errorRate": 1 - float(survey.confusion.trace() / survey.confusion.sum()),
+            "largestCoupling": survey.largest_coupling,
+            "halfSupportVoters": survey.half_support_voters,
+            "routingChangesWinner": survey.routing_changes_winner,
+        },
+        "agreement": agreement if agreement and agreement.model == model.hash else None,
+        "warning": model.warning,
+    }
 
 
 class About(Call):
     def answer(self, model: Model) -> Reply:
-        config, survey = model.network.config, model.survey
-        agreement = shipped.agreement() if config.has_parts else None
-        recipe = read_notes(model.path).recipe if model.path else None
-        return {
-            "name": model.name,
-            "hash": model.hash,
-            "isTemporary": model.name.startswith(PREFIX),
-            "models": [*dict.fromkeys([*model_names(), model.name])],  # a temporary one too
-            "names": config.class_names,
-            "dimensions": config.class_dim,
-            "size": config.image_size,
-            "windows": model.network.windows,
-            "capsules": config.primary_capsules,
-            "iterations": config.iterations,
-            "hasParts": config.has_parts,
-            "hasVoteLoss": bool(recipe and recipe.decoded_votes),
-            "loops": model.network.rule.loops and config.iterations > 1,
-            "digits": model.digits,
-            "clear": samples(survey.clear, survey.clear_partners) if survey else [],
-            "hard": samples(survey.hard, survey.hard_partners) if survey else [],
-            "measured": survey
-            and {
-                "errorRate": 1 - float(survey.confusion.trace() / survey.confusion.sum()),
-                "largestCoupling": survey.largest_coupling,
-                "halfSupportVoters": survey.half_support_voters,
-                "routingChangesWinner": survey.routing_changes_winner,
-            },
-            "agreement": agreement if agreement and agreement.model == model.hash else None,
-            "warning": model.warning,
-        }
+        return description(model)
 
 
 class Weights(Call):
-    """Asked once, so that choosing a pair need ask nothing. Checkpoints hold half precision too."""
+    """All of W at once, so that choosing a pair needs no call. In half precision, as on disk."""
 
     untrained: bool = False
 

@@ -1,9 +1,10 @@
-"""What all calls have in common."""
+"""What all calls have in common: their validation, their lane, and how they are refused."""
 
+import logging
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from capsule_core.errors import InputError
@@ -24,9 +25,9 @@ class Message(BaseModel):
 
 
 class Call(Message):
-    """A question that carries all that its answer needs, so any copy of the server can give it."""
+    """A question that carries all that its answer needs, so any copy of the server can answer."""
 
-    # Whether those that wait for the same model are answered together, by ``answer_all``.
+    # Whether calls that wait for the same model are answered together, by ``answer_all``.
     is_batched: ClassVar[bool] = False
 
     model: Name | None = None  # none: the served model
@@ -40,10 +41,22 @@ class Call(Message):
 
     @classmethod
     def answer_all(cls, calls: Sequence[Self], model: Model) -> list[Reply]:
-        """A subclass gives either this or ``answer``."""
+        """A subclass overrides either this method or ``answer``."""
         return [call.answer(model) for call in calls]
 
 
 def within(index: int, count: int, what: str) -> None:
     if index >= count:
         raise InputError("bad_request", f"There is no {what} {index}: there are {count}.")
+
+
+def refusal(error: Exception) -> Reply:
+    """``{"error": …}`` for any exception. A fault of the server's own is only logged."""
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))[:100] or 'message'}: {first['msg']}"
+        error = InputError("bad_request", cause)
+    if not isinstance(error, InputError):
+        logging.getLogger(__name__).error("A call failed", exc_info=error)
+        error = InputError("internal", "The server could not answer.")
+    return {"error": error.as_data()}

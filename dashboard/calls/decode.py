@@ -14,7 +14,7 @@ from dashboard.models.library import Model
 from dashboard.models.wire import pictures
 
 MAX_VECTORS = 3000  # a sweep of 256 dimensions
-_FEW = 8  # no more than a slider asks for
+_FEW = 8  # vectors; a slider asks for no more
 _MAX_PIXELS = 2**25
 
 Vector = Annotated[list[Annotated[float, Field(ge=-1e3, le=1e3)]], Field(max_length=256)]

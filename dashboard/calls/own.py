@@ -2,7 +2,7 @@
 
 from capsule_core import InputError
 from capsule_core.model import what_if
-from dashboard.calls.about import About, model_names
+from dashboard.calls.about import About, description
 from dashboard.calls.call import Call, Reply
 from dashboard.calls.trace import RouteCall, TraceCall
 from dashboard.models.own_model import OwnModel
@@ -12,35 +12,12 @@ from dashboard.models.trace_numbers import checked_numbers
 def answer_own(call: Call, model: OwnModel) -> Reply:
     match call:
         case About():
-            return _about(model)
+            return description(model)
         case TraceCall():
             return _trace(call, model)
         case RouteCall():
             return call.routed()
     raise InputError("bad_request", f"Only the routing of {model.name} can be shown.")
-
-
-def _about(model: OwnModel) -> Reply:
-    sample = model.network.sample
-    return {
-        "name": model.name,
-        "isOwn": True,
-        "hash": "",
-        "models": model_names(),
-        "names": sample.class_names,
-        "dimensions": sample.v.shape[-1],
-        "size": model.network.image_size,
-        "windows": None,
-        "capsules": sample.u_hat.shape[1],
-        "iterations": sample.iterations,
-        "hasParts": False,
-        "digits": 1,
-        "clear": [],
-        "hard": [],
-        "measured": None,
-        "agreement": None,
-        "warning": None,
-    }
 
 
 def _trace(call: TraceCall, model: OwnModel) -> Reply:

@@ -34,7 +34,7 @@ def run_numbers(choices: Choices, frames: Sequence[Validation], place: int = 0) 
 
 class TrainCall(Call):
     choices: Choices = Choices()
-    frame: Annotated[int, Field(ge=0)] = 0  # the last that is wanted
+    frame: Annotated[int, Field(ge=0)] = 0  # the last frame that is wanted
 
     def answer(self, model: Model) -> Reply:
         frames, place = training_runs.runs().ask(self.choices, min(self.frame, len(FRAMES) - 1))
@@ -46,7 +46,7 @@ class TrainCall(Call):
 
 
 class Checkpoint(Call):
-    """Only of the Train page's networks. Whoever runs the server may not mean to share others."""
+    """The file of a network from the Train page. The server's other models may be private."""
 
     def answer(self, model: Model) -> Reply:
         if not (model.path and model.name.startswith(training_runs.PREFIX)):

@@ -35,30 +35,38 @@ def _colour(style: Style, network: str) -> str:
     }[network]
 
 
-def _over_seeds(
-    style: Style, network: str, x: Sequence[object], points: Sequence[Seeds], number: str
+def _whiskered(
+    style: Style, network: str, x: Sequence[object], points: Sequence[tuple[float, float, float]]
 ) -> Spec:
-    """The mean, with whiskers to the worst seed and the best."""
-    means, colour = [fmean(seeds) for seeds in points], _colour(style, network)
-    name = style.say(f"networks.{network}")
+    """One network's line. Each point is (the whisker's low end, the value, its high end)."""
+    colour, name = _colour(style, network), style.say(f"networks.{network}")
     return {
         "type": "scatter",
         "mode": "lines+markers",
         "name": name,
+        "meta": name,
         "x": list(x),
-        "y": means,
+        "y": [value for _, value, _ in points],
         "error_y": {
-            "array": [max(seeds) - mean for seeds, mean in zip(points, means, strict=True)],
-            "arrayminus": [mean - min(seeds) for seeds, mean in zip(points, means, strict=True)],
+            "array": [high - value for _, value, high in points],
+            "arrayminus": [value - low for low, value, _ in points],
             "color": colour,
             "thickness": 1,
             "width": 3,
         },
-        "text": [", ".join(f"{value:{number}}" for value in seeds) for seeds in points],
-        "meta": name,
         "line": {"color": colour, "width": 2, "dash": _DASHES[network]},
         "marker": {"color": colour, "size": 6, "symbol": _MARKERS[network]},
         "cliponaxis": False,
+    }
+
+
+def _over_seeds(
+    style: Style, network: str, x: Sequence[object], points: Sequence[Seeds], number: str
+) -> Spec:
+    """The mean, with whiskers to the worst seed and the best."""
+    ranges = [(min(seeds), fmean(seeds), max(seeds)) for seeds in points]
+    return _whiskered(style, network, x, ranges) | {
+        "text": [", ".join(f"{value:{number}}" for value in seeds) for seeds in points],
         "hovertemplate": style.hover("seeds", name="meta", x="x", mean=f"y:{number}", all="text"),
     }
 
@@ -77,7 +85,6 @@ def transformation(style: Style, change: Change, curve: Curve) -> Spec:
     layout = {
         "xaxis": style.axis(change, showgrid=False, zeroline=False),
         "yaxis": style.axis("accuracy", range=[0, 1.02], **_PERCENT),
-        "showlegend": True,
     }
     data = _curves(style, curve.amounts, curve.accuracy, ".1%")
     return style.figure(f"claims.{change}", data, layout)
@@ -87,7 +94,6 @@ def scrambling(style: Style, found: Scrambling) -> Spec:
     layout = {
         "xaxis": style.axis("tiles", type="category", showgrid=False),
         "yaxis": style.axis("auroc", **_PERCENT),
-        "showlegend": True,
     }
     data = _curves(style, [f"{cuts}×{cuts}" for cuts in found.cuts], found.auroc, ".2%")
     return style.figure("claims.scrambling", data, layout)
@@ -105,7 +111,6 @@ def data_size(style: Style, found: DataSize) -> Spec:
             "images", type="log", tickvals=found.sizes, tickformat=",", showgrid=False
         ),
         "yaxis": style.axis("log_error", type="log", tickvals=ticks, **_PERCENT),
-        "showlegend": True,
     }
     return style.figure("claims.data", _curves(style, found.sizes, errors, ".2%"), layout)
 
@@ -127,7 +132,6 @@ def overlap(style: Style, found: Overlap) -> Spec:
     layout = {
         "xaxis": style.axis(None),
         "yaxis": style.axis("error", rangemode="tozero", **_PERCENT),
-        "showlegend": True,
     }
     return style.figure("claims.overlap", data, layout)
 
@@ -155,7 +159,6 @@ def crowding(style: Style, found: Crowding) -> Spec:
         "yaxis": style.axis("digit_share", **_PERCENT),
         "barmode": "overlay",
         "bargap": 0.05,
-        "showlegend": True,
     }
     return style.figure("claims.crowding", data, layout)
 
@@ -163,44 +166,23 @@ def crowding(style: Style, found: Crowding) -> Spec:
 def iterations(style: Style, found: Speed) -> Spec:
     counts = list(found.capsnet)
     timings = {"capsnet": list(found.capsnet.values()), "cnn": [found.cnn] * len(counts)}
+    hover = {"hovertemplate": style.hover("time", name="meta", x="x", value="y:.3f")}
     data = [
-        {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "name": (name := style.say(f"networks.{kind}")),
-            "meta": name,
-            "x": counts,
-            "y": [each.median for each in times],
-            "error_y": {
-                "array": [each.high - each.median for each in times],
-                "arrayminus": [each.median - each.low for each in times],
-                "thickness": 1,
-                "width": 3,
-                "color": _colour(style, kind),
-            },
-            "line": {"color": _colour(style, kind), "width": 2, "dash": _DASHES[kind]},
-            "marker": {"symbol": _MARKERS[kind]},
-            "hovertemplate": style.hover("time", name="meta", x="x", value="y:.3f"),
-        }
+        _whiskered(style, kind, counts, [(t.low, t.median, t.high) for t in times]) | hover
         for kind, times in timings.items()
     ]
     layout = {
         "xaxis": style.axis("iterations", dtick=1, showgrid=False),
         "yaxis": style.axis("time", rangemode="tozero"),
-        "showlegend": True,
     }
     return style.figure("claims.iterations", data, layout)
 
 
 def stages(style: Style, found: Speed) -> Spec:
-    colours = dict(
-        zip(
-            STAGES, (style.colours.muted, style.colours.negative, style.colours.accent), strict=True
-        )
-    )
+    colours = style.colours.muted, style.colours.negative, style.colours.accent
     totals = [sum(each.median for each in size.values()) for size in found.stages.values()]
     data = []
-    for stage in STAGES:
+    for stage, colour in zip(STAGES, colours, strict=True):
         times = [size[stage].median for size in found.stages.values()]
         data.append(
             {
@@ -215,7 +197,7 @@ def stages(style: Style, found: Speed) -> Spec:
                 "insidetextanchor": "middle",
                 "textposition": "inside",
                 "textangle": 0,
-                "marker": {"color": colours[stage]},
+                "marker": {"color": colour},
                 "hovertemplate": style.hover("stage", name="meta", share="y:.1%", value="text"),
             }
         )
@@ -224,7 +206,6 @@ def stages(style: Style, found: Speed) -> Spec:
         "yaxis": style.axis("time_share", range=[0, 1], **_PERCENT),
         "barmode": "stack",
         "uniformtext": {"minsize": 11, "mode": "hide"},  # a thin band has its share on hover
-        "showlegend": True,
     }
     figure = style.figure("claims.stages", data, layout, r=found.iterations)
     figure["layout"]["legend"] |= {"traceorder": "normal"}
@@ -251,7 +232,7 @@ def _at_both_rates(
 
 def _rates_layout(style: Style, yaxis: Spec) -> Spec:
     xaxis = style.axis(None, showgrid=False, range=[-0.5, 1.6])
-    return {"xaxis": xaxis, "yaxis": yaxis, "showlegend": True}
+    return {"xaxis": xaxis, "yaxis": yaxis}
 
 
 def couplings(style: Style, found: RoutingEffect) -> Spec:

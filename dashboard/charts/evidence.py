@@ -35,7 +35,7 @@ def _read(name: str, findings: type[Findings]) -> Result[Findings]:
 def _rows(
     tests: verdicts.Tests, rival: Kind = "cnn", compare: verdicts.Compare = verdicts.difference
 ) -> list[Reply]:
-    """For each test: every network's mean, and how far each that routes is from the rival."""
+    """For each test: every network's mean, and each routing network's lead over the rival."""
     return [
         {
             "test": test,

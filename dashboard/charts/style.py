@@ -56,7 +56,7 @@ class Style:
             "paper_bgcolor": colours.card,
             "plot_bgcolor": colours.card,
             "margin": {"l": 44, "r": 10, "t": 8, "b": 38},
-            "showlegend": False,
+            "showlegend": len(data) > 1,
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
             "hovermode": "closest",
             "hoverlabel": {

@@ -33,7 +33,6 @@ def curve(style: Style, name: str, history: Sequence[Validation], kept: int) -> 
         "xaxis": style.axis("step", showgrid=False),
         "yaxis": style.axis(name, rangemode="tozero", **ticks),
         "shapes": [style.marker_line(kept)],
-        "showlegend": len(data) > 1,
     }
     return style.figure(name, data, layout)
 

@@ -13,11 +13,11 @@ from typing import TextIO
 import torch
 
 from capsule_core import CapsNet, InputError, load_model
-from capsule_core.analysis.doubt import Limits, doubt, limits_of
-from capsule_core.formats.checkpoint import digits_named, find_model, weights_hash
-from capsule_core.formats.survey import load_survey
+from capsule_core.analysis.doubt import Limits, doubt
+from capsule_core.formats.checkpoint import find_model
 from capsule_core.ink.padding import picture_settings, with_margin
 from capsule_core.ink.pictures import find_pictures, picture_steps
+from dashboard.models.library import Model
 
 # What could move a terminal's cursor, start a line or reverse the text that follows.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
@@ -45,16 +45,16 @@ Outcome = tuple[Path, Reading | InputError]
 
 
 def run(arguments: Namespace) -> int:
-    model = load_model(arguments.model)
-    limits = _limits(model, find_model(arguments.model))
-    read = partial(_read, model, digits_named(arguments.model), limits)
+    file = find_model(arguments.model)
+    model = Model.of(arguments.model, load_model(file), file)
+    read = partial(_read, model.network, model.digits, model.doubt_limits)
     failed = False
     # Each answer is printed as it comes, so that none has to be kept.
     for number, (path, result) in enumerate(_outcomes(read, arguments.files)):
         if arguments.json:
             print("," if number else "[", _json(path, result), sep="\n  ", end="")
         elif isinstance(result, Reading):
-            _say(_line(path, result, model.config.class_names), sys.stdout)
+            _say(_line(path, result, model.network.config.class_names), sys.stdout)
         if isinstance(result, InputError):
             failed = True
             if not arguments.json:
@@ -62,13 +62,6 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print("\n]")
     return int(failed)
-
-
-def _limits(model: CapsNet, path: Path) -> Limits:
-    try:
-        return limits_of(load_survey(path, weights_hash(model)))
-    except InputError:  # a damaged survey is no reason to refuse a sound model
-        return limits_of(None)
 
 
 def _outcomes(read: Callable[[Path], Reading], paths: Iterable[Path]) -> Iterator[Outcome]:

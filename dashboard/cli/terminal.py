@@ -27,5 +27,5 @@ def expand_wildcards(paths: Iterable[Path]) -> list[Path]:
 
 
 def discard_further_output() -> None:
-    """For when the reader has gone. Python flushes again as it exits, and would complain."""
+    """For a pipe whose reader has gone: Python flushes again as it exits, and would complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

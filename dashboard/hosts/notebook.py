@@ -14,8 +14,7 @@ from capsule_core.formats.survey import load_survey
 from capsule_core.own_network.capturing.network import CapturedNetwork
 from dashboard.calls import CALLS
 from dashboard.calls.about import About
-from dashboard.calls.call import Call, Reply
-from dashboard.calls.outcome import refusal
+from dashboard.calls.call import Call, Reply, refusal
 from dashboard.calls.own import answer_own
 from dashboard.hosts.linking import page_parts, script
 from dashboard.hosts.recording import recording

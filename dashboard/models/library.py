@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from threading import Condition
+from typing import Self
 
+import torch
 from cachetools import LRUCache, cached
 
 from capsule_core.analysis.doubt import Limits, limits_of
@@ -23,6 +25,7 @@ from capsule_core.formats.checkpoint import (
 from capsule_core.formats.survey import Survey, load_survey
 from capsule_core.model.network import CapsNet, parameter_count
 from capsule_core.model.what_if import untrained
+from capsule_core.routing.trace import Trace
 from dashboard.models import MODEL_VARIABLE, training_runs
 
 _CACHED_PARAMETERS = 100_000_000  # twelve networks of the paper's size
@@ -40,11 +43,30 @@ class Model:
     digits: int = 1  # how many of the longest capsules are its answer
     warning: dict[str, object] | None = None  # why it has no survey, where that is a fault
 
+    @classmethod
+    def of(cls, name: str, module: Network, path: Path) -> Self:
+        """A loaded network, with all that its file and its survey say about it."""
+        digest, survey, warning = weights_hash(module), None, None
+        try:
+            survey = load_survey(path, digest)
+        except InputError as error:  # a model works without its survey
+            warning = _without_folders(error, path).as_data()
+        return cls(name, module, digest, path, survey, digits_named(path), warning)
+
     @property
     def network(self) -> CapsNet:
         if not isinstance(self.module, CapsNet):
             raise InputError("bad_request", f"{self.name} has no capsules.")
         return self.module
+
+    @property
+    def image_size(self) -> int:
+        return self.module.config.image_size
+
+    @cached_property
+    def sample(self) -> Trace:
+        """The trace of a blank image, which shows every size of the network."""
+        return self.network.trace(torch.zeros(1, 1, self.image_size, self.image_size))
 
     @cached_property
     def real_poses(self) -> list[RealPoses | None]:
@@ -85,7 +107,7 @@ def offered() -> dict[str, Path]:
 
 
 def of_the_claims() -> dict[str, Path]:
-    """The Claims page asks for these by name. They are not offered."""
+    """The networks that the Claims page asks for by name. The picker does not offer them."""
     return {f"claims/{p.stem}": p for p in networks_folder().glob("claims/*.safetensors")}
 
 
@@ -107,11 +129,11 @@ def open_file(name: str, path: Path) -> Model:
 
 
 def _size(model: Model) -> int:
-    """One that is larger than the whole cache takes all of it, and is not loaded over and over."""
+    """A model larger than the whole cache counts as filling it, or it would never be kept."""
     return min(parameter_count(model.module), _CACHED_PARAMETERS)
 
 
-# With a condition, those who want a model that is loading wait for it, and nobody else does.
+# With a condition, a thread waits only if the very model that it wants is still loading.
 @cached(LRUCache(_CACHED_PARAMETERS, _size), condition=Condition())
 def _load(name: str, path: Path, _changed: int) -> Model:
     kind: Kind = "cnn" if name.startswith("claims/cnn") else "capsnet"
@@ -119,15 +141,10 @@ def _load(name: str, path: Path, _changed: int) -> Model:
         network = load_network(kind, path).requires_grad_(False)
     except InputError as error:
         raise _without_folders(error, path) from error
-    digest, survey, warning = weights_hash(network), None, None
-    try:
-        survey = load_survey(path, digest)
-    except InputError as error:  # a model works without its survey
-        warning = _without_folders(error, path).as_data()
-    return Model(name, network, digest, path, survey, digits_named(path), warning)
+    return Model.of(name, network, path)
 
 
 def _without_folders(error: InputError, path: Path) -> InputError:
-    """The server's folders are no business of its visitors."""
+    """The same error without the server's own folders, which visitors should not see."""
     message = str(error).replace(str(path.parent), path.parent.name)
     return InputError(error.code, message, **error.details)

@@ -8,6 +8,7 @@ import torch
 
 from capsule_core.own_network.capturing.network import CapturedNetwork, load_network
 from capsule_core.own_network.checking import Finding
+from capsule_core.routing.trace import Trace
 from dashboard.models import FACTORY_VARIABLE
 from dashboard.models.trace_numbers import batch_findings
 
@@ -16,6 +17,17 @@ from dashboard.models.trace_numbers import batch_findings
 class OwnModel:
     name: str
     network: CapturedNetwork
+
+    # As a Model's. Someone's own network comes with no file, and so with no survey.
+    hash, path, survey, digits, warning = "", None, None, 1, None
+
+    @property
+    def image_size(self) -> int:
+        return self.network.image_size
+
+    @property
+    def sample(self) -> Trace:
+        return self.network.sample
 
     @cached_property
     def batch_findings(self) -> list[Finding]:

@@ -65,6 +65,7 @@ def test_every_symbol_has_a_glossary_entry():
 
 def test_every_error_that_a_user_can_cause_on_a_page_is_translated():
     files = [
+        "capsule_core/errors.py",
         "capsule_core/formats/npz.py",
         "capsule_core/routing/axis_order.py",
         "capsule_core/formats/stored_trace.py",

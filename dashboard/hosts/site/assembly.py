@@ -17,7 +17,7 @@ from dashboard.text import LANGUAGES
 
 _COPIED_LICENCES = resources.files("dashboard.hosts.site") / "licences"
 
-# A browser keeps these once a page has needed them, and all the rest from its first visit on.
+# A browser stores these files once a page has needed them, and all others at its first visit.
 _ON_DEMAND = (
     "*/encoder.onnx",
     "*/decoder.onnx",

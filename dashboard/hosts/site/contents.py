@@ -100,13 +100,12 @@ def _entry(model: Model) -> Reply:
     }
     if not isinstance(network, CapsNet):
         return entry
-    blank = network.trace(torch.zeros(1, 1, config.image_size, config.image_size))
     return entry | {
         "windows": config.windows,
         "rule": config.rule,
         "digits": model.digits,
         "limits": model.doubt_limits,
-        "layers": layers(network, blank)["all"],
+        "layers": layers(network, model.sample)["all"],
     }
 
 

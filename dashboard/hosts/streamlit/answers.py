@@ -7,8 +7,7 @@ from pydantic import Field
 
 from capsule_core.errors import InputError
 from dashboard.calls import CALLS
-from dashboard.calls.call import Message, Name, Reply
-from dashboard.calls.outcome import refusal
+from dashboard.calls.call import Message, Name, Reply, refusal
 from dashboard.hosts.streamlit.lanes import LANES
 from dashboard.models.wire import to_frame
 

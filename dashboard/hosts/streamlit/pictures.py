@@ -10,12 +10,11 @@ from PIL import Image
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from capsule_core.errors import InputError
+from capsule_core.errors import file_too_large
 from capsule_core.ink.image_files import MAX_BYTES
 from capsule_core.ink.padding import picture_settings
 from capsule_core.ink.pictures import picture_steps
-from dashboard.calls.call import Reply
-from dashboard.calls.outcome import refusal
+from dashboard.calls.call import Reply, refusal
 from dashboard.hosts.streamlit.lanes import LANES
 from dashboard.hosts.streamlit.patches import origin_is_allowed
 from dashboard.models.library import open_model
@@ -39,8 +38,7 @@ async def _receive(request: Request) -> Reply:
         async for chunk in request.stream():
             file.write(chunk)
             if file.tell() > MAX_BYTES:
-                limit = MAX_BYTES // 10**6
-                raise InputError("file_too_large", f"The file is over {limit} MB.", megabytes=limit)
+                raise file_too_large(MAX_BYTES)
         file.seek(0)
         return await LANES["uploads"].run(partial(_read, file, request.query_params.get("model")))
 
