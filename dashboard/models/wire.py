@@ -1,4 +1,4 @@
-"""Messages as JSON with arrays beside it, for every host. web/backends/wire.js is the other side."""
+"""Messages as JSON with arrays beside it. web/backends/wire.js is the other side."""
 
 from __future__ import annotations
 

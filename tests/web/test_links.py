@@ -33,7 +33,7 @@ def packed(content):
 
 @pytest.fixture(scope="module")
 def token():
-    body = "return encodeLink({weights: 'abc', view: {...defaults(), ...chosen, drawing: true}})"
+    body = "return encodeLink({weights: 'abc', view: {...defaults(), ...chosen, example: 3}})"
     return in_node(MODULES, body, chosen=CHOSEN)
 
 
@@ -45,7 +45,7 @@ def test_a_link_restores_its_view(token):
 def test_a_link_holds_the_documented_json_and_no_defaults(token):
     version, content = token.split(".")
     text = zlib.decompress(base64.urlsafe_b64decode(content + "=="))
-    assert (version, json.loads(text)) == ("2", {"weights": "abc", "view": CHOSEN})
+    assert (version, json.loads(text)) == ("3", {"weights": "abc", "view": CHOSEN})
 
 
 def test_links_of_version_1_open_with_the_view_that_they_had():
