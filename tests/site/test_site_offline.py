@@ -60,6 +60,14 @@ def assert_agreement_works(page, server):
     expect(page.get_by_test_id("keep-offline")).to_have_text("✓ Kept offline")
 
 
+def wait_for_the_new_worker(page):
+    """Until it serves the site, or has given up."""
+    page.evaluate("""async () => {
+      const { keepPages } = await import(document.querySelector("[href$='/offline.js']").href);
+      await keepPages(new URL("../", location.href));
+    }""")
+
+
 def test_a_kept_site_opens_when_its_host_fails_is_silent_or_is_gone(visit, moody):
     page = keep(visit, moody)
     for moody.failure in ("502", "silence"):
@@ -76,25 +84,28 @@ def test_a_kept_site_stays_kept_through_a_rebuild_and_fetches_only_what_changed(
     contents = json.loads(files["contents.json"])
     contents["sizes"]["results/new"] = 3
     files |= {"results/new": b"new", "contents.json": json.dumps(contents).encode()}
+    old_page = (moody.folder / "agreement/index.html").read_bytes()
+    moody.sent.clear()
     write_site(moody.folder, addressed(files))
 
     moody.failure = "results/new"  # the visit is cut short before the new build is whole
     page.reload()
-    page.evaluate("""async () => {
-      const { keepPages } = await import(document.querySelector("[href$='/offline.js']").href);
-      await keepPages(new URL("../", location.href));
-    }""")
+    wait_for_the_new_worker(page)
     assert text(page, "keep-offline") == "Keep offline"
+    moody.failure, new_page = None, (moody.folder / "agreement/index.html").read_bytes()
+    (moody.folder / "agreement/index.html").write_bytes(old_page)  # as a host's own cache may be
+    wait_for_the_new_worker(page)
+    (moody.folder / "agreement/index.html").write_bytes(new_page)
     moody.failure = "502"
     assert_agreement_works(page, moody)
 
     moody.failure = None
-    moody.sent.clear()
     page.goto(f"{moody.url}glossary/")
     expect(page.get_by_test_id("keep-offline")).to_have_text("✓ Kept offline", timeout=60_000)
-    page.wait_for_function("navigator.serviceWorker.controller.state === 'activated'")
+    while any(old.name in name for name in page.evaluate("caches.keys()")):
+        assert page.evaluate("performance.now()") < 120_000
+        page.wait_for_timeout(100)
     assert [path for path in moody.sent if path.name == "W.bin"] == []
     moody.failure = "502"
     assert_agreement_works(page, moody)
-    (cache,) = page.evaluate("caches.keys()")
-    assert old.name not in cache
+    assert old.name not in page.content()

@@ -38,6 +38,15 @@ async function hasDigest(response, digest) {
   return digits.join("").startsWith(digest);
 }
 
+/** A page's address outlasts its build, so the browser or the host may still have an older one.
+ * @param {string} page */
+async function pageOfThisBuild(page) {
+  const response = await fetch(new URL(page, ROOT), { cache: "reload" });
+  const html = await response.text();
+  if (!response.ok || !html.includes(build)) throw new Error(`${response.url} is not of ${build}`);
+  return new Response(html, { headers: response.headers });
+}
+
 /** Keep all that the earlier builds kept. If this fails, they go on serving the site. */
 async function install() {
   const [cache, earlier] = [await caches.open(CACHE), await earlierBuilds()];
@@ -47,14 +56,16 @@ async function install() {
       const address = new URL(path, BUILD);
       if (await kept(address)) return;
       const copies = await Promise.all(earlier.map(({ read }) => read(path)));
+      // A response remembers its address, and a module's imports would lead to the old build.
       for (const copy of copies)
-        if (copy && (await hasDigest(copy, digest))) return cache.put(address, copy);
+        if (copy && (await hasDigest(copy, digest)))
+          return cache.put(address, new Response(copy.body, { headers: copy.headers }));
       if (wantsAll || copies.some(Boolean) || core.includes(path)) await cache.add(address);
     }),
   );
   // The pages come last, so offline.js takes them as the sign that this has finished.
-  // A page's address outlasts its build, so the browser's own copy may be an older one.
-  await cache.addAll(pages.map((page) => new Request(new URL(page, ROOT), { cache: "no-cache" })));
+  const fetched = await Promise.all(pages.map(pageOfThisBuild));
+  await Promise.all(fetched.map((response, n) => cache.put(new URL(pages[n], ROOT), response)));
   await worker.skipWaiting();
 }
 
