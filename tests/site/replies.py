@@ -6,7 +6,7 @@ import json
 import numpy as np
 
 from dashboard.calls import CALLS
-from dashboard.calls.outcome import refusal
+from dashboard.calls.call import refusal
 from dashboard.models.wire import pack
 
 _ASK = """async ([call, request, file]) => {

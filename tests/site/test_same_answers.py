@@ -36,17 +36,30 @@ def page(browser, host):
         yield page
 
 
-def compare(page, call, request, file=None):
+def both_replies(page, call, request, file=None):
     python = from_python(open_model(request.get("model")), call, request, file)
     python.pop("findings", None)
-    site = from_site(page, call, request, file)
+    return from_site(page, call, request, file), python
+
+
+def compare(page, call, request, file=None):
+    """The site's reply, once both back ends have answered alike. A refusal is no answer."""
+    site, python = both_replies(page, call, request, file)
+    assert "error" not in python and "error" not in site, (python.get("error"), site.get("error"))
     assert_agree(site, python)
     return site
 
 
+def shared_refusal(page, call, request, file=None):
+    """The code with which both back ends refuse."""
+    site, python = both_replies(page, call, request, file)
+    assert_agree(site["error"], python["error"])
+    return site["error"]["code"]
+
+
 @pytest.mark.parametrize("model", [*shipped_models(), "claims/no_routing"])
 def test_every_network_routes_a_drawing_as_torch_does(page, model):
-    assert "error" not in compare(page, "trace", {"model": model, "source": DRAWN})
+    compare(page, "trace", {"model": model, "source": DRAWN})
 
 
 @pytest.mark.parametrize(
@@ -67,7 +80,7 @@ def test_every_network_routes_a_drawing_as_torch_does(page, model):
     ids=str,
 )
 def test_a_changed_trace_is_torchs(page, options):
-    assert "error" not in compare(page, "trace", {"model": "parts", "source": DRAWN} | options)
+    compare(page, "trace", {"model": "parts", "source": DRAWN} | options)
 
 
 def test_it_doubts_what_python_doubts(page):
@@ -81,8 +94,10 @@ def test_it_doubts_what_python_doubts(page):
 
 
 def test_a_blank_digit_has_no_ink(page):
-    reply = compare(page, "trace", {"source": {"pixels": as_source(torch.zeros(28, 28))}})
-    assert reply["error"]["code"] == "no_ink"
+    blank = {"source": {"pixels": as_source(torch.zeros(28, 28))}}
+    assert shared_refusal(page, "trace", blank) == "no_ink"
+    with pytest.raises(AssertionError, match="no_ink"):
+        compare(page, "trace", blank)
 
 
 @pytest.mark.parametrize("model", ["mnist", "parts"])
@@ -181,7 +196,7 @@ def test_a_file_is_read_as_in_python(page, name):
 
 @pytest.mark.parametrize("code", REFUSED)
 def test_a_bad_file_is_refused_as_in_python(page, code):
-    assert compare(page, "route", {}, REFUSED[code]())["error"]["code"] == code
+    assert shared_refusal(page, "route", {}, REFUSED[code]()) == code
 
 
 @pytest.mark.parametrize("rule", shipped_rules())
