@@ -1,12 +1,19 @@
+from urllib.parse import urlsplit
+
 import pytest
 import torch
+from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import expect
 
 from capsule_core import CapsNet, CapsNetConfig, load_model
 from capsule_core.formats.checkpoint import save_model
-from scripts.chromium import chromium
+from dashboard.cli import main
+from dashboard.hosts.site import recorded_run
+from scripts import bare_host
+from scripts.chromium import at_rest, chromium
 from scripts.server import Server
+from scripts.static_server import StaticServer
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -51,8 +58,65 @@ def server(workplace):
         yield running
 
 
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, worker_id):
+    """The site, two folders below its server's root. The first worker that needs it builds it."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    folder = shared / "host" / "a course" / "lab"
+    with FileLock(shared / "site.lock"), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(recorded_run, "FRAMES", recorded_run.FRAMES[:3])
+        if not (folder / "index.html").exists():
+            assert main(["site", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="session")
+def host(built):
+    with StaticServer(built.parents[1]) as running:
+        running.site = f"{running.url}a%20course/lab/"
+        yield running
+
+
 # Not for the whole session: while Playwright runs, no other test can start an event loop.
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def bare(workplace):
+    with Server(command=bare_host.COMMAND, folder=workplace) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, request):
+    """Open a page as a new user. A script error, or a request that leaves the machine, fails.
+
+    A path opens in the bare host. A test of the Streamlit app or the site gives a whole address.
+    """
+    contexts, faults = [], []
+
+    def note_request(request):
+        address = urlsplit(request.url)
+        if address.scheme.startswith("http") and address.hostname != "127.0.0.1":
+            faults.append(f"asked for {request.url}")
+
+    def open_page(path="", width=1440, height=900, *, offline=False, **options):
+        usual = {"locale": "en-GB", "reduced_motion": "reduce"}
+        options = usual | {"service_workers": "allow" if offline else "block"} | options
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", note_request)
+        page.goto(path if urlsplit(path).scheme else request.getfixturevalue("bare").url + path)
+        at_rest(page)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

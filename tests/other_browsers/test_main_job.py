@@ -4,11 +4,9 @@ import pytest
 from selenium.webdriver import Keys
 
 import capsule_lab as lab
-from dashboard.cli import main
 from dashboard.text import say
 from scripts.chromium import SEVEN
 from scripts.other_browsers import firefox, webkit
-from scripts.static_server import StaticServer
 from tests.other_browsers.tab import Tab
 
 
@@ -19,17 +17,10 @@ def tab(request):
         yield Tab(driver)
 
 
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("host") / "site"
-    assert main(["site", str(folder)]) == 0
-    with StaticServer(folder) as running:
-        yield running
-
-
-@pytest.mark.parametrize("host", ["server", "site"])
-def test_you_can_draw_a_seven_follow_its_routing_move_its_pose_and_share_it(tab, host, request):
-    tab.open(f"{request.getfixturevalue(host).url}?lang=en")
+@pytest.mark.parametrize("where", ["server", "host"], ids=["app", "site"])
+def test_you_can_draw_a_seven_follow_its_routing_move_its_pose_and_share_it(tab, where, request):
+    running = request.getfixturevalue(where)
+    tab.open(f"{running.url if where == 'server' else running.site}?lang=en")
     tab.drag("draw-canvas", [(0.5, 0.2), (0.5, 0.8)])
     assert tab.text("prediction") == "1"  # so the 7 below is not left over from the opening digit
     tab.click("clear")

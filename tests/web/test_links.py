@@ -94,7 +94,7 @@ def test_a_damaged_link_says_so(token):
 
 
 def test_a_newer_link_says_so(token):
-    assert opened("3" + token[1:]) == ["newer_link"]
+    assert opened("4" + token[1:]) == ["newer_link"]
 
 
 def test_punctuation_that_a_chat_adds_to_a_link_is_ignored(token):

@@ -1,5 +1,5 @@
 // @ts-check
-// Which axis is which, in arrays that someone else made. This repeats layout.py, which says why.
+// Which axis is which, in arrays that someone else made. This repeats axis_order.py, which says why.
 
 import { range } from "../../maths/numbers.js";
 import { same } from "../../maths/same.js";

@@ -27,7 +27,7 @@ import { Refusal } from "../calls.js";
  * @property {Record<string, Rule>} rules
  * @property {number[]} iterations  Each rule has a graph for each of these counts, the least first.
  * @property {Rule} foreignRule  For a file whose rule we do not have.
- * @property {Record<string, number>} fileLimits  Those of upload.py.
+ * @property {Record<string, number>} fileLimits  Those of trace_upload.py.
  * @property {Record<string, number>} sizes  Of every file, by its path.
  */
 

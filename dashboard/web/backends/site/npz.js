@@ -1,5 +1,5 @@
 // @ts-check
-// NumPy's .npy and .npz files, as archive.py reads them. fflate does the zipping.
+// NumPy's .npy and .npz files, as npz.py reads them. fflate does the zipping.
 
 import { range } from "../../maths/numbers.js";
 import { Refusal } from "../calls.js";

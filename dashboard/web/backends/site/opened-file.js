@@ -1,5 +1,5 @@
 // @ts-check
-// A file of votes or a trace, as stored_trace.py and upload.py open it for a page.
+// A file of votes or a trace, as stored_trace.py and trace_upload.py open it for a page.
 
 import { range } from "../../maths/numbers.js";
 import { Refusal } from "../calls.js";
