@@ -17,6 +17,7 @@ import { classes, h, useLab, useLast, useMemo, useSize } from "./h.js";
  * @property {number[]} range  Left to right, or bottom to top.
  * @property {string} [title]  A key under `figures.axes`.
  * @property {[number, string][]} [ticks]  By default round numbers, with grid lines.
+ * @property {"%"} [unit]  For the vertical axis: its round numbers are written as percentages.
  *
  * @typedef {object} Frame  From values to pixels.
  * @property {(value: number) => number} x
@@ -62,6 +63,9 @@ function roundTicks(ends, pixels) {
   const values = range(Math.floor(high / step + 1e-9) - first + 1).map((n) => (first + n) * step);
   return values.map((value) => [value, fixed(value, Math.min(digits, 8))]);
 }
+
+/** @param {number} share */
+const percentage = (share) => `${Number((100 * share).toPrecision(4))}%`;
 
 /** The axes, and the frame that they make. @param {Lab} lab @param {Layout} layout @param {Size} size */
 function axes({ colours, text }, { x, y, right, rightMargin, square, legend }, size) {
@@ -131,7 +135,7 @@ function axes({ colours, text }, { x, y, right, rightMargin, square, legend }, s
     ]),
     ...(y.ticks ?? roundTicks(up, box.height)).flatMap(([value, words]) => [
       !y.ticks && rule(`M${left} ${frame.y(value)}h${width}`, value ? undefined : colours.border),
-      label(left - 4, frame.y(value) + 4, "end", short(words)),
+      label(left - 4, frame.y(value) + 4, "end", y.unit ? percentage(value) : short(words)),
     ]),
     ...(right ? roundTicks(right.range, box.height) : []).map(([value, words]) =>
       label(left + width + 5, frame.right(value) + 4, "start", words),
