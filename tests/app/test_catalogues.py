@@ -87,10 +87,10 @@ def test_every_error_that_a_user_can_cause_on_a_page_is_translated():
 
 
 def test_every_page_has_a_title_and_a_module():
-    for name in (*sitemap.TOOLS, *sitemap.LEARN):
+    for name in sitemap.PAGES:
         assert f"shell.pages.{name}" in ENGLISH
         assert (
-            WEB / "pages" / ("lessons" if name in sitemap.LESSONS else "") / name / "page.js"
+            WEB / "pages" / ("story" if name in sitemap.LESSONS else name) / "page.js"
         ).is_file()
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import torch
 
 from capsule_core import render_strokes
+from dashboard.hosts import sitemap
 from scripts.chromium import SEVEN, at_rest, draw
 
 
@@ -34,7 +35,9 @@ def drag(page, testid, right, down=0, *, lift=True):
 def go_to(page, name):
     """By the app's bar. The bare host has none, so there the address changes in place."""
     if page.get_by_test_id("stHeader").count():
-        page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
+        if name.lower() in sitemap.IN_MENU:
+            page.get_by_test_id("stTopNavSection").click()
+        page.locator('a[data-testid^="stTopNav"]:visible').filter(has_text=name).first.click()
     else:
         page.evaluate("page => capsuleLab.go(page)", name.lower())
     page.wait_for_selector(f'.lab[data-page="{name.lower()}"]')

@@ -34,7 +34,7 @@ def test_every_page_works_with_storage_blocked(visit):
     page.goto(page.url.removesuffix("glossary"))
     at_rest(page)
     draw(page, ONE)
-    for name in sitemap.TOOLS[1:]:
+    for name in sitemap.IN_BAR[1:]:
         go_to(page, name.title())
     go_to(page, "Home")
     assert text(page, "prediction") == "1"

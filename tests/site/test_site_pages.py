@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from capsule_core import load_model, render_strokes
 from capsule_core.formats.trace_file import save_trace
 from dashboard.cli import main
-from dashboard.hosts.site.pages import PAGES
+from dashboard.hosts.sitemap import PAGES
 from dashboard.models.library import named, open_file
 from dashboard.text import say
 from scripts.chromium import SEVEN, at_rest

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from importlib import metadata, resources
 
+from dashboard.hosts import sitemap
 from dashboard.hosts.html_file import blank_page
 from dashboard.hosts.page_setup import WEB, page_setup
 from dashboard.hosts.site import pages
@@ -48,7 +49,7 @@ def site_files(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> dict
 def addressed(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """A build's files in their folder, with the pages and the service worker that lead to it."""
     build = _hash(files)
-    addresses = [pages.address_of(page) for page in pages.PAGES]
+    addresses = [pages.address_of(page) for page in sitemap.PAGES]
     core = [path for path in files if not any(fnmatchcase(path, each) for each in _ON_DEMAND)]
     digests = {path: hashlib.sha256(files[path]).hexdigest()[:16] for path in sorted(files)}
     listed = json.dumps(
@@ -56,7 +57,7 @@ def addressed(files: Mapping[str, bytes]) -> dict[str, bytes]:
     )
     return {
         **{f"{build}/{path}": content for path, content in files.items()},
-        **{f"{pages.address_of(p)}index.html": pages.page_html(p, build) for p in pages.PAGES},
+        **{f"{pages.address_of(p)}index.html": pages.page_html(p, build) for p in sitemap.PAGES},
         "service-worker.js": f"self.SITE = {listed};\n".encode()
         + files["web/hosts/site/service-worker.js"],
         ".nojekyll": b"",  # or GitHub Pages, publishing from a branch, would run Jekyll over it

@@ -10,8 +10,6 @@ from dashboard.hosts.linking import modules
 from dashboard.hosts.page_setup import WEB, style_sheet
 from dashboard.text import LANGUAGES, say
 
-PAGES = (*sitemap.TOOLS, *sitemap.LEARN)
-
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -25,9 +23,9 @@ _PAGE = """<!doctype html>
 <header class="site-bar">
 <img src="{build}web/icon.svg" alt="" width="24" height="24">
 <nav>
-{tools}
-<details><summary>{learn}</summary><div class="menu">
-{lessons}
+{in_bar}
+<details><summary>{more}</summary><div class="menu">
+{in_menu}
 </div></details>
 </nav>
 </header>
@@ -48,7 +46,7 @@ def address_of(page: str) -> str:
 def page_html(page: str, build: str) -> bytes:
     """Every address in it is relative, so the site works under any path."""
     root = "./" if page == "home" else "../"
-    is_lesson = page in sitemap.LESSONS
+    shown = "story" if page in sitemap.LESSONS else page
 
     def links(names: Iterable[str]) -> str:
         return "\n".join(
@@ -57,18 +55,16 @@ def page_html(page: str, build: str) -> bytes:
         )
 
     # Named here, they are all fetched at once, and not one level of imports after another.
-    needed = modules("hosts/site/site.js") | modules(
-        f"pages/{'story' if is_lesson else page}/page.js"
-    )
+    needed = modules("hosts/site/site.js") | modules(f"pages/{shown}/page.js")
     preloads = (f'<link rel="modulepreload" href="{root}{build}/web/{name}">' for name in needed)
     return _PAGE.format(
         title=_title(page),
-        description=say("en", f"shell.taglines.{'lessons' if is_lesson else page}"),
+        description=say("en", f"shell.taglines.{shown}"),
         build=f"{root}{build}/",
         preloads="\n".join(preloads),
-        tools=links(sitemap.TOOLS),
-        learn=say("en", "shell.learn"),
-        lessons=links(sitemap.LEARN),
+        in_bar=links(sitemap.IN_BAR),
+        more=say("en", "shell.more"),
+        in_menu=links(sitemap.IN_MENU),
         needs="<br>".join(say(language, "site.needs") for language in LANGUAGES),
         page=dumps(page),
         languages=dumps([*LANGUAGES]),

@@ -41,10 +41,11 @@ pages = {
         title=say(language, f"shell.pages.{name}"),
         url_path=name,
         default=name == "home",
+        visibility="hidden" if name in sitemap.LESSONS else "visible",
     )
-    for name in (*sitemap.TOOLS, *sitemap.LEARN)
+    for name in sitemap.PAGES
 }
-groups = {"": sitemap.TOOLS, say(language, "shell.learn"): sitemap.LEARN}
+groups = {"": (*sitemap.IN_BAR, *sitemap.LESSONS), say(language, "shell.more"): sitemap.IN_MENU}
 page = st.navigation(
     {title: [pages[name] for name in names] for title, names in groups.items()}, position="top"
 )

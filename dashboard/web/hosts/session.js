@@ -131,7 +131,7 @@ export function createSession(connect, site) {
 function Header({ module: { offers = () => true }, chosen, isForeign }) {
   const { page, setup, model, site, t } = useLab();
   const title = page === "home" ? "Capsule Lab" : t(`shell.pages.${page}`);
-  const tagline = setup.lessons.includes(page) ? "lesson" : page;
+  const tagline = setup.lessons.includes(page) ? "story" : page;
   const instead = model.name === chosen.name ? null : chosen.name;
   const remark = t("hosts.stand_in", { own: chosen.name, name: model.name });
   return [

@@ -54,12 +54,12 @@ export const prepare = (lab, next, alongside) =>
  * @param {Lab} lab @param {string} name
  */
 export function withModel({ model, view }, name) {
-  const { knobs, routingTab, poseTab, picture, curves } = view;
+  const { knobs, routingTab, poseTab, picture, curves, step } = view;
   const samples = [...model.clear, ...model.hard].map(({ pixels }) => pixels);
   const [source, pinned] = [view.source, view.pinned].map((digit) =>
     samples.includes(digit?.pixels ?? "") ? null : digit,
   );
-  const kept = { source, pinned, knobs, routingTab, poseTab, picture, curves };
+  const kept = { source, pinned, knobs, routingTab, poseTab, picture, curves, step };
   return { ...defaults(), ...kept, model: name };
 }
 

@@ -130,7 +130,9 @@ const FIELDS = {
   change: field({ rotation: 0, x: 0, y: 0, scale: 1, thickness: 0 }, change),
   axis: field(/** @type {keyof Change} */ ("rotation"), oneOf(...Object.keys(CHANGE_RANGES))),
 
-  /** A lesson's or a claim's own controls, by names such as "loss.alpha". */
+  /** The name of the story's step. Null: where the reader left off. */
+  step: looking(/** @type {string | null} */ (null), text),
+  /** A step's or a claim's own controls, by names such as "loss.alpha". */
   knobs: field(/** @type {Record<string, number>} */ ({}), (value) =>
     list(anyNumber, 2100)(Object.values(value)),
   ),

@@ -49,7 +49,7 @@ export function createBar(element, { addressOf, go, setTheme, keepAll }, bytes) 
       );
     }
     const more = [
-      h("summary", {}, t("shell.learn")),
+      h("summary", {}, t("shell.more")),
       h("div", { class: "menu" }, inMenu.map(link)),
     ];
     return h("nav", {}, inBar.map(link), h("details", { ref: menu, onkeydown }, more));
