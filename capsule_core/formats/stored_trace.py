@@ -85,6 +85,9 @@ def _origin(
     shared: dict[str, Any] = {"model": _setting(archive, "model", "U", ""), "changes": changes}
     shared["layer"] = _setting(archive, "layer", "U", "")
     shared["hidden"] = bool(_setting(archive, "hidden", "biu", False))
+    shared["answers"] = _setting(archive, "answers", "iu", 1)
+    if not 1 <= shared["answers"] <= u_hat.shape[2]:
+        _misfit("answers")
     if (given := archive.array("given", "U")) is not None:
         shared["given"] = tuple(name for name in QUANTITIES if name in given.ravel().tolist())
 

@@ -43,6 +43,8 @@ def trace_bytes(trace: Routing) -> bytes:
     if trace.given != QUANTITIES:
         arrays["given"] = np.array(trace.given, dtype=str)
     arrays |= {name: value for name in ("layer", "hidden") if (value := getattr(trace, name))}
+    if trace.answers != 1:
+        arrays["answers"] = trace.answers
     for name in ("tokens", "voter_names"):
         if words := getattr(trace, name):
             arrays[name] = np.array(words[0] if len(trace) == 1 else words, dtype=str)

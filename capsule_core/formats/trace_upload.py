@@ -8,7 +8,7 @@ from capsule_core.errors import InputError, file_too_large
 from capsule_core.formats.npz import Archive, too_large
 from capsule_core.formats.stored_trace import MAX_NAME, MAX_OUTPUTS, read_stored
 from capsule_core.routing.axis_order import Layout, bad_votes_shape
-from capsule_core.routing.trace import Trace
+from capsule_core.routing.trace import QUANTITIES, Trace
 
 MAX_FILE_BYTES = 16_000_000
 MAX_UNPACKED_BYTES = 64_000_000
@@ -18,11 +18,14 @@ MAX_PAIRS = 200_000  # inputs × outputs
 MAX_DIMENSIONS = 256
 MAX_ITERATIONS = 100
 MAX_MAGNITUDE = 1e6  # keeps ‖s‖² far inside float32
+# A page checks a whole file unless the b, c, s and v of its examples hold more numbers than this.
+MAX_CHECKED = 8_000_000
 
 
 @dataclass(frozen=True)
 class Upload:
     trace: Trace  # one example, in float32
+    whole: Trace | None  # every example, as load_trace gives them, if there is a check to make
     examples: int
     shape: tuple[int, ...]  # of u_hat, as stored
     swapped: bool  # whether the outputs were taken to come first
@@ -50,7 +53,9 @@ def read_upload(content: bytes, example: int = 0, swap_axes: bool = False) -> Up
         )
     trace = stored.trace(layout, slice(example, example + 1), torch.float32)
     trace = replace(trace, class_names=tuple(name[:MAX_NAME] for name in trace.class_names))
-    return Upload(trace, examples, stored.shape, layout.outputs_first, can_swap)
+    steps = sum(getattr(trace, name).numel() for name in QUANTITIES)
+    whole = stored.trace(layout) if trace.given and examples * steps <= MAX_CHECKED else None
+    return Upload(trace, whole, examples, stored.shape, layout.outputs_first, can_swap)
 
 
 def _past_a_limit(layout: Layout, stored_shape: tuple[int, ...]) -> InputError | None:

@@ -43,6 +43,7 @@ class Trace(Routing):
     class_names: tuple[str, ...] = ()  # by default the outputs' numbers
     layer: str = ""  # its name, in a network of several
     hidden: bool = False  # whether the outputs feed another layer, and so are not classes
+    answers: int = 1  # how many of the longest outputs are its answer: 2 for overlapping digits
     # The network's input is at most one of these three.
     images: Tensor | None = None  # (B, 1 or 3, H, W)  grey, or red, green and blue
     signals: Tensor | None = None  # (B, channels, T)

@@ -14,12 +14,14 @@ from capsule_core.analysis.pose import draw
 from capsule_core.formats.trace_file import trace_bytes
 from capsule_core.formats.trace_upload import read_upload
 from capsule_core.model import what_if
-from dashboard.calls.call import Call, Index, LaneName, Message, Reply, within
+from capsule_core.own_network.checking import Finding, check
+from capsule_core.routing.rule import known_rules
+from dashboard.calls.call import Call, Index, LaneName, Message, Name, Reply, within
 from dashboard.calls.inputs import Change, Number, Source
 from dashboard.calls.layers import layers
 from dashboard.hosts.html_file import html_bytes
 from dashboard.models.library import Model
-from dashboard.models.trace_numbers import checked_numbers, numbers, strongest
+from dashboard.models.trace_numbers import checked_numbers, in_batch, numbers, strongest
 from dashboard.models.wire import Binary, pictures
 
 MAX_ITERATIONS = 10
@@ -62,19 +64,36 @@ class _GivesTrace(Call):
     iterations: Annotated[int, Field(ge=1, le=MAX_ITERATIONS)] | None = None  # none: its own
     what_if: WhatIf = WhatIf()
     paper: bool = False  # someone else's votes are routed by Procedure 1, whatever came with them
+    afresh: bool = False  # they are routed as a "what if" would route them, with nothing changed
     format: Literal["numbers", "npz", "html"] = "numbers"
+    # What the page of an HTML file is headed with, and the fields of the view that it opens on.
+    origin: Annotated[str, Field(max_length=1000)] = ""
+    view: Annotated[dict[Name, Name | bool | Index | None], Field(max_length=20)] | None = None
 
     def changed(self, trace: Trace) -> Trace:
         """The trace itself, unless something asks for its votes to be routed again."""
-        if self.what_if.routing_off or self.iterations not in (None, trace.iterations):
-            rule = "none" if self.what_if.routing_off else None
-            trace = what_if.rerouted(trace, self.iterations, rule)
-        silent = self.what_if.silent(trace)
+        silent, is_off = self.what_if.silent(trace), self.what_if.routing_off
+        is_recounted = self.iterations not in (None, trace.iterations)
+        if not (silent or is_off or is_recounted or self.paper or self.afresh):
+            return trace
+        # Of someone else's rule we have the numbers and not the code, so the paper's stands in.
+        is_papers = self.paper or trace.rule.name not in known_rules()
+        rule = "none" if is_off else "dynamic" if is_papers else None
+        trace = what_if.rerouted(trace, self.iterations, rule)
         return what_if.silenced(trace, silent) if silent else trace
 
-    def saved(self, trace: Trace) -> Reply:
-        write = html_bytes if self.format == "html" else trace_bytes
-        return {"content": Binary(write(trace))}
+    def saved(self, trace: Trace, findings: Sequence[Finding] | None = None) -> Reply:
+        if self.format == "npz":
+            return {"content": Binary(trace_bytes(trace))}
+        return {"content": Binary(html_bytes(trace, self.origin, self.view, findings))}
+
+    def of_others(self, own: Trace, findings: Sequence[Finding] | None) -> Reply:
+        """The reply for someone else's routing. Its findings hold whatever is done to its votes."""
+        trace = self.changed(own)
+        if self.format != "numbers":
+            return self.saved(trace, findings if trace is own else None)
+        is_replaced = bool(own.given) and trace is not own
+        return checked_numbers(trace, findings) | {"isReplaced": is_replaced}
 
 
 class TraceCall(_GivesTrace):
@@ -98,7 +117,7 @@ class TraceCall(_GivesTrace):
             return [call.answer(model) for call in calls]
         network = model.untrained if True in untrained else model.network
         inputs = (call.change.applied_to(call.source.input_for(network.config)) for call in calls)
-        batch = network.trace(torch.stack([*inputs]))
+        batch = replace(network.trace(torch.stack([*inputs])), answers=model.digits)
         if True in untrained:
             batch = replace(batch, changes=replace(batch.changes, untrained=True))
         else:
@@ -170,19 +189,17 @@ class RouteCall(_GivesTrace):
         return self.routed()
 
     def routed(self) -> Reply:
-        trace, about_file = self._opened()
-        trace = self.changed(what_if.rerouted(trace, rule="dynamic") if self.paper else trace)
-        return (
-            checked_numbers(trace) | about_file if self.format == "numbers" else self.saved(trace)
-        )
-
-    def _opened(self) -> tuple[Trace, Reply]:
         if self.file is None:
             try:
                 u_hat = torch.tensor([self.votes])
             except ValueError as error:
                 raise InputError("bad_request", "The votes' lists differ in length.") from error
-            return Trace.of(route(u_hat, self.iterations or 3, self.rule)), {}
+            routing = route(u_hat, self.iterations or 3, self.rule)
+            return self.of_others(Trace.of(routing), [])
         upload = read_upload(self.file, self.example, self.swap_axes)
+        findings = None if upload.whole is None else check(upload.whole)
+        if findings and self.format == "html" and upload.examples > 1:  # the page holds only one
+            findings = [in_batch(each) for each in findings]
         about = {"examples": upload.examples, "shape": upload.shape, "swapped": upload.swapped}
-        return upload.trace, {"file": about | {"canSwap": upload.can_swap}}
+        file = about | {"canSwap": upload.can_swap}
+        return self.of_others(upload.trace, findings) | {"file": file}

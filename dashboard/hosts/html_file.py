@@ -3,10 +3,12 @@
 import base64
 import gzip
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from capsule_core import Routing
 from capsule_core.files import write_atomically
+from capsule_core.own_network.checking import Finding
 from dashboard.hosts.linking import page_parts, script
 from dashboard.hosts.recording import ALWAYS_WITH_W, recording
 from dashboard.models.wire import to_frame
@@ -32,13 +34,22 @@ script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; img-src data: blob:
 """
 
 
-def html_bytes(trace: Routing) -> bytes:
-    return _page(recording(trace, _room()))
+def html_bytes(
+    trace: Routing,
+    origin: str = "",
+    view: Mapping[str, object] | None = None,
+    findings: Sequence[Finding] | None = None,
+) -> bytes:
+    """The page opens on ``view``, which holds fields of web/state/view.js."""
+    return _page({"recording": recording(trace, _room(), findings), "origin": origin, "view": view})
 
 
-def save_html(trace: Routing, path: str | os.PathLike[str]) -> None:
-    """Write a page on which to step through a trace, with no server and no network."""
-    write_atomically(Path(path), html_bytes(trace))
+def save_html(trace: Routing, path: str | os.PathLike[str], *, origin: str = "") -> None:
+    """Write a page on which to step through a trace, with no server and no network.
+
+    ``origin`` heads the page. It may name the model and the input.
+    """
+    write_atomically(Path(path), html_bytes(trace, origin))
 
 
 def blank_page() -> dict[str, object]:
@@ -58,7 +69,7 @@ def _room() -> int:
     return (MAX_BYTES - len(_page({}))) * 3 // 4
 
 
-def _page(recorded: object) -> bytes:
-    frame = gzip.compress(to_frame(page_parts() | {"recording": recorded}), 6, mtime=0)
+def _page(subject: dict[str, object]) -> bytes:
+    frame = gzip.compress(to_frame(page_parts() | subject), 6, mtime=0)
     content = base64.b64encode(frame).decode()
     return _PAGE.format(script=script("hosts/file.js"), content=content).encode()

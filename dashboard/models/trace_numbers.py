@@ -27,12 +27,18 @@ def numbers(trace: Trace, excerpt: bool = False) -> Numbers:
     return {
         **_steps(trace, rows),
         "names": trace.class_names,
+        "answers": trace.answers,
+        "layer": trace.layer,
+        "hidden": trace.hidden,
+        "voterNames": trace.voter_names and trace.voter_names[0],
         "inputs": trace.u_hat.shape[1],
         "voters": voters,
         "strongest": ranked if voters is None else ranked[torch.isin(ranked, voters)],
         "uHat": Binary(trace.u_hat[0, rows].float()),
         "u": None if trace.u is None else Binary(trace.u[0, rows].float()),
         "image": None if trace.images is None else pictures(trace.images[0]),
+        "signal": None if trace.signals is None else Binary(trace.signals[0].float()),
+        "tokens": trace.tokens and trace.tokens[0],
         "windows": trace.windows,
         "model": trace.model,
         "changes": trace.changes,
@@ -44,14 +50,17 @@ def numbers(trace: Trace, excerpt: bool = False) -> Numbers:
 
 def batch_findings(batch: Trace) -> list[Finding]:
     """The mistakes that no example shows by itself."""
-    found = (each for each in check(batch) if each.code in _OF_A_BATCH)
-    return [replace(each, details=each.details | {"inBatch": True}) for each in found]
+    return [in_batch(each) for each in check(batch) if each.code in _OF_A_BATCH]
 
 
-def checked_numbers(trace: Trace, of_batch: Sequence[Finding] = ()) -> Numbers:
-    """For a trace made elsewhere: with its faults, and what the paper's procedure would give."""
-    explained = {each.line for each in of_batch}
-    findings = [*of_batch, *(each for each in check(trace) if each.line not in explained)]
+def in_batch(finding: Finding) -> Finding:
+    """Marked as made on examples that the page does not have."""
+    return replace(finding, details=finding.details | {"inBatch": True})
+
+
+def checked_numbers(trace: Trace, findings: Sequence[Finding] | None) -> Numbers:
+    """For a trace made elsewhere: with what the paper's procedure would give, and with the faults
+    of the whole file or network that it comes from. None means that nobody has looked for them."""
     given = trace.given if findings or trace.W is None else ()  # a W comes with our own networks
     paper = _steps(route(trace.u_hat.float(), trace.iterations)) if given else None
     return numbers(trace) | {"given": given, "findings": findings, "paper": paper}

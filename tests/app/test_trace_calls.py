@@ -3,14 +3,17 @@
 import io
 import shutil
 import tomllib
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 
 from capsule_core import load_model, render_strokes, route
+from capsule_core.formats.trace_file import trace_bytes
 from capsule_core.formats.trace_upload import read_upload
 from capsule_core.model import what_if
+from capsule_core.own_network.checking import check
 from dashboard.charts.palette import PALETTES
 from dashboard.hosts.page_setup import WEB
 from tests.app.frames import answer, winner
@@ -95,8 +98,31 @@ def test_a_file_shows_its_own_numbers_beside_the_papers_until_it_is_changed():
     close(own["paper"]["v"], routing.v[0])
     assert own["findings"][0]["line"] == 6
     again = answer("route", file=file.getvalue(), iterations=2)
-    assert (again["given"], again["findings"], again["paper"]) == ([], [], None)
+    assert (again["given"], again["isReplaced"], again["paper"]) == ([], True, None)
+    assert again["findings"] == own["findings"]  # they are the file's, whatever is shown
     close(again["v"], routing.v[0, :2])
+
+
+def test_a_file_is_judged_whole_whichever_example_is_shown():
+    routing = route(torch.randn(3, 6, 3, 4, generator=torch.Generator().manual_seed(0)))
+    routing.v[2, 1, 0] = torch.nan
+    findings = answer("route", file=trace_bytes(routing))["findings"]
+    assert [each["message"] for each in findings] == [each.message for each in check(routing)]
+    assert (findings[0]["code"], findings[0]["details"]["example"]) == ("not_finite", 2)
+
+
+def test_the_paper_routes_again_for_a_rule_whose_code_is_not_here():
+    routing = route(torch.randn(1, 6, 3, 4, generator=torch.Generator().manual_seed(0)), 2, "em")
+    file = trace_bytes(replace(routing, rule=replace(routing.rule, name="mine")))
+    assert answer("route", file=file)["rule"]["name"] == "mine"
+    for change in ({"afresh": True}, {"whatIf": {"voters": [0]}}):
+        reply = answer("route", file=file, **change)
+        assert (reply["rule"]["name"], reply["isReplaced"]) == ("dynamic", True)
+
+
+def test_a_trace_of_overlapping_digits_keeps_its_two_answers_in_a_file():
+    saved = answer("trace", model="overlap", source=SEVEN, format="npz")["content"].tobytes()
+    assert answer("route", file=saved)["answers"] == 2
 
 
 def test_a_scribble_is_doubted_and_a_digit_is_not():

@@ -31,6 +31,7 @@ _FILE_LIMITS = {
     "pairs": upload.MAX_PAIRS,
     "dimensions": upload.MAX_DIMENSIONS,
     "iterations": upload.MAX_ITERATIONS,
+    "checked": upload.MAX_CHECKED,
     "magnitude": int(upload.MAX_MAGNITUDE),
     "outputs": stored_trace.MAX_OUTPUTS,
     "name": stored_trace.MAX_NAME,

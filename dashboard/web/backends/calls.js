@@ -48,13 +48,14 @@ import { Trace } from "../maths/trace.js";
  *
  * @typedef {{thickness?: number, shear?: number, scale?: number, rotation?: number, x?: number,
  *   y?: number}} Change
- * @typedef {{iterations?: number | null, whatIf?: WhatIf}} Rerouting
+ * @typedef {{iterations?: number | null, whatIf?: WhatIf, paper?: boolean, afresh?: boolean}} Rerouting
+ * @typedef {{origin?: string, view?: object}} Opening  What an HTML file is headed with and opens on.
  * @typedef {Rerouting & {source?: Source, model?: string, change?: Change, excerpt?: boolean,
  *   layers?: boolean, guesses?: boolean, wrongParts?: {voter: number, source: Source | null}[],
- *   example?: number, swapAxes?: boolean, paper?: boolean}} TraceRequest
+ *   example?: number, swapAxes?: boolean}} TraceRequest
  *   It has a source if the back end can draw, and else names one of its examples.
  * @typedef {Rerouting & {votes?: number[][][], rule?: string, file?: ArrayBuffer,
- *   example?: number, swapAxes?: boolean, paper?: boolean}} RouteRequest
+ *   example?: number, swapAxes?: boolean}} RouteRequest
  * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
  *   How a class's real capsules vary, and which way they get thicker, more slanted and wider.
  * @typedef {{claims: any, card: any, poses: {poses: (RealPoses | null)[]}}} Results
@@ -121,7 +122,8 @@ export function backendOn(transport, model, opened) {
     trace: async (request) => new Trace(await askTrace(request)),
     /** @param {RouteRequest} request */
     route: async (request) => new Trace(await ask("route", request)),
-    /** A trace as the bytes of a file. @param {TraceRequest} request @param {"npz" | "html"} format
+    /** A trace as the bytes of a file.
+     * @param {TraceRequest & Opening} request @param {"npz" | "html"} format
      * @returns {Promise<Uint8Array<ArrayBuffer>>} */
     saved: async (request, format) => (await askTrace({ ...request, format })).content,
     /** @param {{vectors: ArrayLike<number>[], outputs: number[], model?: string}} request

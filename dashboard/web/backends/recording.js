@@ -29,7 +29,7 @@ export function recordedModel({ examples: [first] }, name) {
     capsules: first.inputs,
     iterations: first.v.length,
     hasParts: false,
-    digits: 1,
+    digits: first.answers,
     clear: [],
     hard: [],
     measured: null,

@@ -6,6 +6,7 @@ import Routing from "../pages/routing/page.js";
 import { createNotices } from "../state/notices.js";
 import { createStore } from "../state/store.js";
 import { createText } from "../state/text.js";
+import { checked } from "../state/view.js";
 import { h } from "../ui/h.js";
 import { mountPage } from "./frame/frame.js";
 import { Masthead } from "./frame/header.js";
@@ -17,6 +18,8 @@ import { Masthead } from "./frame/header.js";
  * @property {Record<string, import("../state/lab.js").Setup>} setups  By language.
  * @property {string} styles
  * @property {string | null} [language]
+ * @property {string} [origin]  Where a recording comes from.
+ * @property {object | null} [view]  The fields that it opens on.
  * @property {import("../backends/recording.js").Recording} [recording]
  * @property {import("../backends/calls.js").Model} [model]
  *
@@ -33,13 +36,14 @@ export function embed(parent, opening, { theme, isInCell, tools, more, ...option
   const { setups, styles, recording } = opening;
   const wishes = [opening.language, ...navigator.languages].map((tag) => tag?.split("-")[0] ?? "");
   let language = wishes.find((wish) => Object.hasOwn(setups, wish)) ?? "en";
-  const name = createText(setups[language]).t("hosts.trace");
+  const name = opening.origin || createText(setups[language]).t("hosts.trace");
   const { transport, model } = /** @type {import("../state/lab.js").Host} */ (
     recording
       ? { transport: recordingTransport(recording), model: recordedModel(recording, name) }
       : { transport: options.transport, model: opening.model }
   );
   const store = createStore();
+  store.start(checked(opening.view ?? {}));
   const notices = createNotices(store);
 
   const frame = document.createElement("div");

@@ -15,7 +15,7 @@ import { dot, highestFirst, norm, plus, sum } from "./vectors.js";
  * @typedef {{name: string, lines: Line[], loops: boolean, squashes: boolean,
  *   addsAgreement: boolean, measure: "dot" | "density" | "distance"}} Rule  See rule.py.
  * @typedef {{code: string, message: string, line: number, iteration: number,
- *   details: Record<string, string | number>}} Finding
+ *   details: Record<string, string | number | boolean>}} Finding
  *
  * @typedef {object} Layers  From calls/layers.py.
  * @property {Vector[]} maps  Conv1's most active feature maps, each row after row.
@@ -41,6 +41,14 @@ export class Trace {
   constructor(numbers) {
     /** @type {string[]} */
     this.names = numbers.names;
+    /** Its name, in a network of several. @type {string} */
+    this.layer = numbers.layer ?? "";
+    /** Whether the outputs feed another layer, and so are not classes. @type {boolean} */
+    this.hidden = numbers.hidden ?? false;
+    /** How many of the longest outputs are the answer. @type {number} */
+    this.answerCount = this.hidden ? 0 : (numbers.answers ?? 1);
+    /** @type {string[] | null} */
+    this.voterNames = numbers.voterNames ?? null;
     /** @type {Rule} */
     this.rule = numbers.rule;
     /** How many voters there are. @type {number} */
@@ -81,8 +89,13 @@ export class Trace {
     this.last = this.iterations - 1;
     this.winner = this.ranked()[0];
 
+    // The network's input is at most one of these three.
     /** @type {Image | null} */
     this.image = numbers.image;
+    /** By channel. @type {Vector[] | null} */
+    this.signal = numbers.signal ?? null;
+    /** @type {string[] | null} */
+    this.tokens = numbers.tokens ?? null;
     /** @type {Windows | null} */
     this.windows = numbers.windows;
     /** The hash of the weights. @type {string} */
@@ -103,14 +116,16 @@ export class Trace {
 
     /** Which of b, c, s and v are someone else's own. @type {string[]} */
     this.given = numbers.given ?? [];
-    /** @type {Finding[]} */
+    /** Whether there were such numbers, which a routing of ours has replaced. @type {boolean} */
+    this.isReplaced = numbers.isReplaced ?? false;
+    /** Of the whole file or network that those came from. @type {Finding[]} */
     this.findings = numbers.findings ?? [];
-    /** Only a back end with Python can look for faults. */
-    this.isChecked = numbers.findings !== null;
+    /** Whether no findings means no faults. The site can only find the large ones. */
+    this.isChecked = numbers.findings !== null && !numbers.isRoughlyChecked;
     /** The paper's routing of the same votes. @type {Trace | null} */
     this.paper =
       numbers.paper &&
-      new Trace({ ...numbers, ...numbers.paper, paper: null, given: [], findings: [] });
+      new Trace({ ...numbers, ...numbers.paper, paper: null, given: [], isReplaced: true });
     /** @type {{examples: number, shape: number[], swapped: boolean, canSwap: boolean} | undefined} */
     this.file = numbers.file;
   }
@@ -120,9 +135,15 @@ export class Trace {
     return highestFirst(range(this.names.length), (j) => this.lengths[k][j]);
   }
 
-  /** What the network reads: the longest output, or two for a model of overlapping digits. */
+  /** What the network reads: the longest output, two for a model of overlapping digits, and none
+   * in a hidden layer. */
   answers(k = this.last) {
-    return this.ranked(k).slice(0, this.decoded.length || 1);
+    return this.ranked(k).slice(0, this.answerCount);
+  }
+
+  /** Its number, and its word if it has one. @param {number} i */
+  voterName(i) {
+    return this.voterNames ? `${i} “${this.voterNames[i]}”` : String(i);
   }
 
   /** û_j|i · v_j. @param {number} k @param {number} i @param {number} j */

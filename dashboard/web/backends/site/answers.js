@@ -3,7 +3,6 @@
 
 import { range } from "../../maths/numbers.js";
 import { highestFirst, longest } from "../../maths/vectors.js";
-import { Refusal } from "../calls.js";
 import { doubt } from "./doubt.js";
 import { openNetwork } from "./network.js";
 import { openFile } from "./opened-file.js";
@@ -15,7 +14,7 @@ import { Tensor } from "./tensor.js";
 /**
  * @typedef {import("./routing.js").Site} Site
  * @typedef {import("./routing.js").Example} Example
- * @typedef {{model?: string, format?: "numbers" | "npz" | "html"}} Common
+ * @typedef {import("../calls.js").Opening & {model?: string, format?: "numbers" | "npz" | "html"}} Common
  */
 
 const HEATS = 8;
@@ -28,7 +27,8 @@ async function traceCall(site, request) {
   const [image] = await Promise.all([network.input(source, change), network.load("decoder")]);
   const trace = await changed(site, await network.trace(image, wrongParts), request);
   if (request.format === "npz") return asFile(await traceBytes(trace));
-  if (request.format === "html") return asFile(await pageBytes(site, trace, await network.W()));
+  if (request.format === "html")
+    return asFile(await pageBytes(site, trace, request, await network.W()));
 
   const lengths = lengthsOf(trace);
   const { digits, limits } = network.model;
@@ -47,26 +47,27 @@ async function traceCall(site, request) {
 
 /** @param {Site} site @param {Common & import("../calls.js").RouteRequest} request */
 async function routeCall(site, request) {
-  const { trace: own, file } = request.file
+  const {
+    trace: own,
+    file,
+    findings,
+  } = request.file
     ? await openFile(site, request.file, request)
-    : { trace: await ofVotes(site, request), file: undefined };
-  const trace = await changed(
-    site,
-    request.paper ? await rerouted(site, own, "dynamic") : own,
-    request,
-  );
+    : { trace: await ofVotes(site, request), file: undefined, findings: [] };
+  const trace = await changed(site, own, request);
   if (request.format === "npz") return asFile(await traceBytes(trace));
-  if (request.format === "html") throw new Refusal({ code: "no_html_here" }); // it lists the faults
 
   const canCompare = trace.given.length && trace.v.length <= Math.max(...site.contents.iterations);
   const { rule, b, c, s, v } = canCompare ? await rerouted(site, trace, "dynamic") : trace;
-  return {
-    ...numbers(trace),
-    given: trace.given,
-    findings: null, // only Python can check them
-    paper: canCompare ? { rule, b, c, s, v, weight: null, variance: null } : null,
-    file,
-  };
+  const paper = canCompare ? { rule, b, c, s, v, weight: null, variance: null } : null;
+  const verdict = { given: trace.given, findings, isRoughlyChecked: true, paper };
+  if (request.format !== "html") {
+    const isReplaced = own.given.length > 0 && trace !== own;
+    return { ...numbers(trace), ...verdict, isReplaced, file };
+  }
+  const inBatch = (file?.examples ?? 1) > 1; // the page holds only one
+  verdict.findings = findings.map((each) => ({ ...each, details: { ...each.details, inBatch } }));
+  return asFile(await pageBytes(site, trace, request, null, trace === own ? verdict : {}));
 }
 
 /** @param {Site} site @param {import("../calls.js").RouteRequest} request

@@ -52,7 +52,7 @@ export function openNetwork(site, name, untrained = false) {
     const uHat = (await run("votes", { u: u.lifted() })).u_hat.at(0);
     return {
       ...(await route(site, uHat, model.rule, iterations)),
-      ...{ u, image, windows, names: model.names },
+      ...{ u, image, windows, names: model.names, answers: model.digits },
       given: wrong.length ? [] : [...QUANTITIES],
       model: untrained ? "" : model.hash,
       changes: { ...UNCHANGED, untrained, misled: wrong.map(({ voter }) => voter) },

@@ -5,6 +5,7 @@ import { range } from "../../maths/numbers.js";
 import { Refusal } from "../calls.js";
 import { badVotesShape, exampleOf, layouts, withAxes } from "./axis-order.js";
 import { openArchive, tooLarge } from "./npz.js";
+import { firstFault } from "./rough-check.js";
 import { QUANTITIES, RECORDED, route, STEPS, stepsOf, UNCHANGED } from "./routing.js";
 import { formatVersion } from "./saved-file.js";
 import { Tensor } from "./tensor.js";
@@ -58,9 +59,17 @@ export async function openFile(site, content, { example = 0, swapAxes = false })
     names: Array.from(labels ?? range(outputs), brief),
     given: QUANTITIES.filter((each) => each in steps),
     // In someone else's file, any other name may mean anything.
-    ...(version && origin(archive, { examples, example, inputs, hasBatchAxis })),
+    ...(version && origin(archive, { examples, example, inputs, outputs, hasBatchAxis })),
   };
-  return { trace, file: { examples, shape: stored.shape, swapped: layout.outputsFirst, canSwap } };
+  const given = trace.given.filter((each) => each in steps);
+  const size = QUANTITIES.reduce((all, each) => all + trace[each].data.length, 0);
+  const canCheck = given.length && examples * size <= limits.checked;
+  const fault =
+    canCheck &&
+    ["dynamic", "none"].includes(name) &&
+    (await firstFault(site, layout, given, rule.loops));
+  const file = { examples, shape: stored.shape, swapped: layout.outputsFirst, canSwap };
+  return { trace, file, findings: fault ? [fault] : [] };
 }
 
 /** @param {import("./axis-order.js").Layout} layout @param {import("./npz.js").Stored} stored
@@ -114,23 +123,38 @@ async function completed(site, uHat, own, rule) {
 }
 
 /** What our own files add to the routing. @param {Archive} archive
- * @param {{examples: number, example: number, inputs: number, hasBatchAxis: boolean}} sizes */
-function origin(archive, { examples, example, inputs, hasBatchAxis }) {
+ * @param {{examples: number, example: number, inputs: number, outputs: number,
+ *   hasBatchAxis: boolean}} sizes */
+function origin(archive, { examples, example, inputs, outputs, hasBatchAxis }) {
   const changes = {
     untrained: Boolean(setting(archive, "untrained", "biu", false)),
     silenced: wholeNumbers(archive, "silenced", inputs),
     misled: wholeNumbers(archive, "misled", inputs),
   };
-  /** @param {string} name @param {number} rows @param {number} axes */
-  function batched(name, rows, axes) {
-    const found = archive.array(name, "fiu");
+  /** @param {string} name @param {number | null} rows  Null for any number. @param {number} axes */
+  function stored(name, rows, axes, kinds = "fiu") {
+    const found = archive.array(name, kinds);
     if (!found) return undefined;
     const array = hasBatchAxis ? found : withAxes(found, [null, ...range(found.shape.length)]);
     const { shape, values } = array;
-    if (shape.length !== axes || shape[0] !== examples || shape[1] !== rows || !values.length)
-      throw misfit(name);
-    return exampleOf(array, example);
+    const fits = shape.length === axes && shape[0] === examples && shape[1] === (rows ?? shape[1]);
+    if (!fits || !values.length) throw misfit(name);
+    return array;
   }
+  /** @param {string} name @param {number | null} rows @param {number} axes */
+  function batched(name, rows, axes) {
+    const array = stored(name, rows, axes);
+    return array && exampleOf(array, example);
+  }
+  /** @param {string} name @param {number | null} rows @returns {string[] | undefined} */
+  function words(name, rows) {
+    const array = stored(name, rows, 2, "U");
+    if (!array) return undefined;
+    const { values, shape, strides } = array;
+    return range(shape[1]).map((n) => values[example * strides[0] + n * strides[1]]);
+  }
+  const answers = setting(archive, "answers", "iu", 1);
+  if (answers < 1 || answers > outputs) throw misfit("answers");
   const image = batched("image", 1, 4)?.at(0);
   const sizes = wholeNumbers(archive, "windows", 2 ** 16);
   const [types, grid, size, stride] = sizes;
@@ -139,7 +163,13 @@ function origin(archive, { examples, example, inputs, hasBatchAxis }) {
   if (sizes.length && (isUnlike || isOutside)) throw misfit("windows");
   const given = archive.array("given", "U")?.values;
   return {
-    ...{ changes, image, model: setting(archive, "model", "U", "") },
+    ...{ changes, image, answers, model: setting(archive, "model", "U", "") },
+    layer: setting(archive, "layer", "U", ""),
+    hidden: Boolean(setting(archive, "hidden", "biu", false)),
+    colourImage: batched("colour_image", 3, 4),
+    signal: batched("signal", null, 3),
+    tokens: words("tokens", null),
+    voterNames: words("voter_names", inputs),
     u: batched("u", inputs, 3),
     wrongParts: batched("wrong_parts", changes.misled.length, 4),
     windows: sizes.length ? { types, grid, size, stride } : null,

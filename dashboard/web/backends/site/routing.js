@@ -26,6 +26,13 @@ import { Tensor } from "./tensor.js";
  * @property {import("../../maths/trace.js").Windows | null} windows
  * @property {Tensor} [u]  (I, K)
  * @property {Tensor} [image]  (H, W)
+ * @property {Tensor} [colourImage]  (3, H, W)
+ * @property {Tensor} [signal]  (channels, T)
+ * @property {string[]} [tokens]
+ * @property {string[]} [voterNames]
+ * @property {string} [layer]
+ * @property {boolean} [hidden]
+ * @property {number} [answers]
  * @property {Tensor} [wrongParts]  (n, size, size)
  *
  * @typedef {Origin & Steps} Example  One example of trace.py's Trace.
@@ -68,20 +75,23 @@ export const rerouted = async (site, trace, rule = trace.rule.name, count = trac
  * The trace itself, unless the request asks for its votes to be routed again.
  * @param {Site} site @param {Example} trace @param {import("../calls.js").Rerouting} request
  */
-export function changed(site, trace, { iterations, whatIf }) {
+export function changed(site, trace, { iterations, whatIf, paper, afresh }) {
   const { routingOff, voters = [], types = [], cells = [] } = whatIf ?? {};
   const perType = (trace.windows?.grid ?? Number.NaN) ** 2;
   const [chosen, count] = [new Set(voters), iterations ?? trace.v.length];
   const silent = range(trace.uHat.length).filter(
     (i) => chosen.has(i) || types.includes(Math.floor(i / perType)) || cells.includes(i % perType),
   );
-  if (!routingOff && !silent.length && count === trace.v.length) return trace;
+  if (!(routingOff || silent.length || count !== trace.v.length || paper || afresh)) return trace;
 
   const silenced = [...new Set([...trace.changes.silenced, ...silent])].sort((a, b) => a - b);
   const uHat = trace.uHat.copy();
   for (const i of silenced) uHat.at(i).data.fill(0);
   const quieter = { ...trace, uHat, changes: { ...trace.changes, silenced } };
-  return rerouted(site, quieter, routingOff ? "none" : trace.rule.name, count);
+  // Of someone else's rule we have the numbers and not the code, so the paper's stands in.
+  const isPapers = paper || !Object.hasOwn(site.contents.rules, trace.rule.name);
+  const rule = routingOff ? "none" : isPapers ? "dynamic" : trace.rule.name;
+  return rerouted(site, quieter, rule, count);
 }
 
 /** How present each output is, in the end. @param {Steps} steps */
@@ -122,6 +132,8 @@ export function numbers(trace, excerpt = false) {
   const ranked = strongest(trace);
   const voters = excerpt ? votersThatMatter(trace, ranked) : null;
   const { rule, names, uHat, u, image, windows, model, changes, wrongParts, s, v } = trace;
+  const { answers = 1, layer = "", hidden = false } = trace;
+  const { voterNames = null, signal = null, tokens = null } = trace;
   const rows = (/** @type {Tensor} */ tensor) => (voters ? tensor.pick(voters) : tensor);
   const [b, c, weight] = [trace.b, trace.c, trace.weight].map((steps) =>
     steps ? Tensor.stack(steps.entries().map(rows)) : null,
@@ -133,7 +145,8 @@ export function numbers(trace, excerpt = false) {
     strongest: voters ? ranked.filter((i) => voters.includes(i)) : ranked,
     uHat: rows(uHat),
     u: u ? rows(u) : null,
-    image: image?.pictures() ?? null,
+    ...{ answers, layer, hidden, voterNames, signal, tokens },
+    image: image?.pictures() ?? trace.colourImage?.colourPicture() ?? null,
     wrongParts: wrongParts?.pictures(wrongParts.length) ?? null,
   };
 }

@@ -10,6 +10,7 @@ export const formatVersion = (rule) => (["dynamic", "none"].includes(rule) ? 1 :
 /** @param {import("./routing.js").Example} trace */
 export function traceBytes(trace) {
   const { rule, changes, windows, given, u, image, wrongParts } = trace;
+  const { answers = 1, layer, hidden, colourImage, signal, tokens, voterNames } = trace;
   return archiveBytes({
     format_version: formatVersion(rule.name),
     model: trace.model,
@@ -22,10 +23,17 @@ export function traceBytes(trace) {
     ...(changes.misled.length > 0 && { misled: changes.misled }),
     ...(windows && { windows: [windows.types, windows.grid, windows.size, windows.stride] }),
     ...(given.length < QUANTITIES.length && { given }),
+    ...(answers !== 1 && { answers }),
+    ...(layer && { layer }),
+    ...(hidden && { hidden }),
+    ...(tokens && { tokens }),
+    ...(voterNames && { voter_names: voterNames }),
     u_hat: trace.uHat,
     ...Object.fromEntries(STEPS.flatMap((name) => (trace[name] ? [[name, trace[name]]] : []))),
     ...(u && { u }),
     ...(image && { image: image.lifted() }),
+    ...(colourImage && { colour_image: colourImage }),
+    ...(signal && { signal }),
     ...(wrongParts && { wrong_parts: wrongParts }),
   });
 }

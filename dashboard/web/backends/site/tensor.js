@@ -60,6 +60,11 @@ export class Tensor {
     const shape = [...leading, 1, ...this.shape.slice(-2)];
     return Object.assign(new Tensor(new Uint8Array(levels.buffer), shape), { isImages: true });
   }
+
+  /** The same for one image of (3, H, W). */
+  colourPicture() {
+    return Object.assign(this.pictures(), { shape: this.shape });
+  }
 }
 
 /** A message as `unpack` in backends/wire.js reads it. Its buffers are copies. @param {unknown} message */
