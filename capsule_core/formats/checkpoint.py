@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import resources
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 import pydantic
 import safetensors.torch
@@ -25,9 +25,13 @@ from capsule_core.formats.foreign_models import (
 from capsule_core.formats.training_notes import Notes
 from capsule_core.model.config import CapsNetConfig
 from capsule_core.model.network import CapsNet
+from capsule_core.model.poses.network import PoseNet
 
 FORMAT_VERSION = 2  # version 1 names no rule or encoder, and opens with the default of each
 DEFAULT_MODEL = "mnist"
+POSES = "poses"  # the name of the shipped network of poses
+POSES_FILE = "poses.safetensors"  # in the folder of a run, as among the shipped models
+_OF_POSES = "network of poses"  # the kind of such a file
 _HEADER_KEY = "capsule_lab"
 
 Header = dict[str, Any]
@@ -48,7 +52,7 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], Header]:
 
 
 @contextmanager
-def _opened(path: Path, kind: str) -> Iterator[tuple[Any, Header]]:
+def _opened(path: Path, kind: str | None) -> Iterator[tuple[Any, Header]]:
     with path.open("rb") as raw:
         start = raw.read(9)
     if not start:
@@ -61,7 +65,7 @@ def _opened(path: Path, kind: str) -> Iterator[tuple[Any, Header]]:
         raise damaged(path, f"it is not a whole safetensors file ({error})") from error
 
 
-def _parse_header(path: Path, metadata: Mapping[str, str], kind: str) -> Header:
+def _parse_header(path: Path, metadata: Mapping[str, str], kind: str | None) -> Header:
     if _HEADER_KEY not in metadata:
         raise InputError(
             "foreign_checkpoint",
@@ -81,7 +85,7 @@ def _parse_header(path: Path, metadata: Mapping[str, str], kind: str) -> Header:
             f"up to {FORMAT_VERSION}. Upgrade to open it.",
             name=path.name,
         )
-    if found != kind:
+    if kind not in (None, found):
         raise InputError(
             "wrong_checkpoint", f"{path} holds a {found}, not a {kind}.", name=path.name
         )
@@ -92,10 +96,14 @@ def damaged(path: Path, cause: str) -> InputError:
     return InputError("damaged_checkpoint", f"{path} cannot be loaded: {cause}.", name=path.name)
 
 
-def save_model(model: CapsNet, path: str | os.PathLike[str], **notes: object) -> None:
+def save_model(model: CapsNet | PoseNet, path: str | os.PathLike[str], **notes: object) -> None:
     """Write the weights in half precision, with the settings and any JSON notes."""
     weights = {name: tensor.half() for name, tensor in model.state_dict().items()}
-    write_tensors(Path(path), weights, "model", config=asdict(model.config), notes=notes)
+    if isinstance(model, PoseNet):
+        tensors, taught = model.taught_state()
+        write_tensors(Path(path), weights | tensors, _OF_POSES, taught=taught, notes=notes)
+    else:
+        write_tensors(Path(path), weights, "model", config=asdict(model.config), notes=notes)
 
 
 def replace_notes(path: Path, notes: Notes) -> None:
@@ -125,15 +133,22 @@ def digits_named(model: str | os.PathLike[str]) -> int:
 
 
 def shipped_models() -> dict[str, Path]:
+    """The CapsNets. The network of poses reads sheets, and is not offered where they are."""
+    return {name: path for name, path in _shipped_files().items() if name != POSES}
+
+
+def _shipped_files() -> dict[str, Path]:
     folder = Path(str(resources.files("capsule_core.pretrained")))
     return dict(sorted((path.stem, path) for path in folder.glob("*.safetensors")))
 
 
 def find_model(model: str | os.PathLike[str]) -> Path:
     """The file behind a shipped name, a path, or a training run's folder."""
-    shipped = shipped_models()
+    shipped = _shipped_files()
     path = shipped[model] if isinstance(model, str) and model in shipped else Path(model)
-    if path.is_dir():
+    if path.is_dir() and (path / POSES_FILE).is_file():
+        path /= POSES_FILE
+    elif path.is_dir():
         if not (path / "model.safetensors").is_file():
             refuse_foreign_folder(path)
         path /= "model.safetensors"
@@ -146,8 +161,39 @@ def find_model(model: str | os.PathLike[str]) -> Path:
     return path
 
 
-def load_model(model: str | os.PathLike[str] = DEFAULT_MODEL) -> CapsNet:
+def holds_poses(model: str | os.PathLike[str]) -> bool:
+    with _opened(find_model(model), None) as (_, header):
+        return bool(header["kind"] == _OF_POSES)
+
+
+@overload
+def load_model(model: Literal["poses"]) -> PoseNet: ...  # type: ignore[overload-overlap]
+@overload
+def load_model(model: str | os.PathLike[str] = DEFAULT_MODEL) -> CapsNet: ...
+def load_model(model: str | os.PathLike[str] = DEFAULT_MODEL) -> CapsNet | PoseNet:
     """Open a shipped model by name, or any model by path, in float32 and in eval mode."""
+    return load_poses(model) if holds_poses(model) else load_capsnet(model)
+
+
+def load_poses(model: str | os.PathLike[str] = POSES) -> PoseNet:
+    path = find_model(model)
+    tensors, header = read_tensors(path, _OF_POSES)
+    if not all(tensor.isfinite().all() for tensor in tensors.values()):
+        raise damaged(path, "its weights hold NaN or infinity")
+    try:
+        return PoseNet.from_state(tensors, header["taught"])
+    except (KeyError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+        raise damaged(path, "its weights and its settings do not match") from error
+
+
+def load_capsnet(model: str | os.PathLike[str]) -> CapsNet:
+    if holds_poses(model):
+        raise InputError(
+            "wrong_checkpoint",
+            f"{model} is a network of poses, and this needs a CapsNet. The Scenes page, predict "
+            "and evaluate are the places for a network of poses.",
+            name=Path(model).name,
+        )
     return load_weights(find_model(model), "model", lambda config, _: CapsNet(config))
 
 

@@ -73,9 +73,10 @@ def _add_network(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the network", "the defaults are the paper's").add_argument
     add(
         "--network",
-        choices=("paper", "parts"),
+        choices=("paper", "parts", "poses"),
         default="paper",
-        help="parts has 25 voters whose votes can be drawn, and its own default sizes and steps",
+        help="parts has 25 voters whose votes can be drawn, and its own default sizes and steps; "
+        "poses reads digits at any place, angle and size, and has fixed sizes",
     )
     add(
         "--rule",

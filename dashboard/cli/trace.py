@@ -4,15 +4,14 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from capsule_core import load_model
-from capsule_core.formats.checkpoint import digits_named, weights_hash
+from capsule_core.formats.checkpoint import digits_named, load_capsnet, weights_hash
 from capsule_core.formats.trace_file import save_trace
 from capsule_core.ink.padding import read_input
 from dashboard.hosts.html_file import save_html
 
 
 def run(arguments: Namespace) -> int:
-    model = load_model(arguments.model)
+    model = load_capsnet(arguments.model)
     config = model.config
     image = read_input(arguments.file, config)
     trace = model.trace(image[None], arguments.iterations)

@@ -25,6 +25,7 @@ from capsule_core.own_network.importing import load_own_rule, names_code
 from capsule_core.routing.rule import find_rule
 from capsule_core.training.devices import checked_device
 from capsule_core.training.trainer import MODEL_FILE, STATE_FILE, Run, check_size
+from dashboard.cli import train_poses
 
 _NETWORKS = {"paper": (CapsNetConfig(), Recipe()), "parts": (PARTS, PARTS_RECIPE)}
 _SIZES = ("kernel_size", "conv_channels", "primary_types", "primary_dim", "class_dim", "iterations")
@@ -40,7 +41,8 @@ def run(arguments: Namespace) -> int:
     ]
     out = arguments.out or Path("runs", "-".join([name, *unusual]))
     with locked(out):
-        return _train(arguments, out)
+        train = train_poses.run if arguments.network == "poses" else _train
+        return train(arguments, out)
 
 
 def _train(arguments: Namespace, out: Path) -> int:

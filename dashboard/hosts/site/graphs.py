@@ -17,6 +17,9 @@ from capsule_core import CapsNet, InputError, route
 from capsule_core.analysis.pose import draw
 from capsule_core.analysis.transforms import thickened, warp
 from capsule_core.experiments.contenders import Network
+from capsule_core.ink.strokes import render_sheet
+from capsule_core.model.poses.memory import Memory
+from capsule_core.model.poses.network import PoseNet
 from capsule_core.routing.from_arrays import completed
 from capsule_core.routing.rule import RECORDED, Rule, find_rule
 from capsule_core.routing.trace import QUANTITIES
@@ -106,6 +109,22 @@ def network_graphs(network: Network) -> Iterator[File]:
     yield "votes.onnx", _exported(network.votes, {"u": (u, "B")}, ["u_hat"], network)
     yield "W.bin", network.W.detach().half().numpy().tobytes()
     yield "decoder.onnx", _exported(decode, capsules, ["images"], network)
+
+
+def pose_graphs(network: PoseNet) -> Iterator[File]:
+    """The whole of ``parse``, and what ``teach`` remembers of one example."""
+    image, digits = render_sheet([[(8, 8), (20, 8), (12, 28)]], 36, 40), torch.tensor(1.0)
+    memory = network.remember(image)
+
+    def parse(image: Tensor, keys: Tensor, W: Tensor, digits: Tensor) -> dict[str, Tensor]:
+        outputs: dict[str, Tensor] = network(image, Memory(keys, W), digits).by_name()
+        return outputs
+
+    sheet = {"image": (image, "-HW")}
+    taught = {"keys": (memory.keys, "S-M"), "W": (memory.W, "S-M"), "digits": (digits, "")}
+    outputs = [*parse(image, *memory, digits)]
+    yield "parse.onnx", _exported(parse, sheet | taught, outputs, network)
+    yield "remember.onnx", _exported(network.remember, sheet, Memory._fields, network)
 
 
 def rule_graph(rule: Rule, iterations: int, shape: Sequence[int] = (2, 3, 4, 5)) -> bytes:

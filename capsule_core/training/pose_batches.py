@@ -1,0 +1,88 @@
+"""What the network of poses trains on: upright digits of many sizes, some with neighbours."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Generator, Tensor
+from torch.nn.functional import grid_sample, interpolate
+
+from capsule_core.data.labelled import Labelled
+from capsule_core.data.pen import PenDigit
+from capsule_core.ink.strokes import render_strokes
+
+CANVAS = 72  # pixels
+SCALES = (0.62, 2.2)
+PEN_WIDTHS = (1.2, 3.0)  # pixels at scale 1. A large digit from the same pen has thinner strokes
+SHEAR, STRETCH, WOBBLE = 0.12, 0.1, 0.5  # standard deviations; the last is in pixels
+NEIGHBOURS = 0.3  # the chance of one, on each side
+_CENTRE = 14.5  # of an MNIST digit
+
+
+@dataclass(frozen=True)
+class Batch:
+    images: Tensor  # (B, 1, CANVAS, CANVAS)
+    places: Tensor  # (B, P, 2)  on the ink of the digit in the middle
+    poses: Tensor  # (B, 4)  of that digit
+    labels: Tensor  # (B,)
+
+
+def in_many_pens(digits: list[PenDigit]) -> Labelled:
+    widths = torch.linspace(*PEN_WIDTHS, 7).tolist()
+    images = [render_strokes(d.strokes, width=widths[n % 7]) for n, d in enumerate(digits)]
+    pixels = (torch.stack(images) * 255).round().byte()
+    return Labelled(pixels, torch.tensor([digit.label for digit in digits]))
+
+
+def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
+    """Each digit in the middle of a canvas. Its neighbours are others of the same digits."""
+
+    def uniform(low: float, high: float) -> Tensor:
+        return low + (high - low) * torch.rand(len(digits), generator=random)
+
+    images = digits.images
+    scales = uniform(*torch.tensor(SCALES).log().tolist()).exp()
+    centres = CANVAS / 2 + torch.stack([uniform(-0.5, 0.5), uniform(-0.5, 0.5)], -1)
+    canvases = _drawn(images, centres, scales, random)
+    places = _on_ink(canvases, parts, random)
+
+    columns = (images.amax(2)[:, 0] > 0.3) * (torch.arange(28) + 0.5 - _CENTRE)
+    for side in (-1, 1):
+        others = torch.randperm(len(digits), generator=random)
+        touching = (side * columns).amax(1) + (-side * columns[others]).amax(1)
+        beside = torch.stack([side * (touching + uniform(0.5, 9)), uniform(-3, 3)], -1)
+        around = torch.view_as_real(torch.polar(uniform(18, 28), side * uniform(0.6, 2.5)))
+        offsets = torch.where(uniform(0, 1)[:, None] < 0.8, beside, around) * scales[:, None]
+        has = uniform(0, 1) < NEIGHBOURS
+        if has.any():
+            sizes = scales * uniform(0.85, 1.15)
+            drawn = _drawn(images[others[has]], (centres + offsets)[has], sizes[has], random)
+            canvases[has] = torch.maximum(canvases[has], drawn)
+    poses = torch.cat([centres, scales[:, None], torch.zeros(len(digits), 1)], -1)
+    return Batch(canvases, places, poses, digits.labels)
+
+
+def _drawn(images: Tensor, centres: Tensor, scales: Tensor, random: Generator) -> Tensor:
+    """Sheared, stretched, wobbled, and made thinner or thicker, but never turned."""
+    count = len(images)
+    shear, stretch = torch.randn(2, count, 1, 1, generator=random).clamp(-2, 2)
+    knots = torch.linspace(0.5, CANVAS - 0.5, 9)
+    x = (knots - centres[:, 0, None, None]) / scales[:, None, None]
+    y = (knots[:, None] - centres[:, 1, None, None]) / scales[:, None, None]
+    x = (x + SHEAR * shear * y) * torch.exp(STRETCH * stretch)
+    grid = torch.stack([x, y.expand_as(x)], 1)
+    wobble = WOBBLE / scales[:, None, None, None].clamp(min=0.8).sqrt()
+    grid = (grid + wobble * torch.randn(grid.shape, generator=random) + _CENTRE) / 14 - 1
+    grid = interpolate(grid, size=CANVAS, mode="bilinear", align_corners=True)
+    drawn = grid_sample(images, grid.permute(0, 2, 3, 1), align_corners=False)
+    floor, gain = torch.rand(2, count, 1, 1, 1, generator=random)
+    floor = 0.6 * floor.square() * images.amax((1, 2, 3), keepdim=True)
+    return drawn.sub_(floor).mul_((1 + gain.square()) / (1 - floor)).clamp_(0, 1)
+
+
+def _on_ink(canvases: Tensor, count: int, random: Generator) -> Tensor:
+    """Places at random, but evenly spread over the ink from top to bottom."""
+    total = canvases.flatten(1).square().cumsum(1)
+    shares = (torch.arange(count) + torch.rand(len(total), count, generator=random)) / count
+    pixels = torch.searchsorted(total, shares * total[:, -1:])
+    corners = torch.stack([pixels % CANVAS, pixels // CANVAS], -1)
+    return corners + torch.rand(corners.shape, generator=random)
