@@ -62,9 +62,8 @@ def run(arguments: Namespace, out: Path) -> int:
     if not _train_until_interrupted(training, out):
         print(f"Stopped after step {training.step}. Repeat the command with --resume to go on.")
         return 130
-    print(
-        f"Validation digits read at any angle: {one_digit(training.net, validation[:_VALIDATED])[0]}"
-    )
+    read, _ = one_digit(training.net, validation[:_VALIDATED])
+    print(f"Validation digits read at any angle: {read}")
     print(f"The model is {out / POSES_FILE}")
     return 0
 

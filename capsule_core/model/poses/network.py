@@ -41,14 +41,19 @@ class PoseNet(nn.Module):
         """All in tensors, so that it exports. ``digits`` is 1 to look for digits, or 0."""
         # fmt: off
         pose, looks = find_parts(image, self.gauge)                 # (P, 4)
-        learned, logit = self.voter(looks[None])
-        taught, likeness = recall(memory, looks)
-        W = torch.cat([learned[0], taught], 1)                      # (P, C, G, 4)
-        strength = torch.cat([logit[0].sigmoid() * digits, likeness], 1) * (image.max() > 0)
+        W, strength = self.relations(looks, memory, digits)         # (P, C, G, 4), (P, C, G)
+        strength = strength * (image.max() > 0)
         votes = compose(pose[:, None, None], W)                     # (P, C, G, 4)  û = u · W
         wholes = find_wholes(pose, votes, strength, iterations)
         # fmt: on
         return Parse(Parts(pose, W, votes, strength), wholes, find_numbers(wholes))
+
+    def relations(self, looks: Tensor, memory: Memory, digits: Tensor) -> tuple[Tensor, Tensor]:
+        """W and its strength, from the looks alone: learned for digits, recalled for symbols."""
+        learned, logit = self.voter(looks[None])
+        recalled, likeness = recall(memory, looks)
+        strength = torch.cat([logit[0].sigmoid() * digits, likeness], 1)
+        return torch.cat([learned[0], recalled], 1), strength
 
     def remember(self, image: Tensor) -> Memory:
         """One upright example (1, H, W), as the memory of one symbol."""
