@@ -12,7 +12,7 @@ from dashboard.models.wire import pictures
 from tests.web.node import in_node
 
 NAMES = ("matrices", "shapes", "pooling", "neuron", "votes", "loss", "cost")
-MODULES = " ".join(f"pages/lessons/maths/{name}.js" for name in NAMES)
+MODULES = " ".join(f"maths/toys/{name}.js" for name in NAMES)
 MOVED = """const moved = (whole, pose) => Object.fromEntries(Object.entries(WHOLES[whole]).map(
     ([name, at]) => [name, poseOf(product(matrixOf(pose), matrixOf(at)))]));"""
 

@@ -22,6 +22,11 @@ export function knob({ view, act }, name, initial, min, max, step = 1) {
   return { name, min, max, step, get, isSet, set };
 }
 
+/** @param {Knob[]} knobs @param {number[]} values  One for each. */
+export function setAll(knobs, values) {
+  for (const [n, { set }] of knobs.entries()) set(values[n]);
+}
+
 /** Back to their initial values. @param {Lab} lab @param {Knob[]} knobs */
 export function release({ view, act }, knobs) {
   const names = knobs.map(({ name }) => name);

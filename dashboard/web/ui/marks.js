@@ -67,7 +67,7 @@ export function arrowPath([x0, y0], [x, y], head) {
   const size = Math.min(head, Math.hypot(x - x0, y - y0) / 2);
   const barb = (/** @type {number} */ side) =>
     [x - size * Math.cos(angle + side), y - size * Math.sin(angle + side)].map((at) =>
-      at.toFixed(1),
+      at.toFixed(2),
     );
   return `M${x0} ${y0}L${x} ${y}M${barb(0.45)}L${x} ${y}L${barb(-0.45)}`;
 }

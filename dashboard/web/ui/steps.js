@@ -18,6 +18,10 @@ export function usePageSteps(steps) {
   useEffect(() => {
     lab.steps.value = steps;
   });
+  function withdraw() {
+    lab.steps.value = null;
+  }
+  useEffect(() => withdraw, []);
   return steps;
 }
 

@@ -1,7 +1,10 @@
 // @ts-check
 // The losses, for lengths that the user chooses. losses.py has those that train the network.
 
-import { mean, sum } from "../../../maths/vectors.js";
+import { greyImage, levelAt } from "../image.js";
+import { mean, sum } from "../vectors.js";
+
+/** @typedef {import("../image.js").Image} Image */
 
 /** One class's part of Eq. 4.
  * @param {number} length @param {boolean} isPresent @param {Record<string, number>} settings */
@@ -13,24 +16,23 @@ export const marginTerm = (length, isPresent, { mPlus, mMinus, lam }) =>
 export const crossEntropy = (lengths, present) =>
   mean(present.map((j) => -Math.log(lengths[j] / sum(lengths) || 0)));
 
-/** Section 4.1, on images of bytes. @param {Uint8Array} decoded @param {Uint8Array} image */
+/** Section 4.1. @param {Image} decoded @param {Image} image */
 export const squaredError = (decoded, image) =>
-  sum(Array.from(image, (byte, at) => ((decoded[at] - byte) / 255) ** 2));
+  sum(Array.from(image.data, (byte, at) => ((decoded.data[at] - byte) / 255) ** 2));
 
 /** Square images added and clipped, as in MultiMNIST. Small ones are spread along the diagonal.
- * @param {Uint8Array[]} images @param {number} size */
-export function overlaid(images, size) {
-  const total = new Uint8ClampedArray(size ** 2);
-  for (const [n, image] of images.entries()) {
-    const side = Math.sqrt(image.length);
-    const shift = Math.round(((size - side) * n) / (images.length - 1)) || 0;
-    for (const [at, byte] of image.entries())
-      total[(Math.floor(at / side) + shift) * size + (at % side) + shift] += byte;
-  }
-  return Uint8Array.from(total);
-}
+ * @param {Image[]} images @param {number} size */
+export const overlaid = (images, size) =>
+  greyImage(size, size, (x, y) => {
+    const levels = images.map((image, n) => {
+      const shift = Math.round(((size - image.width) * n) / (images.length - 1)) || 0;
+      const isInside = [x, y].every((at) => at >= shift && at < shift + image.width);
+      return isInside ? levelAt(image, x - shift, y - shift) : 0;
+    });
+    return Math.min(sum(levels), 255);
+  });
 
-/** The image that differs least from the others. @param {Uint8Array[]} images */
+/** The image that differs least from the others. @param {Image[]} images */
 export function mostTypical(images) {
   const errors = images.map((image) => sum(images.map((other) => squaredError(image, other))));
   return images.at(errors.indexOf(Math.min(...errors)));

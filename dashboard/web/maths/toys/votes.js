@@ -1,7 +1,7 @@
 // @ts-check
-// The votes that lesson 5 has routed, as [voter][whole]. The routing itself is the back end's.
+// Votes that are few enough to draw, as [voter][whole]. The routing itself is the back end's.
 
-import { dot } from "../../../maths/vectors.js";
+import { dot } from "../vectors.js";
 import { inverseOf, matrixOf, poseOf, product } from "./matrices.js";
 import { WHOLES } from "./shapes.js";
 
@@ -24,12 +24,18 @@ export const contestedVotes = (points) =>
     return [point, [2 * Math.cos(angle), 2 * Math.sin(angle)]];
   });
 
+const CLOSE = 0.85; // the likeness of two poses that are 4 units or 20° apart
+
 /** 1 for equal poses, and 1/e for two that are 10 units or 50° apart.
  * @param {number[]} a @param {number[]} b */
 function likeness(a, b) {
   const turn = ((a[2] - b[2] + 540) % 360) - 180;
   return Math.exp(-((Math.hypot(a[0] - b[0], a[1] - b[1], turn / 5) / 10) ** 2));
 }
+
+/** How many poses the best of them is close to, itself included. @param {number[][]} poses */
+export const mostInAgreement = (poses) =>
+  Math.max(...poses.map((a) => poses.filter((b) => likeness(a, b) > CLOSE).length));
 
 /**
  * Unit vectors whose dot products are the poses' likenesses: the rows of a Cholesky factor. Plain

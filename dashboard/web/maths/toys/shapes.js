@@ -1,8 +1,8 @@
 // @ts-check
-// The outlines that the lessons draw, as lines through points.
+// The outlines that the story draws, as lines through points.
 
-import { range } from "../../../maths/numbers.js";
-import { cosSin } from "./matrices.js";
+import { range } from "../numbers.js";
+import { cosSin, matrixOf, poseOf, product } from "./matrices.js";
 
 /** Part of an ellipse, from an angle round to 360°. @param {number[]} ellipse */
 const arc = ([x, y, width, height], start = 0) =>
@@ -25,6 +25,18 @@ export const WHOLES = {
   boat: { eyes: [-14, 9, 150], nose: [3, 4, -90], mouth: [0, -3, 0] },
 };
 
+/** The parts' poses in the picture, given their whole's.
+ * @param {number[]} pose @param {Record<string, number[]>} [parts] */
+export const partsAt = (pose, parts = WHOLES.face) =>
+  Object.fromEntries(
+    Object.entries(parts).map(([name, at]) => [
+      name,
+      poseOf(product(matrixOf(pose), matrixOf(at))),
+    ]),
+  );
+
+/** A face's parts in the wrong order, the mouth on the forehead. */
+export const JUMBLED = { eyes: [0, -8, 0], nose: [0, 1, 0], mouth: [0, 10, 0] };
 export const SCRAMBLED = { eyes: [5, -12, 0], nose: [-13, -3, 0], mouth: [4, 11, 0] };
 
 // biome-ignore format: an F, no turn or flip of which looks like another

@@ -2,7 +2,7 @@
 // Poses as matrices that act on points with a 1 appended. Angles are in degrees, anticlockwise,
 // and y is up. A pose on its own is [x, y, angle].
 
-import { dot } from "../../../maths/vectors.js";
+import { dot } from "../vectors.js";
 
 /** @typedef {number[][]} Matrix */
 

@@ -1,7 +1,7 @@
 // @ts-check
 // A scalar neuron and a vector neuron, each with three inputs.
 
-import { norm, plus, scaled, sum } from "../../../maths/vectors.js";
+import { norm, plus, scaled, sum } from "../vectors.js";
 import { apply, rotation } from "./matrices.js";
 
 // The scalar neuron's w, and the vector neuron's c. Couplings sum to 1 over outputs, not inputs.

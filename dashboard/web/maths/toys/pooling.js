@@ -1,8 +1,9 @@
 // @ts-check
 // A one-layer convolutional network with a filter for each part of a face, and a global maximum.
 
-import { clamp, range } from "../../../maths/numbers.js";
-import { mean, sum } from "../../../maths/vectors.js";
+import { greyImage } from "../image.js";
+import { clamp, range } from "../numbers.js";
+import { mean, sum } from "../vectors.js";
 import { apply, matrixOf } from "./matrices.js";
 import { PARTS } from "./shapes.js";
 
@@ -37,13 +38,20 @@ function filterFor(name) {
   return near.map(([x, y], n) => ({ x, y, weight: (values[n] - level) / match }));
 }
 
+/** The ink of every pixel, the top row first. @param {Record<string, number[]>} poses */
+export const pictureOf = (poses) => pixels(SIDE).map(inkOf(poses));
+
+/** A picture or a detector's response, on which 1 is white. @param {number[]} levels */
+export const asImage = (levels) =>
+  greyImage(SIDE, SIDE, (x, y) => 255 * Math.min(levels[y * SIDE + x], 1));
+
 const FILTERS = Object.keys(PARTS).map(filterFor);
 
 /** For each filter: its response everywhere, the maximum, and the place that pooling forgets.
  * @param {Record<string, number[]>} poses */
 export function detect(poses) {
   const places = pixels(SIDE);
-  const picture = places.map(inkOf(poses));
+  const picture = pictureOf(poses);
   /** @type {(x: number, y: number) => number} */
   const at = (x, y) =>
     Math.max(Math.abs(x), Math.abs(y)) > REACH ? 0 : picture[(REACH - y) * SIDE + REACH + x];
