@@ -1,1 +1,1 @@
-"""Putting the claims about capsules to the test, with three small networks of equal size."""
+"""Putting the claims about capsules to the test, with small networks of about equal size."""

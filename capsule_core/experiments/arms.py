@@ -33,8 +33,9 @@ class Arm:
         return tune(score, self.short.recipe.steps, self.doublings, plan.tuning)
 
     def jobs(self) -> list[Job]:
-        chosen = self.tuning().chosen
-        return [self.job(chosen.rate, chosen.steps, seed) for seed in self.cache.plan.seeds]
+        chosen, plan = self.tuning().chosen, self.cache.plan
+        seeds = plan.any_angle.seeds if self.short.kind == "turned_cnn" else plan.seeds
+        return [self.job(chosen.rate, chosen.steps, seed) for seed in seeds]
 
     def networks(self) -> list[Network]:
         return [self.cache.trained(job) for job in self.jobs()]

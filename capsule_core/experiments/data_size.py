@@ -17,14 +17,17 @@ class DataSize:
     tunings: dict[Kind, tuple[Tuning, ...]]
 
 
-def measure(cache: RunCache) -> DataSize:
-    """A seed chooses the images too, and gives all three networks the same ones."""
+def measure(cache: RunCache, kinds: tuple[Kind, ...] = KINDS) -> DataSize:
+    """A seed chooses the images too, and gives every network the same ones."""
     sizes = cache.plan.singles.sizes
-    arms = {kind: [on_singles(cache, kind, size) for size in sizes] for kind in KINDS}
+    arms = {kind: [on_singles(cache, kind, size) for size in sizes] for kind in kinds}
     accuracy = {
         kind: tuple(models.accuracies(cache, kind, arm.networks()) for arm in arms[kind])
-        for kind in KINDS
+        for kind in kinds
     }
-    tunings = {kind: tuple(arm.tuning() for arm in arms[kind]) for kind in KINDS}
-    counts = tuple(min(images, len(cache.training)) for images, _ in sizes)
-    return DataSize(len(cache.test), counts, accuracy, tunings)
+    tunings = {kind: tuple(arm.tuning() for arm in arms[kind]) for kind in kinds}
+    return DataSize(len(cache.test), image_counts(cache), accuracy, tunings)
+
+
+def image_counts(cache: RunCache) -> tuple[int, ...]:
+    return tuple(min(images, len(cache.training)) for images, _ in cache.plan.singles.sizes)

@@ -38,6 +38,23 @@ def singles(data: Labelled, size: int) -> Examples:
     return Examples(placed(data.images, size)[:, None], data.labels[:, None])
 
 
+def turned(images: Tensor, degrees: Tensor) -> Tensor:
+    """Turn each of (N, 1, H, H) anticlockwise by its own angle, as ``warp`` turns them all by one."""
+    cos, sin = degrees.deg2rad().cos(), degrees.deg2rad().sin()
+    theta = torch.stack([cos, -sin, 0 * cos, sin, cos, 0 * cos], dim=1).view(-1, 2, 3)
+    grid = functional.affine_grid(theta, list(images.shape), align_corners=False)
+    return functional.grid_sample(images, grid, "bicubic", align_corners=False).clamp(0, 1)
+
+
+def random_angles(count: int, random: np.random.Generator) -> Tensor:
+    return torch.from_numpy(random.uniform(-180, 180, count)).float()
+
+
+def at_any_angle(data: Labelled, size: int, random: np.random.Generator) -> Examples:
+    images = turned(placed(data.images, size), random_angles(len(data), random))
+    return Examples(images[:, None], data.labels[:, None])
+
+
 def pairs(
     first: Labelled, pool: Labelled, size: int, random: np.random.Generator, twins: bool = False
 ) -> Examples:
@@ -62,4 +79,5 @@ def pairs(
 def found(lengths: Tensor, labels: Tensor) -> Tensor:
     """Whether each of an image's K digits is among its K longest capsules: -> (N, K)."""
     longest = lengths.topk(labels.shape[1]).indices
-    return (labels[:, :, None] == longest[:, None]).any(dim=-1)
+    is_there = lengths.gather(1, labels) > 0  # or a network that finds nothing would score by luck
+    return (labels[:, :, None] == longest[:, None]).any(dim=-1) & is_there

@@ -1,4 +1,4 @@
-"""Training one contender: on single digits or on pairs, unaugmented, keeping the last step."""
+"""Training one contender: on upright digits, turned digits or pairs, keeping the last step."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from capsule_core.data.labelled import Labelled, turns
 from capsule_core.experiments.contenders import Kind, Network, build, outputs
-from capsule_core.experiments.examples import Examples, found, pairs, singles
+from capsule_core.experiments.examples import Examples, at_any_angle, found, pairs, singles
 from capsule_core.formats.training_notes import Validation
 from capsule_core.model.config import CapsNetConfig
 from capsule_core.model.losses import margin_loss, reconstruction_loss
@@ -35,6 +35,15 @@ class Job:
     images: int  # how many of the training images it may see
     overlapping: bool = False
     muon: bool = False  # for the second convolution; all else learns by Adam
+
+    def examples(self, chosen: Labelled, pool: Labelled, random: np.random.Generator) -> Examples:
+        """The chosen digits as this job sees them, in training and in validation."""
+        size = self.config.image_size
+        if self.overlapping:
+            return pairs(chosen, pool, size, random)
+        if self.kind == "turned_cnn":
+            return at_any_angle(chosen, size, random)
+        return singles(chosen, size)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,11 +71,10 @@ class JobRun(TrainingLoop[Network]):
         super().__init__(network, job.recipe, state_path, _SECOND_CONVOLUTION if job.muon else ())
 
     def batch(self) -> Examples:
-        recipe, data, size = self.recipe, self.data, self.job.config.image_size
+        recipe, data = self.recipe, self.data
         chosen = in_epoch_order(data, recipe.batch_size, recipe.seed, self.step)
-        if self.job.overlapping:
-            return pairs(chosen, data, size, np.random.default_rng([recipe.seed, 0, self.step]))
-        return singles(chosen, size)
+        random = np.random.default_rng([recipe.seed, 0, self.step])
+        return self.job.examples(chosen, data, random)
 
     def loss(self) -> Tensor:
         batch = self.batch()

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from capsule_core.experiments.arms import Seeds, on_singles
 from capsule_core.experiments.cnn import encoder_size
-from capsule_core.experiments.contenders import WITH_PARTS, Kind, Network, lengths
+from capsule_core.experiments.contenders import WITH_PARTS, Kind, Network, Reader, lengths
 from capsule_core.experiments.examples import found, singles
 from capsule_core.experiments.run_cache import RunCache
 from capsule_core.experiments.tuning import Tuning
@@ -44,5 +44,5 @@ def accuracies(cache: RunCache, title: str, networks: list[Network]) -> Seeds:
     )
 
 
-def accuracy(network: Network, images: Tensor, labels: Tensor) -> float:
+def accuracy(network: Reader, images: Tensor, labels: Tensor) -> float:
     return float(found(lengths(network, images), labels).double().mean())

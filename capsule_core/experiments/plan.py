@@ -25,7 +25,7 @@ class TuningPlan:
 
 @dataclass(frozen=True)
 class SinglesPlan:
-    """Networks that read one digit. They train with no augmentation at all."""
+    """Networks that read one digit. Only the turned CNN trains with any augmentation."""
 
     config: CapsNetConfig = _SINGLES
     part_channels: int = 59  # which gives the network of parts as many parameters as the others
@@ -44,6 +44,20 @@ class SinglesPlan:
             primary_dim=PARTS.primary_dim,
             part_channels=self.part_channels,
         )
+
+
+@dataclass(frozen=True)
+class AnyAnglePlan:
+    """The network of poses and the CNN that trains on turned digits.
+
+    Both are dear to train, so each has one seed. The network of poses is dear to test too.
+    """
+
+    seeds: tuple[int, ...] = (0,)
+    pose_steps: tuple[int, ...] = (300, 600, 1200)  # at each amount of data but the largest
+    pose_images: int = 1000  # the most test images for one figure of the network of poses
+    pairs: int = 200  # at each distance, in the test of crowding
+    angle_images: int = 500  # at each angle of the full circle
 
 
 @dataclass(frozen=True)
@@ -85,6 +99,7 @@ class TimingPlan:
 @dataclass(frozen=True)
 class Plan:
     singles: SinglesPlan = field(default_factory=SinglesPlan)
+    any_angle: AnyAnglePlan = field(default_factory=AnyAnglePlan)
     pairs: PairsPlan = field(default_factory=PairsPlan)
     overlap_model: OverlapModelPlan = field(default_factory=OverlapModelPlan)
     timing: TimingPlan = field(default_factory=TimingPlan)
@@ -121,6 +136,7 @@ def quick_plan() -> Plan:
             doublings=1,
             curve_images=20,
         ),
+        any_angle=AnyAnglePlan(pose_steps=(1,), pose_images=3, pairs=1, angle_images=1),
         pairs=PairsPlan(config=tiny(36), cnn_channels=2, search_steps=2, doublings=1, partners=1),
         overlap_model=OverlapModelPlan(tiny(36), steps=4, further_steps=2, validate_every=2),
         timing=TimingPlan(full_size=tiny(28), batch_size=2, rounds=3),

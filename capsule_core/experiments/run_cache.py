@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TypeVar
@@ -17,7 +17,7 @@ from capsule_core.experiments.contenders import (
     read_history,
     save_network,
 )
-from capsule_core.experiments.examples import Examples, pairs, singles
+from capsule_core.experiments.examples import Examples
 from capsule_core.experiments.job import FurtherJob, Job, JobRun, subset
 from capsule_core.experiments.plan import Plan
 from capsule_core.files import remove_partial_copies
@@ -69,11 +69,13 @@ class RunCache:
         return self._named(job, used)
 
     def _named(self, job: Job, precision: str) -> Path:
+        return self.named(job.kind, asdict(job, dict_factory=_without_newer_defaults), precision)
+
+    def named(self, kind: str, fields: Mapping[str, object], precision: str = "float32") -> Path:
         """The name holds a hash of the settings and the data, so a changed run starts afresh."""
-        fields = asdict(job, dict_factory=_without_newer_defaults)
         settings = json.dumps([fields, self.fingerprint, precision], sort_keys=True)
         digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
-        return self.folder / "networks" / f"{job.kind}-{digest}.safetensors"
+        return self.folder / "networks" / f"{kind}-{digest}.safetensors"
 
     def trained(self, job: Job) -> Network:
         """The network after its last step, read from its file: what is measured is what ships."""
@@ -123,10 +125,8 @@ class RunCache:
         state.unlink(missing_ok=True)
 
     def validation_examples(self, job: Job) -> Examples:
-        chosen, size = self.validation[: self.plan.validation_images], job.config.image_size
-        if job.overlapping:
-            return pairs(chosen, self.validation, size, np.random.default_rng(0))
-        return singles(chosen, size)
+        chosen = self.validation[: self.plan.validation_images]
+        return job.examples(chosen, self.validation, np.random.default_rng(0))
 
 
 def _without_newer_defaults(fields: list[tuple[str, object]]) -> dict[str, object]:

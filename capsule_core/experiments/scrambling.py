@@ -1,13 +1,15 @@
 """Claim 2: capsules notice when the right parts are in the wrong places."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from capsule_core.data.labelled import Labelled
 from capsule_core.experiments.arms import Seeds, on_singles
-from capsule_core.experiments.contenders import WITH_PARTS, Kind, Network, lengths
+from capsule_core.experiments.contenders import WITH_PARTS, Kind, Reader, lengths
 from capsule_core.experiments.examples import singles
 from capsule_core.experiments.run_cache import RunCache
 
@@ -47,7 +49,7 @@ def _span(inked: Tensor, cuts: int) -> slice:
     return slice(start, start + length)
 
 
-def score(network: Network, images: Tensor) -> Tensor:
+def score(network: Reader, images: Tensor) -> Tensor:
     """How sure a network is that it sees any digit: its longest vector."""
     return lengths(network, images).amax(dim=-1)
 
@@ -58,13 +60,20 @@ def auroc(whole: Tensor, scrambled: Tensor) -> float:
 
 
 def measure(cache: RunCache) -> Scrambling:
-    whole = singles(cache.curve_images(), cache.plan.singles.config.image_size).images
+    networks = {kind: on_singles(cache, kind).networks() for kind in WITH_PARTS}
+    return tested(cache, networks, cache.curve_images())
+
+
+def tested(
+    cache: RunCache, networks: Mapping[Kind, Sequence[Reader]], digits: Labelled
+) -> Scrambling:
+    whole = singles(digits, cache.plan.singles.config.image_size).images
     random = np.random.default_rng(0)
     scrambled = [torch.stack([scramble(image, cuts, random) for image in whole]) for cuts in CUTS]
     areas: dict[Kind, tuple[Seeds, ...]] = {}
-    for kind in WITH_PARTS:
+    for kind, seeds in networks.items():
         by_seed = []
-        for network in cache.each(f"testing {kind}", on_singles(cache, kind).networks()):
+        for network in cache.each(f"testing {kind}", seeds):
             scores = score(network, whole)
             by_seed.append([auroc(scores, score(network, images)) for images in scrambled])
         areas[kind] = tuple(zip(*by_seed, strict=True))

@@ -9,6 +9,7 @@ import numpy as np
 
 from capsule_core.experiments import (
     agreement,
+    any_angle,
     arms,
     crowding,
     data_size,
@@ -19,6 +20,7 @@ from capsule_core.experiments import (
     shipped,
     speed,
     transformations,
+    turning,
 )
 from capsule_core.experiments.contenders import WITH_PARTS, Kind
 from capsule_core.experiments.examples import pairs
@@ -39,6 +41,9 @@ EXPERIMENTS: dict[str, Callable[[RunCache], object]] = {
     "crowding": crowding.measure,
     "speed": speed.measure,
     "routing": routing_effect.measure,
+    "turned-cnn": any_angle.measure_turned_cnn,
+    "poses": any_angle.measure_poses,
+    "turning": turning.measure,
 }
 # This one measures the shipped network of parts. It trains nothing, and so has no plan.
 AGREEMENT = "agreement"
@@ -86,6 +91,8 @@ def _kept(name: str, cache: RunCache) -> dict[str, Job]:
         kept = {kind: arms.on_singles(cache, kind) for kind in WITH_PARTS}
     elif name == "routing":
         kept = {"usual_rate": arms.at_usual_rate(cache)}
+    elif name == "turned-cnn":
+        kept = {"turned_cnn": arms.on_singles(cache, "turned_cnn")}
     elif name == "data-size":
         for kind, size in product(_RIVALS, cache.plan.singles.sizes[:_TRIED_SIZES]):
             kept[f"{kind}-{size[0]}"] = arms.on_singles(cache, kind, size)

@@ -1,14 +1,16 @@
 """Claim 1: capsules are robust to changes of pose that they never saw in training."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from torch import Tensor
 
 from capsule_core.analysis.transforms import warp
+from capsule_core.data.labelled import Labelled
 from capsule_core.experiments import models
 from capsule_core.experiments.arms import Seeds, on_singles
-from capsule_core.experiments.contenders import WITH_PARTS, Kind
+from capsule_core.experiments.contenders import WITH_PARTS, Kind, Reader
 from capsule_core.experiments.examples import placed, singles
 from capsule_core.experiments.run_cache import RunCache
 
@@ -56,16 +58,22 @@ def warp_and_check(images: Tensor, **changes: float) -> tuple[Tensor, Tensor]:
 
 def measure(cache: RunCache) -> Transformations:
     networks = {kind: on_singles(cache, kind).networks() for kind in WITH_PARTS}
-    test = singles(cache.curve_images(), cache.plan.singles.config.image_size)
+    return tested(cache, networks, cache.curve_images())
+
+
+def tested(
+    cache: RunCache, networks: Mapping[Kind, Sequence[Reader]], digits: Labelled
+) -> Transformations:
+    test = singles(digits, cache.plan.singles.config.image_size)
     curves = {}
     for change, amounts in AMOUNTS.items():
-        accuracy: dict[Kind, tuple[Seeds, ...]] = dict.fromkeys(WITH_PARTS, ())
+        accuracy: dict[Kind, tuple[Seeds, ...]] = dict.fromkeys(networks, ())
         cut_off = 0
         for amount in cache.each(f"testing {change}", amounts):
             images, lost = warp_and_check(test.images, **{str(change): amount})
             cut_off += int(lost.sum())
-            for kind in WITH_PARTS:
-                seeds = [models.accuracy(each, images, test.labels) for each in networks[kind]]
-                accuracy[kind] += (tuple(seeds),)
+            for kind, seeds in networks.items():
+                scores = [models.accuracy(each, images, test.labels) for each in seeds]
+                accuracy[kind] += (tuple(scores),)
         curves[change] = Curve(amounts, accuracy, cut_off)
     return Transformations(len(test.labels), curves)

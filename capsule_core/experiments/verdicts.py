@@ -13,7 +13,7 @@ from scipy import stats
 
 from capsule_core.experiments.arms import Seeds
 from capsule_core.experiments.contenders import Kind
-from capsule_core.experiments.crowding import Crowding
+from capsule_core.experiments.crowding import Crowding, Twins
 from capsule_core.experiments.data_size import DataSize
 from capsule_core.experiments.overlap import Overlap
 from capsule_core.experiments.routing_effect import VARIANTS, RoutingEffect
@@ -42,9 +42,16 @@ class Difference:
 
 
 def difference(ours: Seeds, theirs: Seeds) -> Difference:
-    """By Welch's t. A lead counts only if the whole interval lies on one side of zero."""
+    """By Welch's t. A lead counts only if the whole interval lies on one side of zero.
+
+    One seed has no spread of its own. It is then taken to vary as the rival's seeds do, which
+    makes this Student's t.
+    """
     gap, reach = fmean(ours) - fmean(theirs), 0.0
-    spreads = [(variance(seeds) / len(seeds), len(seeds) - 1) for seeds in (ours, theirs)]
+    if len(ours) == 1:
+        spreads = [(variance(theirs) * (1 + 1 / len(theirs)), len(theirs) - 1)]
+    else:
+        spreads = [(variance(seeds) / len(seeds), len(seeds) - 1) for seeds in (ours, theirs)]
     if total := sum(spread for spread, _ in spreads):
         freedom = total**2 / sum(spread**2 / degrees for spread, degrees in spreads)
         reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, freedom)) * math.sqrt(total)
@@ -54,6 +61,8 @@ def difference(ours: Seeds, theirs: Seeds) -> Difference:
 
 def paired_difference(ours: Seeds, theirs: Seeds) -> Difference:
     """By the paired t, for seeds that also choose which images both networks learn from."""
+    if len(ours) == 1:
+        return difference(ours, theirs)
     gaps = tuple(a - b for a, b in zip(ours, theirs, strict=True))
     return difference(gaps, (0.0,) * len(gaps))
 
@@ -62,10 +71,13 @@ Compare = Callable[[Seeds, Seeds], Difference]
 
 
 def better(
-    tests: Iterable[Mapping[Kind, Seeds]], rival: Kind = "cnn", compare: Compare = difference
+    tests: Iterable[Mapping[Kind, Seeds]],
+    rival: Kind = "cnn",
+    compare: Compare = difference,
+    kind: Kind = "capsnet",
 ) -> Verdict:
-    """Holds if the CapsNet leads in most tests and trails in none. Fails if it never leads."""
-    leads = [compare(scores["capsnet"], scores[rival]).lead for scores in tests]
+    """Holds if the network leads in most tests and trails in none. Fails if it never leads."""
+    leads = [compare(scores[kind], scores[rival]).lead for scores in tests]
     if "ahead" not in leads:
         return "fails"
     return "holds" if 2 * leads.count("ahead") > len(leads) and "behind" not in leads else "mixed"
@@ -76,9 +88,17 @@ def can(scores: Iterable[float]) -> Verdict:
     return "holds" if all(met) else "mixed" if any(met) else "fails"
 
 
-def can_and_better(tests: Tests) -> Verdicts:
-    means = (fmean(scores["capsnet"]) for scores in tests.values())
-    return {"can": can(means), "better": better(tests.values())}
+def can_and_better(tests: Tests, kind: Kind = "capsnet") -> Verdicts:
+    means = (fmean(scores[kind]) for scores in tests.values())
+    return {"can": can(means), "better": better(tests.values(), kind=kind)}
+
+
+def joined(*all_tests: Tests) -> Tests:
+    """The same tests, which different networks took in different experiments."""
+    return {
+        test: {kind: seeds for tests in all_tests for kind, seeds in tests[test].items()}
+        for test in all_tests[0]
+    }
 
 
 def transformation_tests(found: Transformations) -> Tests:
@@ -100,9 +120,9 @@ def _by_test(tests: Iterable[int], scores: Mapping[Kind, tuple[Seeds, ...]]) -> 
     return {test: {kind: scores[kind][n] for kind in scores} for n, test in enumerate(tests)}
 
 
-def data_size_verdicts(found: DataSize) -> Verdicts:
+def data_size_verdicts(tests: Tests, kind: Kind = "capsnet") -> Verdicts:
     """The claim is about scarce data, so the largest size has no say."""
-    return {"better": better([*data_size_tests(found).values()][:-1], compare=paired_difference)}
+    return {"better": better([*tests.values()][:-1], compare=paired_difference, kind=kind)}
 
 
 def overlap_tests(found: Overlap) -> Tests:
@@ -122,6 +142,12 @@ def overlap_verdicts(found: Overlap) -> Verdicts:
 def crowding_verdicts(found: Crowding) -> Verdicts:
     is_worse = found.same_class_error >= CLEARLY * found.different_class_error
     return {"so": "holds" if is_worse else "fails"}
+
+
+def twins_verdicts(found: Twins) -> Verdicts:
+    """The network of poses has no decoder, so its error is the share of pairs that it misses."""
+    same, different = (1 - fmean(shares) for shares in (found.same_class, found.different_class))
+    return {"so": "holds" if same and same >= CLEARLY * different else "fails"}
 
 
 def slowdown(found: Speed) -> float:

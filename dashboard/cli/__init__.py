@@ -20,6 +20,9 @@ EXPERIMENTS = (
     "crowding",
     "speed",
     "routing",
+    "turned-cnn",
+    "poses",
+    "turning",
     "agreement",
     "overlap-model",
 )

@@ -136,7 +136,7 @@ def _size(model: Model) -> int:
 # With a condition, a thread waits only if the very model that it wants is still loading.
 @cached(LRUCache(_CACHED_PARAMETERS, _size), condition=Condition())
 def _load(name: str, path: Path, _changed: int) -> Model:
-    kind: Kind = "cnn" if name.startswith("claims/cnn") else "capsnet"
+    kind: Kind = "cnn" if name.startswith(("claims/cnn", "claims/turned_cnn")) else "capsnet"
     try:
         network = load_network(kind, path).requires_grad_(False)
     except InputError as error:
