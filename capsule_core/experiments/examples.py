@@ -39,7 +39,7 @@ def singles(data: Labelled, size: int) -> Examples:
 
 
 def turned(images: Tensor, degrees: Tensor) -> Tensor:
-    """Turn each of (N, 1, H, H) anticlockwise by its own angle, as ``warp`` turns them all by one."""
+    """Turn each of (N, 1, H, H) anticlockwise by its own angle. ``warp`` turns all by one."""
     cos, sin = degrees.deg2rad().cos(), degrees.deg2rad().sin()
     theta = torch.stack([cos, -sin, 0 * cos, sin, cos, 0 * cos], dim=1).view(-1, 2, 3)
     grid = functional.affine_grid(theta, list(images.shape), align_corners=False)

@@ -5,6 +5,7 @@ from those numbers to the turn, on validation digits, and measured on test digit
 """
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
@@ -54,6 +55,11 @@ class Turning:
     full_circle: Readouts
     small_turns: Readouts
     shipped_hash: str  # of the network of poses
+
+    def at_any_angle(self, kind: Kind) -> float:
+        """The mean over twelve evenly spaced angles."""
+        accuracy = dict(zip(self.angles, self.accuracy[kind], strict=True))
+        return fmean(accuracy[angle] for angle in range(-180, 180, 30))
 
 
 def measure(cache: RunCache) -> Turning:

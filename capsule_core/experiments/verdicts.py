@@ -93,14 +93,6 @@ def can_and_better(tests: Tests, kind: Kind = "capsnet") -> Verdicts:
     return {"can": can(means), "better": better(tests.values(), kind=kind)}
 
 
-def joined(*all_tests: Tests) -> Tests:
-    """The same tests, which different networks took in different experiments."""
-    return {
-        test: {kind: seeds for tests in all_tests for kind, seeds in tests[test].items()}
-        for test in all_tests[0]
-    }
-
-
 def transformation_tests(found: Transformations) -> Tests:
     return {
         change: {kind: found.changed_accuracy(change, kind) for kind in curve.accuracy}

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from capsule_core.experiments.arms import Seeds
 from capsule_core.experiments.contenders import Kind
-from capsule_core.experiments.crowding import BIN, Crowding
+from capsule_core.experiments.crowding import BIN, Crowding, Twins
 from capsule_core.experiments.data_size import DataSize
 from capsule_core.experiments.overlap import Overlap
 from capsule_core.experiments.routing_effect import Effect, RoutingEffect
@@ -14,25 +14,21 @@ from capsule_core.experiments.speed import STAGES, Speed
 from capsule_core.experiments.transformations import Change, Curve
 from dashboard.charts.style import Spec, Style
 
-# The networks differ in marker and dash too, so that no chart rests on colour alone.
-_MARKERS = {
-    "capsnet": "circle",
-    "no_routing": "diamond",
-    "cnn": "square",
-    "parts": "triangle-up",
+# A colour of the palette, a marker and a dash, so that no chart rests on colour alone.
+# web/views/claims/networks.js gives them the same colours.
+_LOOKS = {
+    "capsnet": ("accent", "circle", "solid"),
+    "no_routing": ("muted", "diamond", "dot"),
+    "cnn": ("positive", "square", "dash"),
+    "parts": ("muted", "triangle-up", "dashdot"),
+    "poses": ("negative", "star", "solid"),
+    "turned_cnn": ("text", "square-open", "dash"),
 }
-_DASHES = {"capsnet": "solid", "no_routing": "dot", "cnn": "dash", "parts": "dashdot"}
 _PERCENT = {"tickformat": "~%"}
 
 
 def _colour(style: Style, network: str) -> str:
-    colours = style.colours
-    return {
-        "capsnet": colours.accent,
-        "no_routing": colours.muted,
-        "cnn": colours.positive,
-        "parts": colours.negative,
-    }[network]
+    return str(getattr(style.colours, _LOOKS[network][0]))
 
 
 def _whiskered(
@@ -40,6 +36,7 @@ def _whiskered(
 ) -> Spec:
     """One network's line. Each point is (the whisker's low end, the value, its high end)."""
     colour, name = _colour(style, network), style.say(f"networks.{network}")
+    _, marker, dash = _LOOKS[network]
     return {
         "type": "scatter",
         "mode": "lines+markers",
@@ -54,8 +51,8 @@ def _whiskered(
             "thickness": 1,
             "width": 3,
         },
-        "line": {"color": colour, "width": 2, "dash": _DASHES[network]},
-        "marker": {"color": colour, "size": 6, "symbol": _MARKERS[network]},
+        "line": {"color": colour, "width": 2, "dash": dash},
+        "marker": {"color": colour, "size": 6, "symbol": marker},
         "cliponaxis": False,
     }
 
@@ -161,6 +158,30 @@ def crowding(style: Style, found: Crowding) -> Spec:
         "bargap": 0.05,
     }
     return style.figure("claims.crowding", data, layout)
+
+
+def twins(style: Style, found: Twins) -> Spec:
+    lines = {
+        "different": (found.different_class, style.colours.negative, "solid"),
+        "same": (found.same_class, style.colours.positive, "dash"),
+    }
+    data = [
+        {
+            "type": "scatter",
+            "name": (name := style.say(f"crowding.{partner}")),
+            "meta": name,
+            "x": found.distances,
+            "y": shares,
+            "line": {"color": colour, "dash": dash},
+            "hovertemplate": style.hover("value", name="meta", x="x", value="y:.1%"),
+        }
+        for partner, (shares, colour, dash) in lines.items()
+    ]
+    layout = {
+        "xaxis": style.axis("apart", tickvals=found.distances, showgrid=False),
+        "yaxis": style.axis("both_found", range=[0, 1.02], **_PERCENT),
+    }
+    return style.figure("claims.twins", data, layout)
 
 
 def iterations(style: Style, found: Speed) -> Spec:

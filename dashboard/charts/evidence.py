@@ -2,11 +2,14 @@
 
 import base64
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from statistics import fmean
 from typing import Any
 
 from capsule_core.experiments import shipped, verdicts
+from capsule_core.experiments.any_angle import Poses, Scores
+from capsule_core.experiments.turning import SMALL_TURNS, Turning
 from capsule_core.experiments.contenders import Kind
 from capsule_core.experiments.crowding import Crowding
 from capsule_core.experiments.data_size import DataSize
@@ -27,15 +30,25 @@ from dashboard.text import Language
 
 Reply = dict[str, Any]
 
+_JUDGED: tuple[Kind, ...] = ("capsnet", "poses")  # the claims are about capsules
+
 
 def _read(name: str, findings: type[Findings]) -> Result[Findings]:
     return read_result(shipped.results_folder() / f"{name}.json", findings)
 
 
+def _poses() -> Poses:
+    return _read("poses", Poses).findings
+
+
+def _turned_cnn() -> Scores:
+    return _read("turned-cnn", Scores).findings
+
+
 def _rows(
     tests: verdicts.Tests, rival: Kind = "cnn", compare: verdicts.Compare = verdicts.difference
 ) -> list[Reply]:
-    """For each test: every network's mean, and each routing network's lead over the rival."""
+    """For each test: every network's mean, and every other network's lead over the rival."""
     return [
         {
             "test": test,
@@ -43,7 +56,7 @@ def _rows(
             "differences": {
                 kind: compare(seeds, scores[rival])
                 for kind, seeds in scores.items()
-                if kind in ("capsnet", "parts")
+                if kind != rival
             },
         }
         for test, scores in tests.items()
@@ -56,14 +69,20 @@ def _arms(tunings: Mapping[Findings, Tuning], **task: int | bool) -> list[Reply]
 
 def _single_digit_arms() -> list[Reply]:
     models = _read("models", Models).findings.models
-    return _arms({kind: each.tuning for kind, each in models.items()})
+    tunings = {kind: each.tuning for kind, each in models.items()}
+    return _arms(tunings | {"turned_cnn": _turned_cnn().data_size.tunings["turned_cnn"][-1]})
 
 
 def _transformations(style: Style) -> Reply:
     found = _read("transformations", Transformations).findings
-    tests, curves = verdicts.transformation_tests(found), found.curves
+    poses, turned = _poses().transformations.curves, _turned_cnn().transformations.curves
+    curves = {
+        change: replace(own, accuracy=own.accuracy | poses[change].accuracy | turned[change].accuracy)
+        for change, own in found.curves.items()
+    }
+    tests = verdicts.transformation_tests(replace(found, curves=curves))
     return {
-        "verdicts": verdicts.can_and_better(tests),
+        "verdicts": {kind: verdicts.can_and_better(tests, kind) for kind in _JUDGED},
         "rows": _rows(tests),
         "arms": _single_digit_arms(),
         "figures": [figures.transformation(style, *each) for each in curves.items()],
@@ -78,10 +97,12 @@ def _transformations(style: Style) -> Reply:
 
 
 def _scrambling(style: Style) -> Reply:
-    found = _read("scrambling", Scrambling).findings
+    own = _read("scrambling", Scrambling).findings
+    auroc = own.auroc | _poses().scrambling.auroc | _turned_cnn().scrambling.auroc
+    found = replace(own, auroc=auroc)
     tests = verdicts.scrambling_tests(found)
     return {
-        "verdicts": verdicts.can_and_better(tests),
+        "verdicts": {kind: verdicts.can_and_better(tests, kind) for kind in _JUDGED},
         "rows": _rows(tests),
         "arms": _single_digit_arms(),
         "figures": [figures.scrambling(style, found)],
@@ -90,14 +111,16 @@ def _scrambling(style: Style) -> Reply:
 
 
 def _data_size(style: Style) -> Reply:
-    found = _read("data-size", DataSize).findings
+    own, turned = _read("data-size", DataSize).findings, _turned_cnn().data_size
+    found = replace(own, accuracy=own.accuracy | _poses().data_size.accuracy | turned.accuracy)
+    tests, tunings = verdicts.data_size_tests(found), own.tunings | turned.tunings
     return {
-        "verdicts": verdicts.data_size_verdicts(found),
-        "rows": _rows(verdicts.data_size_tests(found), compare=verdicts.paired_difference),
+        "verdicts": {kind: verdicts.data_size_verdicts(tests, kind) for kind in _JUDGED},
+        "rows": _rows(tests, compare=verdicts.paired_difference),
         "arms": [
             arm
             for n, size in enumerate(found.sizes)
-            for arm in _arms({kind: each[n] for kind, each in found.tunings.items()}, images=size)
+            for arm in _arms({kind: each[n] for kind, each in tunings.items()}, images=size)
         ],
         "figures": [figures.data_size(style, found)],
         "testImages": found.test_images,
@@ -108,7 +131,7 @@ def _overlap(style: Style) -> Reply:
     result = _read("overlap", Overlap)
     found = result.findings
     return {
-        "verdicts": verdicts.overlap_verdicts(found),
+        "verdicts": {"capsnet": verdicts.overlap_verdicts(found)},
         "rows": _rows(verdicts.overlap_tests(found)),
         "arms": _arms(found.tunings),
         "parameters": {kind: seeds[0].parameters for kind, seeds in found.scores.items()},
@@ -122,11 +145,15 @@ def _overlap(style: Style) -> Reply:
 
 
 def _crowding(style: Style) -> Reply:
-    found = _read("crowding", Crowding).findings
+    found, twins = _read("crowding", Crowding).findings, _poses().twins
     return {
-        "verdicts": verdicts.crowding_verdicts(found),
+        "verdicts": {
+            "capsnet": verdicts.crowding_verdicts(found),
+            "poses": verdicts.twins_verdicts(twins),
+        },
         "found": found,
-        "figures": [figures.crowding(style, found)],
+        "twins": twins,
+        "figures": [figures.crowding(style, found), figures.twins(style, twins)],
     }
 
 
@@ -134,7 +161,7 @@ def _speed(style: Style) -> Reply:
     result = _read("speed", Speed)
     found = result.findings
     return {
-        "verdicts": verdicts.speed_verdicts(found),
+        "verdicts": {"capsnet": verdicts.speed_verdicts(found)},
         "slowdown": verdicts.slowdown(found),
         "shares": {size: found.routing_share(size) for size in found.stages},
         "found": found,
@@ -147,7 +174,7 @@ def _routing(style: Style) -> Reply:
     found, pairs = _read("routing", RoutingEffect).findings, _read("overlap", Overlap).findings
     tests, variants = verdicts.routing_tests(found, pairs), found.variants
     return {
-        "verdicts": verdicts.routing_verdicts(tests),
+        "verdicts": {"capsnet": verdicts.routing_verdicts(tests)},
         "rows": _rows(tests, "no_routing"),
         "arms": [
             *_arms({name: each.tuning for name, each in variants.items()}),
@@ -155,20 +182,37 @@ def _routing(style: Style) -> Reply:
             *_arms({k: each for k, each in pairs.tunings.items() if k != "cnn"}, pairs=True),
         ],
         "couplings": {name: fmean(each.largest_coupling) for name, each in variants.items()},
+        "iterations": _poses().iterations,
         "rates": {name: each.w_rate for name, each in variants.items()},
         "testImages": found.test_images,
         "figures": [figures.couplings(style, found), figures.routing_accuracy(style, found)],
     }
 
 
+def _turning() -> Reply:
+    result = _read("turning", Turning)
+    found, tuning = result.findings, _turned_cnn().data_size.tunings["turned_cnn"][-1]
+    return {
+        "angles": found.angles,
+        "accuracy": found.accuracy,
+        "anyAngle": {kind: found.at_any_angle(kind) for kind in found.accuracy},
+        "testImages": found.test_images,
+        "readouts": found.full_circle,
+        "smallTurns": found.small_turns,
+        "smallReach": SMALL_TURNS,
+        "turnedImages": tuning.chosen.steps * result.plan.batch_size,
+    }
+
+
+# Each claim's evidence, and the question that its own words ask, whose answer is its verdict.
 _CLAIMS = {
-    "transformations": _transformations,
-    "scrambling": _scrambling,
-    "data-size": _data_size,
-    "overlap": _overlap,
-    "crowding": _crowding,
-    "speed": _speed,
-    "routing": _routing,
+    "transformations": (_transformations, "can"),
+    "scrambling": (_scrambling, "better"),
+    "data-size": (_data_size, "better"),
+    "overlap": (_overlap, "can"),
+    "crowding": (_crowding, "so"),
+    "speed": (_speed, "so"),
+    "routing": (_routing, "so"),
 }
 
 
@@ -178,7 +222,12 @@ def claims_evidence(language: Language, theme: Theme) -> Reply:
     style = Style(language, theme, DIGITS, section="claims")
     models = _read("models", Models)
     return {
-        "claims": {name: evidence(style) for name, evidence in _CLAIMS.items()},
+        "claims": {
+            name: evidence(style) | {"question": question}
+            for name, (evidence, question) in _CLAIMS.items()
+        },
+        "turning": _turning(),
+        "poseParameters": _poses().parameters,
         "parameters": {kind: each.parameters for kind, each in models.findings.models.items()},
         "bars": {
             "most": verdicts.MOST,

@@ -1,49 +1,58 @@
 // @ts-check
 // Claim 3: learning from few images.
 
-import { inked } from "../../state/digit.js";
-import { h } from "../../ui/h.js";
-import { follow } from "../../state/follow.js";
 import { percent, whole } from "../../maths/format.js";
-import { fairness, leadSentences, leadTable } from "./evidence.js";
-import { panelOfNetworks } from "./panel.js";
+import { inked } from "../../state/digit.js";
+import { h, note, stack, useLab } from "../../ui/h.js";
+import { SideBySide, useAnswers } from "../../views/claims/networks.js";
+import { charts, fairness, HowWeKnow, leads, listOf, verdict } from "./evidence.js";
 
 const RIVALS = ["capsnet", "cnn"];
 
-/** @type {import("./page.js").Claim} */
-export function dataSize(lab, { rows, testImages }, all, isOpen) {
-  const { t, rich } = lab.text;
-  const [ours, theirs] = RIVALS.map((kind) => percent(rows[0].means[kind], 1));
-  const sizes = [rows[0].test, rows[1].test, rows.at(-1).test]; // as suite.py keeps them
-  return {
-    finding: [
-      rich("claims.data-size.fewest", { n: whole(rows[0].test), ours, theirs }),
-      ...leadSentences(lab, "claims.data-size.leads", rows, whole),
-    ],
-    demonstration: h(
+/** @param {import("./evidence.js").Claim} claim */
+export function DataSize(claim) {
+  const lab = useLab();
+  const { t } = lab;
+  const [{ rows, testImages }, plan] = [claim.evidence, claim.all.plan.any_angle];
+  const [fewest, few, most] = [rows[0], rows[1], rows.at(-1)]; // as suite.py keeps them
+  const means = Object.entries(fewest.means).map(([kind, mean]) => [kind, percent(mean, 1)]);
+  const method = [
+    ...fairness(lab, claim),
+    t("claims.data-size.method", { tested: whole(testImages) }),
+    t("claims.data-size.of_poses", {
+      lengths: listOf(lab, plan.pose_steps.map(whole)),
+      tested: whole(plan.pose_images),
+    }),
+  ];
+  return [
+    verdict(
+      lab,
+      claim,
+      t("claims.data-size.fewest", { images: whole(fewest.test), ...Object.fromEntries(means) }),
+      ...leads(lab, claim, whole, "poses"),
+    ),
+    h(
       "div",
       { class: "sizes" },
-      sizes.map((size, n) => taughtBy(lab, size, n < sizes.length - 1 ? `-${size}` : "", isOpen)),
-      h("p", { class: "note" }, t("claims.data-size.hint")),
+      [fewest, few].map(({ test }) => h(TaughtBy, { size: test, suffix: `-${test}` })),
+      h(TaughtBy, { size: most.test, suffix: "" }),
     ),
-    table: leadTable(lab, t("claims.data-size.corner"), rows, whole),
-    method: [fairness(lab, all), rich("claims.data-size.method", { n: whole(testImages) })],
-  };
+    note(t("claims.data-size.hint")),
+    charts(claim),
+    h(HowWeKnow, { ...claim, method, testName: whole }),
+  ];
 }
 
-/** The two networks that saw this many images. @param {import("../../state/lab.js").Lab} lab
- * @param {number} size @param {string} suffix  Of their names. @param {() => boolean} isOpen */
-function taughtBy(lab, size, suffix, isOpen) {
-  const panel = panelOfNetworks(lab, `taught-${size}`, "", RIVALS);
-  follow(
-    lab,
-    () => (isOpen() ? inked(lab) : null),
-    (source) =>
-      Promise.all(
-        RIVALS.map((kind) => lab.backend.transform({ source, model: `claims/${kind}${suffix}` })),
-      ),
-    (answers) => panel.show(answers?.map(({ v }) => v)),
+/** The two networks that saw this many images. @param {{size: number, suffix: string}} props */
+function TaughtBy({ size, suffix }) {
+  const lab = useLab();
+  const names = RIVALS.map((kind) => kind + suffix);
+  const now = useAnswers(names, () => {
+    const source = inked(lab);
+    return source && { source };
+  });
+  return stack(
+    h("h3", { class: "part" }, lab.t("claims.data-size.taught", { images: whole(size) })),
+    h(SideBySide, { names, now, testid: `taught-${size}` }),
   );
-  const title = h("h4", {}, lab.text.t("claims.data-size.taught", { n: whole(size) }));
-  return h("div", { class: "stack" }, title, panel.element);
 }

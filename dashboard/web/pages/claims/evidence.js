@@ -1,48 +1,67 @@
 // @ts-check
-// The parts that every claim's evidence is made of.
+// What every claim is made of: its verdict, its charts, and the fold that says how we know.
 
-import { h } from "../../ui/h.js";
 import { percent, signed, whole } from "../../maths/format.js";
-import { chart } from "../../ui/plotly-chart.js";
+import { Fold } from "../../ui/controls.js";
+import { h, halves, stack, useLab } from "../../ui/h.js";
+import { PlotlyChart } from "../../ui/plotly-chart.js";
+import { numberTable } from "../../ui/table.js";
+import { networkName } from "../../views/claims/networks.js";
 
 /**
- * @typedef {import("../../state/lab.js").Lab} Lab
+ * @typedef {import("../../ui/h.js").Lab} Lab
+ * @typedef {import("../../ui/h.js").Children} Children
+ * @typedef {{name: string, evidence: any, all: any}} Claim  As charts/evidence.py gives them.
  * @typedef {{mean: number, low: number, high: number, lead: string}} Difference  From the rival.
  * @typedef {{test: any, means: Record<string, number>, differences: Record<string, Difference>}} Row
+ * @typedef {(test: any) => string} TestName
  */
 
-/** @param {Lab} lab @param {string} question  "can", "better" or "so". @param {string} verdict */
-export const badge = ({ text: { t } }, question, verdict) =>
-  h("span", { class: `badge ${verdict}` }, t(`claims.verdicts.${question}.${verdict}`));
-
-/** A network's name, beside its colour in the charts. @param {Lab} lab @param {string} kind */
-export const networkName = ({ text: { rich } }, kind) =>
-  h("span", { class: `network-name ${kind}` }, rich(`claims.networks.${kind}`));
+/** @param {Lab} lab @param {string} verdict */
+export const badge = ({ t }, verdict) =>
+  h("span", { class: `badge ${verdict}` }, t(`claims.verdicts.${verdict}`));
 
 /** @param {Lab} lab @param {string[]} items */
 export const listOf = ({ setup }, items) =>
   new Intl.ListFormat(setup.language).format(items).replace(/(\d)和(?=\d)/, "$1 和 "); // Chinese text keeps a space beside a number
 
-/** @param {Lab} lab @param {any[]} figures */
-export const charts = (lab, figures) =>
+/** @param {Lab} lab @param {...Children} sentences */
+export const paragraph = ({ t }, ...sentences) =>
+  h("p", {}, sentences.filter(Boolean).map((each) => [each, t("claims.space")]));
+
+/** @param {Lab} lab @param {string} key @param {...Children} content */
+export const part = ({ t }, key, ...content) =>
+  h("section", { class: "stack" }, h("h3", { class: "part" }, t(`claims.parts.${key}`)), content);
+
+/** The claim's one verdict. @param {Lab} lab @param {Claim} claim @param {...Children} finding */
+export function verdict(lab, { name, evidence: { question, verdicts } }, ...finding) {
+  const answer = verdicts.capsnet[question];
+  const words = h("b", {}, lab.t(`claims.${name}.${question}.${answer}`));
+  const look = { class: "outcome", testid: `verdict-${name}`, "data-verdict": answer };
+  return h("div", look, badge(lab, answer), paragraph(lab, words, ...finding));
+}
+
+/** @param {Claim} claim */
+export const charts = ({ evidence: { figures } }) =>
   h(
     "div",
-    { class: "plots" },
-    figures.map((figure) => chart(lab, figure.layout.meta.name.replace(".", "-"), figure)),
+    { class: "measured" },
+    figures.map((/** @type {any} */ chart) =>
+      h(PlotlyChart, { chart, testid: chart.layout.meta.name.replace(".", "-") }),
+    ),
   );
 
-/**
- * A sentence for each way that the comparisons came out.
- * @param {Lab} lab @param {string} key @param {Row[]} rows @param {(test: any) => string} name
- */
-export function leadSentences(lab, key, rows, name, kind = "capsnet") {
-  return ["ahead", "level", "behind"].map((lead) => {
-    const tests = rows.flatMap((row) =>
-      row.differences[kind].lead === lead ? name(row.test) : [],
+/** A sentence for each way that a network's comparisons with the CNN came out.
+ * @param {Lab} lab @param {Claim} claim @param {TestName} testName */
+export const leads = (lab, { name, evidence }, testName, kind = "capsnet") =>
+  ["ahead", "level", "behind"].map((lead) => {
+    const tests = evidence.rows.flatMap((/** @type {Row} */ row) =>
+      row.differences[kind].lead === lead ? testName(row.test) : [],
     );
-    return tests.length > 0 && lab.text.rich(`${key}.${lead}`, { tests: listOf(lab, tests) });
+    const where = lab.t(`claims.${name}.where`, { tests: listOf(lab, tests) });
+    const network = lab.t(`claims.subjects.${kind}`);
+    return tests.length > 0 && lab.t(`claims.leads.${lead}`, { network, where });
   });
-}
 
 /** In percentage points, with its interval. @param {Difference} difference */
 export const inPoints = ({ mean, low, high }) => ({
@@ -51,105 +70,116 @@ export const inPoints = ({ mean, low, high }) => ({
   high: signed(100 * high),
 });
 
-/** @param {import("../../ui/h.js").Child[]} head @param {Node[]} rows */
-function table(head, rows) {
-  const columns = head.map((each) => h("th", { scope: "col" }, each));
-  return h(
-    "div",
-    { class: "scrolls", tabindex: 0 },
-    h("table", { class: "numbers" }, h("thead", {}, h("tr", {}, columns)), h("tbody", {}, rows)),
-  );
+/** @param {Parameters<typeof numberTable>} content */
+export const table = (...content) =>
+  h("div", { class: "scrolls", tabindex: 0 }, numberTable(...content));
+
+/** How the single-digit networks were made, and where the two newer ones depart from that.
+ * @param {Lab} lab @param {Claim} claim */
+export function fairness({ t }, { all: { parameters, plan, poseParameters } }) {
+  const counts = Object.values(parameters);
+  return [
+    t("claims.fairness", {
+      least: whole(Math.min(...counts)),
+      most: whole(Math.max(...counts)),
+      size: plan.singles.config.image_size,
+      images: whole(plan.singles.sizes.at(-1)[0]),
+    }),
+    t("claims.departures", { parameters: whole(poseParameters), seeds: plan.seeds.length }),
+  ];
 }
 
-/** @param {Lab} lab @param {string} corner @param {Row[]} rows @param {(test: any) => string} name */
-export function leadTable(lab, corner, rows, name) {
-  const { t } = lab.text;
-  const [kinds, compared] = [rows[0].means, rows[0].differences].map(Object.keys);
-  const rival = kinds.includes("cnn") ? "cnn" : "no_routing";
-  const head = [
-    corner,
-    ...kinds.map((kind) => networkName(lab, kind)),
-    ...compared.map((kind) => t(`claims.against.${kind}_${rival}`)),
-  ];
-  const body = rows.map(({ test, means, differences }) =>
+/** The children come first. `method` is a list of paragraphs.
+ * @param {Claim & {method: Children[], testName?: TestName, children?: Children}} props */
+export function HowWeKnow({ method, testName, children, ...claim }) {
+  const lab = useLab();
+  const { name, evidence } = claim;
+  const others = evidence.verdicts.poses ? "remake_all" : "remake";
+  const paragraphs = [...method, lab.rich(`claims.${others}`, { name })];
+  return h(
+    Fold,
+    { name: "claims.method", title: lab.t("claims.how_we_know") },
     h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, name(test)),
-      Object.values(means).map((mean) => h("td", {}, percent(mean, 2))),
-      Object.values(differences).map((each) =>
-        h(
-          "td",
-          { class: each.lead },
-          t(`claims.leads.${each.lead}`, inPoints(each)),
-          h("small", {}, t("claims.interval", inPoints(each))),
-        ),
+      "div",
+      { class: "stack small-print" },
+      children,
+      part(lab, "rules", rules(lab, claim)),
+      testName && part(lab, "numbers", leadTable(lab, claim, testName)),
+      halves(
+        part(lab, "method", ...paragraphs.map((each) => h("p", {}, each))),
+        part(lab, "published", sources(lab, claim)),
       ),
+      evidence.arms && part(lab, "tuning", tuning(lab, claim)),
     ),
   );
-  return table(head, body);
 }
 
-/** How the single-digit networks were made. @param {Lab} lab @param {any} all */
-export function fairness(lab, { parameters, plan }) {
-  const counts = Object.values(parameters);
-  return lab.text.rich("claims.fairness", {
-    least: whole(Math.min(...counts)),
-    most: whole(Math.max(...counts)),
-    size: plan.singles.config.image_size,
-    images: whole(plan.singles.sizes.at(-1)[0]),
-  });
+/** Each rule, with its answer for each network of capsules. @param {Lab} lab @param {Claim} claim */
+function rules(lab, { name, evidence: { verdicts }, all: { bars } }) {
+  const values = { ...bars, most: percent(bars.most) };
+  const rows = Object.keys(verdicts.capsnet).map((question) => ({
+    name: lab.t(`claims.${name}.${question}.rule`, values),
+    cells: Object.values(verdicts).map((each) => badge(lab, each[question])),
+  }));
+  const head = ["", ...Object.keys(verdicts).map((kind) => networkName(lab, kind))];
+  return table(head, rows, { testid: "rules" });
 }
 
-/** The search that every network had, and where it led each. @param {Lab} lab @param {any[]} arms
- * @param {any} all */
-export function tuning(lab, arms, { plan, bars }) {
-  const { t, rich, keysUnder } = lab.text;
-  const rows = arms.map(({ kind, images, pairs, tuning: { rates, chosen, inside, levelled } }) => {
-    const task = images ? t("claims.tuning.images", { n: whole(images) }) : "";
-    const cells = [
-      `${rates[0].rate} – ${rates.at(-1).rate}`,
-      inside ? chosen.rate : t("claims.tuning.at_the_edge", { rate: chosen.rate }),
-      whole(chosen.steps),
-      t(`claims.tuning.${levelled ? "levelled" : "rising"}`),
-    ];
-    return h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, networkName(lab, kind), pairs ? t("claims.tuning.pairs") : task),
-      cells.map((each) => h("td", {}, each)),
-    );
+/** @param {Lab} lab @param {Claim} claim @param {TestName} testName */
+function leadTable(lab, { name, evidence }, testName) {
+  const { t } = lab;
+  /** @type {Row[]} */
+  const tests = evidence.rows;
+  /** @param {Difference | undefined} lead */
+  const gap = (lead) =>
+    lead && h("small", { class: lead.lead }, t(`claims.gaps.${lead.lead}`, inPoints(lead)));
+  const rows = Object.keys(tests[0].means).map((kind) => ({
+    name: networkName(lab, kind),
+    cells: tests.map(({ means, differences }) => [percent(means[kind], 2), gap(differences[kind])]),
+  }));
+  const head = [t(`claims.${name}.corner`), ...tests.map(({ test }) => testName(test))];
+  const rival = t(`claims.networks.${"cnn" in tests[0].means ? "cnn" : "no_routing"}`);
+  return [table(head, rows, { testid: "leads" }), h("p", {}, t("claims.gaps.hint", { rival }))];
+}
+
+/** The search that every network had, and where it led each. @param {Lab} lab @param {Claim} claim */
+function tuning(lab, { evidence, all: { plan, bars } }) {
+  const { t } = lab;
+  const rows = evidence.arms.map((/** @type {any} */ { kind, images, pairs, tuning: search }) => {
+    const { rates, chosen, inside, levelled } = search;
+    const task = images ? t("claims.tuning.images", { images: whole(images) }) : "";
+    return {
+      name: [networkName(lab, kind), pairs ? t("claims.tuning.pairs") : task],
+      cells: [
+        `${rates[0].rate} – ${rates.at(-1).rate}`,
+        inside ? chosen.rate : t("claims.tuning.at_the_edge", { rate: chosen.rate }),
+        whole(chosen.steps),
+        t(`claims.tuning.${levelled ? "levelled" : "rising"}`),
+      ],
+    };
   });
-  const method = rich("claims.tuning.method", {
+  const method = lab.rich("claims.tuning.method", {
     batch: plan.batch_size,
     factor: plan.w_factor,
     gain: 100 * plan.tuning.least_gain,
     seeds: plan.seeds.length,
     confidence: percent(bars.confidence),
   });
-  const head = keysUnder("claims.tuning.columns").map((key) => t(`claims.tuning.columns.${key}`));
-  return h(
-    "section",
-    { class: "stack small-print", testid: "tuning" },
-    h("h3", { class: "part-title" }, t("claims.parts.tuning")),
-    h("p", {}, method),
-    table(head, rows),
-  );
+  const columns = lab.text.keysUnder("claims.tuning.columns");
+  const head = columns.map((key) => t(`claims.tuning.columns.${key}`));
+  return [h("p", {}, method), table(head, rows, { testid: "tuning" })];
 }
 
-/** Published figures, and how our runs differ from theirs.
- * @param {Lab} lab @param {string} claim @param {any} all */
-export function sources({ text: { rich } }, claim, { published }) {
-  const figures = published.figures.filter((/** @type {any} */ each) =>
-    each.claims.includes(claim),
-  );
-  const items = figures.map((/** @type {any} */ { name, source, percent, counts }) => {
+/** Published figures, and how our runs differ from theirs. @param {Lab} lab @param {Claim} claim */
+function sources({ rich }, { name, all: { published } }) {
+  const items = published.figures.map((/** @type {any} */ figure) => {
     const values = Object.fromEntries([
-      ...Object.entries(percent).map(([key, value]) => [key, `${value}%`]),
-      ...Object.entries(counts).map(([key, value]) => [key, whole(value)]),
+      ...Object.entries(figure.percent).map(([key, value]) => [key, `${value}%`]),
+      ...Object.entries(figure.counts).map(([key, value]) => [key, whole(value)]),
     ]);
-    const cite = h("cite", {}, published.sources[source]);
-    return h("p", { class: "published" }, rich(`claims.published.${name}`, values), cite);
+    const cite = h("cite", {}, published.sources[figure.source]);
+    const words = rich(`claims.published.${figure.name}`, values);
+    return figure.claims.includes(name) && h("p", { class: "published" }, words, cite);
   });
-  return [...items, h("p", {}, rich(`claims.${claim}.differs`))];
+  return stack(items, h("p", {}, rich(`claims.${name}.differs`)));
 }

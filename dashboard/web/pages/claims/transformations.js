@@ -1,99 +1,108 @@
 // @ts-check
-// Claim 1: turning, shifting, scaling and shearing a digit.
+// Claim 1: a digit in a pose that the network never saw. Why the paper's network fails, and what mends it.
 
-import { inked, source } from "../../state/digit.js";
-import { fill, h } from "../../ui/h.js";
-import { follow } from "../../state/follow.js";
-import { fixed, signed, whole } from "../../maths/format.js";
-import { button, slider } from "../../ui/controls.js";
-import { captioned } from "../../ui/picture.js";
-import { knob } from "../../state/knobs.js";
-import { fairness, leadSentences, leadTable } from "./evidence.js";
-import { isCutOff } from "./images.js";
-import { askAll, panelOfNetworks } from "./panel.js";
+import { fixed, percent, signed, whole } from "../../maths/format.js";
+import { knob, release } from "../../state/knobs.js";
+import { button, Slider } from "../../ui/controls.js";
+import { h, halves, note, useLab } from "../../ui/h.js";
+import { AccuracyByAngle, TurnedDigit, TurnReadout, turnKnob } from "../../views/claims/turning.js";
+import { charts, fairness, HowWeKnow, leads, paragraph, part, verdict } from "./evidence.js";
+
+const KINDS = ["capsnet", "cnn", "poses", "turned_cnn"];
+const MORE_KINDS = ["no_routing", "parts"];
 
 /** @type {Record<string, {step: number, format: (value: number) => string}>} */
-const CONTROLS = {
-  rotation: { step: 1, format: (value) => `${signed(value, 0)}°` },
+const OTHER_CHANGES = {
   shift: { step: 0.25, format: signed },
   scale: { step: 0.01, format: (value) => `×${fixed(value)}` },
   shear: { step: 0.01, format: signed },
 };
 
-/** @type {import("./page.js").Claim} */
-export function transformations(lab, evidence, all, isOpen) {
-  const { t, rich } = lab.text;
-  const name = (/** @type {string} */ change) => t(`claims.transformations.changes.${change}`);
-  const corner = t("claims.transformations.corner");
-  return {
-    finding: [
-      ...leadSentences(lab, "claims.transformations.leads", evidence.rows, name),
-      ...leadSentences(lab, "claims.transformations.of_parts", evidence.rows, name, "parts"),
-    ],
-    demonstration: demonstration(lab, evidence.sliders, isOpen),
-    table: leadTable(lab, corner, evidence.rows, name),
-    method: [
-      fairness(lab, all),
-      rich("claims.transformations.method", {
-        n: whole(evidence.testImages),
-        cut: whole(evidence.cutOff),
-        changed: whole(evidence.changedImages),
-      }),
-    ],
-  };
+/** @param {import("./evidence.js").Claim} claim */
+export function Transformations(claim) {
+  const lab = useLab();
+  const { t, rich } = lab;
+  const [{ evidence }, { turning }] = [claim, claim.all];
+  const testName = (/** @type {string} */ change) => t(`claims.transformations.changes.${change}`);
+  /** @param {any} readouts */
+  const errors = ({ models, guess_error }) => ({
+    ...Object.fromEntries(
+      Object.entries(models).map(([name, each]) => [name, fixed(each.capsule.error, 0)]),
+    ),
+    guess: fixed(guess_error, 0),
+  });
+  const anyAngle = Object.fromEntries(KINDS.map((k) => [k, percent(turning.anyAngle[k], 1)]));
+  const mend = (/** @type {string} */ kind) =>
+    paragraph(
+      lab,
+      rich(`claims.mends.${kind}`, { ...anyAngle, images: whole(turning.turnedImages) }),
+      ...leads(lab, claim, testName, kind),
+    );
+  const method = [
+    ...fairness(lab, claim),
+    t("claims.transformations.method", {
+      tested: whole(evidence.testImages),
+      cut: whole(evidence.cutOff),
+      changed: whole(evidence.changedImages),
+      circle: whole(turning.testImages),
+    }),
+    rich("claims.readout.method", {
+      ...errors(turning.smallTurns),
+      tested: whole(turning.readouts.test_images),
+      reach: turning.smallReach,
+    }),
+  ];
+  return [
+    verdict(lab, claim, ...leads(lab, claim, testName)),
+    h(Demonstration, { ranges: evidence.sliders }),
+    h(AccuracyByAngle, { kinds: KINDS }),
+    part(
+      lab,
+      "why",
+      h("p", { testid: "why" }, rich("claims.readout.why", errors(turning.readouts))),
+      h(TurnReadout, {}),
+    ),
+    part(lab, "mends", halves(mend("poses"), mend("turned_cnn"))),
+    h(HowWeKnow, { ...claim, method, testName }, charts(claim)),
+  ];
 }
 
-/**
- * @param {import("../../state/lab.js").Lab} lab
- * @param {Record<string, {min: number, max: number, rest: number}>} ranges
- * @param {() => boolean} isOpen
- */
-function demonstration(lab, ranges, isOpen) {
-  const { t } = lab.text;
-  const controls = Object.entries(ranges).map(([name, { min, max, rest }]) => ({
-    ...knob(lab, `claims.${name}`, rest, min, max, CONTROLS[name].step),
-    name,
-    rest,
-  }));
-  const sliders = controls.map(({ name, ...control }) => {
-    const label = t(`claims.transformations.sliders.${name}`);
-    return slider(lab, { label, ...control, ...CONTROLS[name], testid: `claim-${name}` }).element;
+/** @param {{ranges: Record<string, {min: number, max: number, rest: number}>}} props */
+function Demonstration({ ranges }) {
+  const lab = useLab();
+  const { t } = lab;
+  const changes = Object.entries(OTHER_CHANGES).map(([name, { step, format }]) => {
+    const { min, max, rest } = ranges[name];
+    return { change: name, rest, format, knob: knob(lab, `claims.${name}`, rest, min, max, step) };
   });
-  const reset = () => {
-    for (const { set, rest } of controls) set(rest);
-  };
-
-  const input = captioned(t("claims.input"), "transformed");
-  const warning = h("span", { class: "note grow", role: "status", testid: "cut-off" });
-  const panel = panelOfNetworks(lab, "transformed", t("claims.transformations.hint"));
-  /** @returns {{shift?: number, rotation?: number, scale?: number, shear?: number}} */
-  const amounts = () => Object.fromEntries(controls.map(({ name, get }) => [name, get()]));
-  follow(
-    lab,
-    () => (isOpen() && inked(lab) ? { source: source(lab), ...amounts() } : null),
-    async ({ source, shift, ...rest }) => {
-      const change = { x: shift, ...rest };
-      const answers = await askAll(lab, source, [{}, change]);
-      const [before, image] = answers[0].images;
-      return { image, v: answers.map(({ v }) => v), cutOff: isCutOff(before, change) };
-    },
-    (reply) => {
-      input.show(reply?.image);
-      panel.show(reply?.v);
-      fill(warning, reply?.cutOff && t("claims.transformations.cut_off"));
-    },
+  const knobs = changes.map((each) => each.knob);
+  // A link that holds one of the other changes opens with them in view.
+  const more = knob(lab, "claims.more", Number(knobs.some(({ isSet }) => isSet())), 0, 1);
+  const isOpen = more.get() === 1;
+  const [x, scale, shear] = knobs.map(({ get }) => get());
+  const sliders = changes.map(({ change, rest, format, knob: { get, set, min, max, step } }) =>
+    h(Slider, {
+      ...{ value: get(), set, min, max, step, rest, readout: format(get()) },
+      label: t(`claims.transformations.sliders.${change}`),
+      testid: `claim-${change}`,
+    }),
   );
-  const footer = h(
-    "div",
-    { class: "row" },
-    button(t("claims.reset"), reset, { testid: "claim-reset" }),
-    warning,
-  );
-  return h(
-    "div",
-    { class: "bench" },
-    h("div", { class: "levers" }, sliders, footer),
-    input.element,
-    panel.element,
-  );
+  const reset = () => release(lab, [turnKnob(lab), ...knobs]);
+  const toggle = { class: "link", testid: "claim-more", "aria-expanded": isOpen };
+  return [
+    h(
+      TurnedDigit,
+      isOpen
+        ? { kinds: [...KINDS, ...MORE_KINDS], alongside: { x, scale, shear } }
+        : { kinds: KINDS },
+    ),
+    isOpen &&
+      h("div", { class: "levers" }, sliders, button(t("claims.reset"), reset, { testid: "claim-reset" })),
+    h(
+      "div",
+      { class: "row spread" },
+      note(t("claims.transformations.hint")),
+      button(t(`claims.transformations.${isOpen ? "less" : "more"}`), () => more.set(Number(!isOpen)), toggle),
+    ),
+  ];
 }

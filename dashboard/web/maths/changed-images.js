@@ -1,17 +1,21 @@
 // @ts-check
-// What the demonstrations do to a digit's pixels. The experiments do the same to whole test sets,
+// What the claims' demonstrations do to a digit's pixels. The experiments do the same to whole test sets,
 // in capsule_core/experiments/.
 
-import { clamp, range } from "../../maths/numbers.js";
+import { clamp, range } from "./numbers.js";
+import { dot } from "./vectors.js";
+
+/** @typedef {import("./image.js").Image} Image */
 
 const FAINT = 25; // of 255: less than this is a halo, and not ink
 
 /** Whether a change takes any ink past the edge.
- * @param {Uint8Array} image @param {import("../../backends/calls.js").Change} change */
-export function isCutOff(image, { rotation = 0, x = 0, scale = 1, shear = 0 }) {
-  const [side, angle] = [Math.sqrt(image.length), (rotation * Math.PI) / 180];
+ * @param {Image} image  A square.
+ * @param {{rotation?: number, x?: number, scale?: number, shear?: number}} change */
+export function isCutOff({ width: side, data }, { rotation = 0, x = 0, scale = 1, shear = 0 }) {
+  const angle = (rotation * Math.PI) / 180;
   const [cos, sin, middle] = [scale * Math.cos(angle), scale * Math.sin(angle), (side - 1) / 2];
-  return image.some((byte, at) => {
+  return data.some((byte, at) => {
     const down = Math.floor(at / side) - middle;
     const across = (at % side) - middle - shear * down;
     const moved = [cos * across + sin * down + x, cos * down - sin * across];
@@ -35,10 +39,10 @@ export function derangement(count, seed) {
 }
 
 /** Cut the ink's box into cuts × cuts tiles, and put tile `order[n]` in place n.
- * @param {Uint8Array} image @param {number[]} order */
+ * @param {Image} image  A square. @param {number[]} order @returns {Image} */
 export function scramble(image, order) {
-  const [side, cuts] = [Math.sqrt(image.length), Math.sqrt(order.length)];
-  const inked = range(image.length).filter((at) => image[at]);
+  const [{ width: side, data }, cuts] = [image, Math.sqrt(order.length)];
+  const inked = range(data.length).filter((at) => data[at]);
   /** From the first inked pixel to the last, widened until it divides into equal tiles.
    * @param {number[]} places */
   function span(places) {
@@ -52,9 +56,23 @@ export function scramble(image, order) {
   /** @type {(tile: number, row: number) => number} */
   const start = (tile, row) =>
     (top + Math.floor(tile / cuts) * height + row) * side + left + (tile % cuts) * width;
-  const scrambled = image.slice();
+  const scrambled = data.slice();
   for (const [to, from] of order.entries())
     for (const row of range(height))
-      scrambled.set(image.subarray(start(from, row), start(from, row) + width), start(to, row));
-  return scrambled;
+      scrambled.set(data.subarray(start(from, row), start(from, row) + width), start(to, row));
+  return { ...image, data: scrambled };
+}
+
+/** Add and clip, as MultiMNIST does. @param {Image} first @param {Image} second @returns {Image} */
+export const overlaid = (first, second) => ({
+  ...first,
+  data: first.data.map((level, at) => Math.min(level + second.data[at], 255)),
+});
+
+/** The order in which two decoded digits best match the two that were overlaid. By length alone
+ * they would swap colours whenever one grew longer. @param {Image[]} decoded @param {Image[]} parts */
+export function matchingOrder(decoded, [first, second]) {
+  const fit = (/** @type {number} */ k) =>
+    dot(decoded[k].data, first.data) + dot(decoded[1 - k].data, second.data);
+  return fit(1) > fit(0) ? [1, 0] : [0, 1];
 }
