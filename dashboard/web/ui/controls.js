@@ -3,6 +3,7 @@
 
 import { fixed } from "../maths/format.js";
 import { clamp } from "../maths/numbers.js";
+import { knob } from "../state/knobs.js";
 import { classes, h, useLab, useRef } from "./h.js";
 
 /**
@@ -186,3 +187,17 @@ export const gauge = (share, kind) =>
 /** What one click opens. @param {Children} title @param {...Children} content */
 export const folded = (title, ...content) =>
   h("details", { class: "folded" }, h("summary", {}, title), ...content);
+
+/** The same for content that is dear to draw, and so is drawn only while it is open. The view says
+ * whether it is, so links and Undo hold that. @param {{name: string, title: Children, children?: Children}} props */
+export function Fold({ name, title, children }) {
+  const { get, set } = knob(useLab(), name, 0, 0, 1);
+  const open = get() === 1;
+  /** @param {Event} event */
+  function onclick(event) {
+    event.preventDefault();
+    set(open ? 0 : 1);
+  }
+  const summary = h("summary", { onclick, testid: name }, title);
+  return h("details", { class: "folded", open }, summary, open && children);
+}

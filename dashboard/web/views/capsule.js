@@ -119,21 +119,27 @@ export function CapsuleBar({ capsule: { trace, decoded } }) {
   );
 }
 
-/** @param {{capsule: Capsule}} props */
-export function CapsuleSliders({ capsule: { decoded, meanings } }) {
+/** `only` names the dimensions to show, if not all. @param {{capsule: Capsule, only?: number[]}} props */
+export function CapsuleSliders({ capsule: { decoded, meanings }, only }) {
   const lab = useLab();
   const offsets = offsetsOf(lab);
-  const sliders = offsets.map((value, d) => {
+  const sliders = (only ?? range(offsets.length)).map((d) => {
     const words = meanings ? nameOf(lab, meanings[d]) : "";
     const look = classes("meaning", meanings?.[d].names[0] === "mixed" && "mixed");
     const meaning = h("span", { class: look, title: words, testid: `meaning-${d}` }, words);
     return h(Slider, {
-      ...{ value, min: -REACH, max: REACH, step: 0.005, disabled: !decoded },
+      ...{ value: offsets[d], min: -REACH, max: REACH, step: 0.005, disabled: !decoded },
       label: [h("b", {}, d), " ", meaning],
       set: (next) => lab.act({ offsets: offsetsOf(lab).with(d, next) }),
       readout: decoded && signed(decoded.vector[d]),
       testid: `pose-slider-${d}`,
     });
   });
-  return h("div", { class: "sliders", style: `--rows:${Math.ceil(offsets.length / 2)}` }, sliders);
+  return h("div", { class: "sliders", style: `--rows:${Math.ceil(sliders.length / 2)}` }, sliders);
+}
+
+/** The pictures, the choice of capsule and the sliders together. @param {{trace: Trace | null}} props */
+export function Posing({ trace }) {
+  const capsule = useCapsule(trace);
+  return [h(Decoded, { capsule }), h(CapsuleBar, { capsule }), h(CapsuleSliders, { capsule })];
 }

@@ -1,53 +1,51 @@
 // @ts-check
 // Draw, route, pose.
 
-import { pad } from "../../views/pad/pad.js";
-import { followDigit } from "../../views/pad/reading.js";
-import { h } from "../../ui/h.js";
-import { pageLink } from "../../ui/page-link.js";
-import { capsuleControls } from "../../views/capsule.js";
-import { routePanel } from "./route.js";
+import { grow, h, note, row, useLab } from "../../ui/h.js";
+import { PageLink } from "../../ui/page-link.js";
+import { Panel } from "../../ui/panel.js";
+import { iterationSteps, Stepper, usePageSteps } from "../../ui/steps.js";
+import { Posing } from "../../views/capsule.js";
+import { CouplingDiagram } from "../../views/couplings/diagram.js";
+import { ProgressSentence } from "../../views/couplings/sentence.js";
+import { Pad } from "../../views/pad/pad.js";
+import { useDigitTrace } from "../../views/reading.js";
+import { Footnote } from "./footnote.js";
 
-/** @param {import("../../state/lab.js").Lab} lab */
-export default function home(lab) {
-  const { t, rich } = lab.text;
-  const latest = followDigit(lab);
-  const drawing = pad(lab, latest);
-  const route = routePanel(lab, latest, drawing.mark);
-  const capsule = capsuleControls(lab, latest);
+export default function Home() {
+  const lab = useLab();
+  const { t, rich } = lab;
+  const trace = useDigitTrace();
+  const steps = usePageSteps(iterationSteps(lab, trace));
+  const smallPad = h(Pad, { trace, kind: "upright" });
 
-  /** @param {number} number @param {string} name @param {Node} [beside] */
-  const heading = (number, name, beside) =>
-    h(
-      "div",
-      { class: "row" },
-      h("h2", { class: "grow" }, h("span", { class: "number" }, number), t(`home.${name}`)),
-      beside,
-    );
+  /** @param {number} number @param {string} name @param {...import("../../ui/h.js").Children} beside */
+  const heading = (number, name, ...beside) =>
+    row(h("h2", {}, h("b", {}, number), t(`teaching.panels.${name}`)), grow(), ...beside);
+  /** @param {string} to */
+  const onward = (to) =>
+    h(PageLink, { to, class: "unsaved", testid: `to-${to}` }, t(`home.to_${to}`));
 
+  const welcome = h("div", { class: "welcome" }, h("p", {}, rich("home.welcome")), onward("story"));
   return h(
     "div",
     { class: "workbench home" },
+    !lab.alone.value && welcome,
+    h(Panel, { name: "draw", isStill: true }, heading(1, "draw"), h(Pad, { trace })),
     h(
-      "section",
-      { class: "card digit", "data-panel": "draw" },
-      heading(1, "draw"),
-      drawing.element,
+      Panel,
+      { name: "route", needs: smallPad },
+      heading(2, "route", h(Stepper, { steps })),
+      h(ProgressSentence, { trace }),
+      h(CouplingDiagram, { trace }),
+      !lab.alone.value && h(Footnote, { trace }),
     ),
     h(
-      "section",
-      { class: "card", "data-panel": "route" },
-      heading(2, "route", route.stepper),
-      route.parts,
-    ),
-    h(
-      "section",
-      { class: "card", "data-panel": "pose" },
-      heading(3, "pose", pageLink(lab, "pose", {}, t("home.to_pose"))),
-      h("p", { class: "note" }, rich("home.pose_hint", { dimensions: lab.model.dimensions })),
-      h("div", { class: "decoded" }, capsule.original, capsule.changed),
-      capsule.bar,
-      capsule.sliders,
+      Panel,
+      { name: "pose", isStill: true, needs: smallPad },
+      heading(3, "pose", onward("pose")),
+      note(rich("home.pose_hint", { dimensions: lab.model.dimensions })),
+      h(Posing, { trace }),
     ),
   );
 }

@@ -25,8 +25,9 @@ export function Pad({ trace, kind, children }) {
   const lab = useLab();
   const { t } = lab;
   useDroppedFiles();
-  const chooseSample = () => openDialog(lab, t("draw.samples"), h(Samples, { perRow: 20 }));
+  const chooseSample = () => openDialog(lab, t("draw.samples"), h(Samples, {}));
   const hasSamples = lab.model.clear.length > 0;
+  const more = { class: "link", testid: "samples" };
   const tools = h(
     "div",
     { class: "row tools" },
@@ -42,7 +43,8 @@ export function Pad({ trace, kind, children }) {
     h(Paper),
     tools,
     h(Reading, { trace }, h(ShowSteps)),
-    !kind && h(Samples, { perRow: 10 }),
+    !kind && h(Samples, { most: { clear: 10, hard: 5 } }),
+    !kind && hasSamples && button(t("draw.more_samples"), chooseSample, more),
   );
 }
 

@@ -16,14 +16,14 @@ function inTurn(samples) {
   return samples.toSorted((a, b) => turn(a) - turn(b) || a.label - b.label);
 }
 
-/** @param {{perRow: number}} props */
-export function Samples({ perRow }) {
+/** @param {{most?: Record<string, number>}} props  How many clear and hard ones, if not all. */
+export function Samples({ most }) {
   const lab = useLab();
   const { clear, hard, names } = lab.model;
 
   /** @param {string} kind @param {Sample[]} samples */
   function rowOf(kind, samples) {
-    const buttons = samples.slice(0, perRow).map(({ pixels, labels }, n) => {
+    const buttons = samples.slice(0, most?.[kind]).map(({ pixels, labels }, n) => {
       const title = lab.t(`draw.${kind}_sample`, { name: labels.map((j) => names[j]).join(" + ") });
       function choose() {
         replace(lab, { pixels });
