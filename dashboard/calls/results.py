@@ -7,17 +7,14 @@ from capsule_core.formats.training_notes import Notes
 from capsule_core.model.network import parameter_count
 from dashboard.calls.about import samples
 from dashboard.calls.call import Call, Reply
-from dashboard.charts import training
 from dashboard.charts.palette import Theme
-from dashboard.charts.style import Style
 from dashboard.models.library import Model
 from dashboard.text import Language
-
-_CURVES = ("loss", "error_rate", "reconstruction_error", "largest_coupling")
 
 
 class Results(Call):
     of: Literal["claims", "card", "poses"]
+    # Of the claims' charts.
     language: Language = "en"
     theme: Theme = "light"
 
@@ -28,10 +25,10 @@ class Results(Call):
             return claims_evidence(self.language, self.theme)
         if self.of == "poses":
             return {"poses": model.real_poses}
-        return _card(model, Style(self.language, self.theme, model.network.config.class_names))
+        return _card(model)
 
 
-def _card(model: Model, style: Style) -> Reply:
+def _card(model: Model) -> Reply:
     """What a model is, how it was trained, and what it gets wrong."""
     survey, notes = model.survey, read_notes(model.path) if model.path else Notes()
     best = notes.best
@@ -43,14 +40,13 @@ def _card(model: Model, style: Style) -> Reply:
         "keepsLast": notes.keeps_last,
         "reconstructs": notes.reconstructs,
         "fineTuning": notes.fine_tuning,
-        "curves": [training.curve(style, n, notes.history, best.step) for n in _CURVES if best],
+        "history": notes.history,
         "survey": survey
         and {
             "split": survey.split,
             "reconstructionError": survey.reconstruction_error,
             "largestCoupling": survey.largest_coupling,
             "counts": survey.confusion,
-            "confusion": training.confusion(style, survey.confusion),
             "mistakes": samples(survey.mistakes, survey.mistakes_partners),
             "mistakenFor": survey.mistaken_for,
         },

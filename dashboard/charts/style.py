@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dashboard.charts.palette import PALETTES, Palette, Theme
-from dashboard.text import Language, as_text, say
+from dashboard.text import Language, say
 
 Spec = dict[str, Any]
 
@@ -21,11 +21,6 @@ class Style:
     def colours(self) -> Palette:
         return PALETTES[self.theme]
 
-    @property
-    def names(self) -> list[str]:
-        """The class names, escaped: Plotly reads markup in every label."""
-        return [as_text(name) for name in self.class_names]
-
     def say(self, key: str, /, **values: object) -> str:
         return say(self.language, f"{self.section}.{key}", **values)
 
@@ -38,14 +33,6 @@ class Style:
             "fixedrange": True,
             **settings,
         }
-
-    def class_axis(self, title: str | None = "class", **settings: object) -> Spec:
-        every = -(-len(self.names) // 12)  # at most twelve labels
-        # Unlike `ticktext`, an alias also names the classes between the labels when hovering.
-        aliases = {str(j): name for j, name in enumerate(self.names)}
-        ticks = {"tick0": 0, "dtick": every, "tickformat": "d", "labelalias": aliases}
-        ticks["autotickangles"] = [0, -45]  # leaning the other way, the last name would not fit
-        return self.axis(title, showgrid=False, zeroline=False, **ticks, **settings)
 
     def figure(self, name: str, data: list[Spec], layout: Spec, /, **values: object) -> Spec:
         """The page sets the title and the hint itself, where they can wrap."""
@@ -71,8 +58,3 @@ class Style:
         """A hover template from the catalogue, with Plotly's own slots in its placeholders."""
         filled = {key: f"%{{{slot}}}" for key, slot in slots.items()}
         return self.say(f"hover.{name}", **filled) + "<extra></extra>"
-
-    def marker_line(self, x: float) -> Spec:
-        """A vertical line at the current position."""
-        line = {"color": self.colours.muted, "width": 1, "dash": "dot"}
-        return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}

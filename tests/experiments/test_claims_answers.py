@@ -81,16 +81,6 @@ def test_the_evidence_is_worked_out_once_for_a_language_and_a_theme():
     assert pack(first) != pack(dark)
 
 
-@pytest.mark.parametrize(("model", "language"), [("mnist", "en"), ("parts", "zh")])
-def test_every_chart_of_a_card_is_valid_and_has_its_words(model, language):
-    card = results(model, of="card", language=language)
-    assert len(card["curves"]) == 4
-    for figure in (*card["curves"], card["survey"]["confusion"]):
-        go.Figure(figure)
-        for part in ("title", "hint"):
-            assert f"figures.{figure['layout']['meta']['name']}.{part}" in catalogue(language)
-
-
 @pytest.mark.parametrize("kind", WITH_PARTS)
 def test_all_the_networks_read_a_drawn_seven_until_it_is_moved(kind):
     call = TransformCall(source=SEVEN, changes=[{}, {"rotation": 60}])

@@ -25,7 +25,7 @@ _ON_DEMAND = (
     "*/whole.onnx",
     "*/W.bin",
     "*/untrained/*",
-    "*/card-*",
+    "*/card.bin",
     "results/*",
     "vendor/ort.*",
     "plotly.js",

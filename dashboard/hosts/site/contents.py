@@ -125,9 +125,7 @@ def _of_offered(model: Model, about: Reply, opening: Reply | None) -> Iterator[g
     yield "about.bin", to_frame(about)
     if opening:
         yield "opening.bin", to_frame(_answer("trace", model, **opening))
-    yield "poses.bin", to_frame(_answer("results", model, of="poses"))
-    for language, theme in product(LANGUAGES, PALETTES):
-        card = _answer("results", model, of="card", language=language, theme=theme)
-        yield f"card-{language}-{theme}.bin", to_frame(card)
+    for of in ("poses", "card"):
+        yield f"{of}.bin", to_frame(_answer("results", model, of=of))
     for name, graph in graphs.network_graphs(model.untrained):
         yield f"untrained/{name}", graph

@@ -58,7 +58,12 @@ import { Trace } from "../maths/trace.js";
  *   example?: number, swapAxes?: boolean}} RouteRequest
  * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
  *   How a class's real capsules vary, and which way they get thicker, more slanted and wider.
- * @typedef {{claims: any, card: any, poses: {poses: (RealPoses | null)[]}}} Results
+ * @typedef {{split: string, reconstructionError: number, largestCoupling: number,
+ *   counts: number[][], mistakes: Sample[], mistakenFor: number[]}} Survey  `counts` is by true class.
+ * @typedef {{parameters: number, config: any, recipe: any, fineTuning: any, kept: number | null,
+ *   keepsLast: boolean, reconstructs: boolean, history: Record<string, number>[],
+ *   survey: Survey | null}} Card  See calls/results.py.
+ * @typedef {{claims: any, card: Card, poses: {poses: (RealPoses | null)[]}}} Results
  * @typedef {{model: string, step: number, loss: number, accuracy: number, coupling: number}} Frame
  *   A network in training, and how it does on held-out digits.
  * @typedef {{steps: number[], heldOut: number, place: number, frames: Frame[]}} Run

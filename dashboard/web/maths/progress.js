@@ -1,37 +1,32 @@
 // @ts-check
 // What one iteration achieved. The diagram of couplings and the sentence above it both read this.
 
+import { judge } from "./judgement.js";
+
 /** @typedef {import("./trace.js").Trace} Trace */
 
-const NOTICEABLE_COUPLING = 0.02;
 const NOTICEABLE_LENGTH = 0.005;
-
-/** Whether a voter sends an output noticeably more than an even share.
- * @param {Trace} trace @param {number} k @param {number} i @param {number} j */
-export const favours = ({ c, names }, k, i, j) =>
-  c[k][i][j] > 1 / names.length + NOTICEABLE_COUPLING;
 
 /** How many of these voters favour one of these outputs, and their largest coupling to any.
  * @param {Trace} trace @param {number} k @param {number[]} voters @param {number[]} outputs */
 export const backing = (trace, k, voters, outputs) => ({
-  count: voters.filter((i) => outputs.some((j) => favours(trace, k, i, j))).length,
+  count: voters.filter((i) => outputs.some((j) => judge(trace, k).favours([i], j))).length,
   coupling: Math.max(...voters.flatMap((i) => outputs.map((j) => trace.c[k][i][j]))),
 });
 
 /** How the longest output has fared since the iteration before. @param {Trace} trace @param {number} k */
 export function progress(trace, k) {
-  const earlier = Math.max(k - 1, 0);
-  const [leader, runnerUp] = trace.ranked(k);
-  const [formerLeader] = trace.ranked(earlier);
-  const [before, length] = [earlier, k].map((each) => trace.lengths[each][leader]);
-  const readsTwo = trace.answers(k).length > 1;
-  const rival = formerLeader === leader || readsTwo ? runnerUp : formerLeader;
+  const [now, earlier] = [judge(trace, k), judge(trace, Math.max(k - 1, 0))];
+  const { leader, ranked, lengths } = now;
+  const [before, length] = [earlier.lengths[leader], lengths[leader]];
+  const [readsTwo, overtook] = [now.answer.length > 1, earlier.leader !== leader];
+  const rival = overtook && !readsTwo ? earlier.leader : ranked[1];
   let outcome = length > before ? "grew" : "shrank";
   if (Math.abs(length - before) < NOTICEABLE_LENGTH) outcome = "steady";
-  if (formerLeader !== leader) outcome = "overtook";
+  if (overtook) outcome = "overtook";
   if (k === 0) outcome = "first";
   if (readsTwo) outcome = "two";
-  return { outcome, leader, rival, length, before, rivalLength: trace.lengths[k][rival] };
+  return { outcome, leader, rival, length, before, rivalLength: lengths[rival] };
 }
 
 /** The fewest voters that give half of the winner's ‖s_j‖, or null if an excerpt holds too few.

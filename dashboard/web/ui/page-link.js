@@ -10,12 +10,13 @@ import { h, useFollow, useLab } from "./h.js";
 const SETTLE = 60; // milliseconds, so that the pen never waits for an address
 
 /** A presented panel stays where it is, and an embedded one opens a new tab.
- * @param {import("./h.js").Lab} lab @param {string} page @param {Changes} [carrying] */
-export async function goTo(lab, page, carrying = {}) {
+ * @param {import("./h.js").Lab} lab @param {string} page @param {Changes} [carrying]
+ * @param {boolean} [lends]  The user's own view comes back when they leave that page. */
+export async function goTo(lab, page, carrying = {}, lends = false) {
   const alone = lab.alone.value;
   if (alone && !alone.isPresented) open(await linkTo(lab, page, carrying), "_blank", "noopener");
   if (alone) return;
-  lab.act(carrying);
+  (lends ? lab.store.lend : lab.act)(carrying);
   lab.site?.go(page);
 }
 
@@ -28,7 +29,7 @@ export async function goTo(lab, page, carrying = {}) {
  */
 export function PageLink({ to, carrying = () => ({}), lends, children, ...attributes }) {
   const lab = useLab();
-  const { site, store } = lab;
+  const { site } = lab;
   const address = useFollow(
     () => (site && !lab.isPenDown.value ? [to, lasting(lab.view), carrying()] : null),
     () => linkTo(lab, to, carrying()),
@@ -38,9 +39,7 @@ export function PageLink({ to, carrying = () => ({}), lends, children, ...attrib
   function onclick(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (!lends || lab.alone.value) return goTo(lab, to, carrying());
-    store.lend(carrying());
-    site?.go(to);
+    goTo(lab, to, carrying(), lends);
   }
   return site && h("a", { href: address ?? site.addressOf(to), onclick, ...attributes }, children);
 }

@@ -8,7 +8,7 @@ import { range } from "../maths/numbers.js";
 import { norm } from "../maths/vectors.js";
 import { chooseOutput, chosenOutput } from "../state/digit.js";
 import { button, labelled, Slider, select } from "../ui/controls.js";
-import { across, classes, h, row, useEffect, useFollow, useLab, useRef } from "../ui/h.js";
+import { across, classes, h, row, useEffect, useFollow, useLab, useMemo, useRef } from "../ui/h.js";
 import { captioned } from "../ui/picture.js";
 import { effect } from "../vendor/preact.js";
 
@@ -40,7 +40,10 @@ export function useCapsule(trace) {
   const lab = useLab();
   const { view } = lab;
   const output = trace ? chosenOutput(lab, trace) : 0;
-  const chosen = trace && { vector: Array.from(trace.v[trace.last][output]), output };
+  const chosen = useMemo(
+    () => trace && { vector: Array.from(trace.v[trace.last][output]), output },
+    [trace, output],
+  );
   useOffsetsOfLeader(trace);
 
   const decoded = useFollow(

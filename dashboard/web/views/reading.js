@@ -2,6 +2,8 @@
 // The network's input beside its answer.
 
 import { fixed } from "../maths/format.js";
+import { range } from "../maths/numbers.js";
+import { highestFirst, norm } from "../maths/vectors.js";
 import { inked } from "../state/digit.js";
 import { classes, h, useFollow, useLab } from "../ui/h.js";
 import { windowed } from "../ui/picture.js";
@@ -17,6 +19,14 @@ export function useDigitTrace() {
   }
   return useFollow(request, lab.backend.trace);
 }
+
+/** What the network reads in its output capsules: "7", or "7 and 2" for overlapping digits.
+ * @param {import("../state/lab.js").Lab} lab @param {import("../maths/vectors.js").Vector[]} v */
+export const answerIn = ({ model, t }, v) =>
+  highestFirst(range(v.length), (j) => norm(v[j]))
+    .slice(0, model.digits)
+    .map((j) => model.names[j])
+    .join(t("draw.and"));
 
 /** @param {{trace: Trace | null, children?: import("../ui/h.js").Children}} props */
 export function Reading({ trace, children }) {

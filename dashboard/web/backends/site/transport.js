@@ -32,8 +32,8 @@ export function siteTransport(contents, tell) {
       if (call === "about") return written(`${folder}/about`);
       if (call === "train") return written("results/run");
       if (call === "results") {
-        const look = asked.of === "poses" ? "" : `-${asked.language}-${asked.theme}`;
-        return written(`${asked.of === "claims" ? "results" : folder}/${asked.of}${look}`);
+        const claims = `results/claims-${asked.language}-${asked.theme}`;
+        return written(asked.of === "claims" ? claims : `${folder}/${asked.of}`);
       }
       if (call === "trace" && same(asked, recorded)) {
         const reply = await written(`${folder}/opening`);

@@ -24,7 +24,11 @@ export function Footnote({ trace }) {
   const n = trace && votersForHalf(trace);
   const values = { n: n ?? SHOWN_VOTERS, all: model.capsules, name: trace?.names[trace.winner] };
   const share = trace && t(n ? "home.half" : "home.no_half", values);
-  const why = h(PageLink, { to: "story", testid: "why-half" }, t("home.why"));
+  const why = h(
+    PageLink,
+    { to: "story", carrying: () => ({ step: "support" }), testid: "why-half" },
+    t("home.why"),
+  );
   return h(
     "div",
     { class: "footnote" },

@@ -1,154 +1,117 @@
 // @ts-check
-// Every dimension moved in turn, beside what that does to the ink.
+// Every dimension moved in turn, as in the paper's Figure 4, and what that does to the ink.
 
-import { STEPS, sweepOffsets, sweepVectors } from "../../maths/moves.js";
-import { PROPERTIES } from "../../maths/shape.js";
-import { range } from "../../maths/numbers.js";
-import { attr, fill, h } from "../../ui/h.js";
-import { follow } from "../../state/follow.js";
 import { fixed, signed } from "../../maths/format.js";
-import { decodeAs, nameOf } from "../../views/capsule.js";
+import { STEPS, sweepOffsets, sweepVectors } from "../../maths/moves.js";
+import { range } from "../../maths/numbers.js";
+import { PROPERTIES } from "../../maths/shape.js";
+import { knob } from "../../state/knobs.js";
 import { tint } from "../../ui/colours.js";
-import { button, checkbox, dimWhen, slider } from "../../ui/controls.js";
-import { paint, picture } from "../../ui/picture.js";
-import { saveAnimation, saveSheet } from "./sweep-files.js";
+import { button, checkbox, Fold, Slider } from "../../ui/controls.js";
+import { grow, h, note, useFollow, useLab } from "../../ui/h.js";
+import { Picture } from "../../ui/picture.js";
+import { numberTable } from "../../ui/table.js";
+import { decodeAs, nameOf } from "../../views/capsule.js";
+import { saveLoop } from "./sweep-loop.js";
 
+const FIRST_ROWS = 8;
 const SPREADS = 3; // a sweep scaled to real digits runs this many standard deviations each way
 
-/** @type {import("./page.js").Tab} */
-export function sweepView(lab, { chosen, meanings, real }, isOpen) {
-  const { view, update, watch } = lab.store;
-  const { t } = lab.text;
-  const { dimensions } = lab.model;
-
-  const rows = range(dimensions).map((d) => {
-    const cells = range(STEPS).map((step) => {
-      const canvas = picture("");
-      function load() {
-        const offset = sweep()?.offsets[d][step] ?? 0;
-        update({ offsets: Array(dimensions).fill(0).with(d, offset), named: [] });
-      }
-      // The sliders reach every one of these by keyboard, so Tab need not visit them all.
-      const control = button(canvas, load, {
-        class: "thumb",
-        tabindex: -1,
-        testid: `sweep-${d}-${step}`,
-      });
-      return { canvas, control };
-    });
-    const meaning = h("span");
-    const effects = PROPERTIES.map(() => h("td", { class: "effect" }));
-    const strip = h(
-      "td",
-      { class: "strip" },
-      h(
-        "div",
-        {},
-        cells.map(({ control }) => control),
-      ),
-    );
-    const element = h("tr", {}, h("th", {}, h("b", {}, d), " ", meaning), strip, effects);
-    return { element, cells, meaning, effects };
-  });
-
-  const sweep = follow(
-    lab,
-    () => {
-      const [capsule, spread] = [chosen(), view.bySpread ? real()?.spread : null];
-      const ranges = range(dimensions).map((d) => (spread ? SPREADS * spread[d] : view.sweepRange));
-      return isOpen() && capsule ? { ...capsule, ranges, holdLength: view.holdLength } : null;
-    },
-    async ({ vector, output, ranges, holdLength }) => {
-      const offsets = ranges.map(sweepOffsets);
-      const images = await decodeAs(lab, output, sweepVectors(vector, offsets, holdLength));
-      return { offsets, images: offsets.map((_, d) => images.slice(d * STEPS, (d + 1) * STEPS)) };
-    },
-    (reply) => {
-      rows.forEach(({ cells }, d) => {
-        cells.forEach(({ canvas, control }, step) => {
-          paint(canvas, reply?.images[d][step]);
-          const title = t("pose.sweep.cell", {
-            d,
-            offset: signed(reply?.offsets[d][step] ?? 0, 3),
-          });
-          attr(control, { title, "aria-label": title });
-        });
-      });
+/** @param {import("./page.js").TabProps} props */
+export function Sweep({ chosen, meanings, real }) {
+  const lab = useLab();
+  const { view, act, model, t } = lab;
+  const { dimensions } = model;
+  const showsAll = knob(lab, "pose.all", 0, 0, 1);
+  const rows = range(showsAll.get() ? dimensions : Math.min(dimensions, FIRST_ROWS));
+  const spread = view.bySpread ? real?.spread : null;
+  const offsets = rows.map((d) => sweepOffsets(spread ? SPREADS * spread[d] : view.sweepRange));
+  const images = useFollow(
+    () => chosen && { ...chosen, offsets, holdLength: view.holdLength },
+    async ({ vector, output, offsets, holdLength }) => {
+      const all = await decodeAs(lab, output, sweepVectors(vector, offsets, holdLength));
+      return offsets.map((_, d) => all.slice(d * STEPS, (d + 1) * STEPS));
     },
   );
-  watch(meanings, (found) => {
-    rows.forEach(({ meaning, effects }, d) => {
-      fill(meaning, found && nameOf(lab, found[d]));
-      effects.forEach((cell, n) => {
-        const effect = found?.[d].effects[n] ?? 0;
-        fill(
-          attr(cell, { style: tint(lab.colours, effect) }),
-          found && `${signed(100 * effect, 0)}%`,
-        );
-      });
-    });
-  });
 
-  const span = slider(lab, {
+  /** @param {number} d @param {number} offset @param {number} step */
+  function cell(d, offset, step) {
+    const title = t("pose.sweep.cell", { d, offset: signed(offset, 3) });
+    const load = () => act({ offsets: Array(dimensions).fill(0).with(d, offset), named: [] });
+    return button(h(Picture, { image: images?.[d]?.[step] }), load, {
+      ...{ class: "thumb", title, "aria-label": title, testid: `sweep-${d}-${step}` },
+      tabindex: -1, // the sliders reach every one of these by keyboard
+    });
+  }
+  const end = spread ? `${SPREADS}σ` : fixed(view.sweepRange);
+  const grid = h(
+    "div",
+    { class: "film note", style: `--steps:${STEPS};--rows:${rows.length}`, testid: "sweep" },
+    h("span", {}, t("pose.sweep.dimension")),
+    h(
+      "div",
+      { class: "ends" },
+      [`−${end}`, "0", `+${end}`].map((at) => h("span", {}, at)),
+    ),
+    rows.map((d) => [
+      h("span", {}, h("b", {}, d), " ", meanings && nameOf(lab, meanings[d])),
+      offsets[d].map((offset, step) => cell(d, offset, step)),
+    ]),
+  );
+
+  const reach = h(Slider, {
+    ...{ value: view.sweepRange, min: 0.05, max: 0.5, step: 0.05, testid: "sweep-range" },
     label: t("pose.sweep.range"),
-    min: 0.05,
-    max: 0.5,
-    step: 0.05,
-    get: () => view.sweepRange,
-    set: (sweepRange) => update({ sweepRange, bySpread: false }),
-    format: (value) => `±${fixed(value)}`,
-    testid: "sweep-range",
+    set: (sweepRange) => act({ sweepRange, bySpread: false }),
+    readout: `±${end}`,
   });
   const bySpread = checkbox(
-    lab,
     t("pose.sweep.by_spread"),
-    () => view.bySpread,
-    (on) => update({ bySpread: on }),
-    { testid: "by-spread" },
+    view.bySpread,
+    (on) => act({ bySpread: on }),
+    {
+      testid: "by-spread",
+    },
   );
-  watch(
-    () => real() === null,
-    (lacking) => attr(bySpread, { hidden: lacking }),
+  const all = checkbox(
+    t("pose.sweep.all", { n: dimensions }),
+    showsAll.get() === 1,
+    (on) => showsAll.set(Number(on)),
+    { testid: "sweep-all" },
   );
-  const savers = Object.entries({ png: saveSheet, gif: saveAnimation }).map(([file, save]) => {
-    function download() {
-      const shown = sweep();
-      if (shown) save(shown);
-    }
-    const control = button(file.toUpperCase(), download, { testid: `sweep-${file}` });
-    return dimWhen(lab, control, () => !sweep());
+  const loop = button(t("pose.sweep.loop"), () => images && saveLoop(images), {
+    testid: "sweep-gif",
+    dimmed: !images,
   });
-
-  const ends = h("div", { class: "ends" });
-  watch(
-    () => (view.bySpread && real() ? `${SPREADS} σ` : fixed(view.sweepRange)),
-    (end) =>
-      fill(
-        ends,
-        [`−${end}`, "0", `+${end}`].map((text) => h("span", {}, text)),
-      ),
-  );
-  const head = h(
-    "tr",
-    {},
-    h("th", {}, t("pose.sweep.dimension")),
-    h("th", {}, ends),
-    PROPERTIES.map((name) => h("th", { class: "effect" }, t(`pose.sweep.effects.${name}`))),
-  );
   return h(
     "div",
     { class: "stack sweep" },
-    h("div", { class: "row" }, span.element, bySpread, h("span", { class: "grow" }), savers),
     h(
       "div",
-      { class: "scrolls", tabindex: 0 },
-      h(
-        "table",
-        { class: "numbers", testid: "sweep" },
-        head,
-        rows.map(({ element }) => element),
-      ),
+      { class: "row unsaved" },
+      reach,
+      real !== null && bySpread,
+      dimensions > FIRST_ROWS && all,
+      grow(),
+      loop,
     ),
-    h("p", { class: "note" }, t("pose.sweep.hint")),
+    grid,
+    h("p", { class: "note unsaved" }, t("pose.sweep.hint")),
+    h(Fold, { name: "pose.effects", title: t("pose.effects.title") }, h(Effects, { meanings })),
   );
+}
+
+/** The measurements behind each dimension's name. @param {Pick<import("./page.js").TabProps, "meanings">} props */
+function Effects({ meanings }) {
+  const lab = useLab();
+  const { colours, t } = lab;
+  const head = [t("pose.sweep.dimension"), ...PROPERTIES.map((name) => t(`pose.effects.${name}`))];
+  const rows = (meanings ?? []).map((meaning, d) => ({
+    name: `${d} ${nameOf(lab, meaning)}`,
+    cells: meaning.effects.map((effect) =>
+      h("div", { style: tint(colours, effect) }, `${signed(100 * effect, 0)}%`),
+    ),
+  }));
+  const table = numberTable(head, rows, { testid: "effects" });
+  return [note(t("pose.effects.hint")), h("div", { class: "scrolls", tabindex: 0 }, table)];
 }

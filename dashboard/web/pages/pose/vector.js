@@ -1,45 +1,39 @@
 // @ts-check
-// A capsule's numbers as bars, each with a mark for comparison.
+// A capsule's numbers as bars, each with a dash for comparison.
 
+import { signed } from "../../maths/format.js";
 import { clamp, range } from "../../maths/numbers.js";
-import { attr, h } from "../../ui/h.js";
-import { fixed, signed } from "../../maths/format.js";
+import { h, useLab } from "../../ui/h.js";
+import { rectangle, series } from "../../ui/marks.js";
+import { classTicks, Plot } from "../../ui/plot.js";
+
+/** @typedef {import("../../maths/vectors.js").Vector} Vector */
 
 const REACH = 0.7; // a longer bar is cut off; its number is in its tooltip
 
-/** @param {import("../../state/lab.js").Lab} lab @param {"morph" | "moved"} name */
-export function vectorBars({ model, text }, name) {
-  const height = (/** @type {number} */ value) => 50 * clamp(value / REACH, -1, 1);
-  const columns = range(model.dimensions).map((d) => {
-    const [bar, mark] = [h("i"), h("u")];
-    return { bar, mark, element: h("div", {}, bar, mark, h("span", {}, d)) };
-  });
-  const scale = h(
-    "div",
-    { class: "scale" },
-    [REACH, 0, -REACH].map((y) => h("span", {}, fixed(y, 1))),
-  );
-  const element = h(
-    "figure",
-    { class: "vector" },
-    h("h3", {}, text.rich(`pose.${name}.vector`)),
-    h(
-      "div",
-      { class: "columns note", testid: `${name}-vector` },
-      scale,
-      columns.map((column) => column.element),
-    ),
-    h("figcaption", { class: "note" }, text.rich(`pose.${name}.vector_hint`)),
-  );
+/** @param {{name: "morph" | "moved", bars?: Vector | null, dashes?: Vector}} props */
+export function VectorBars({ name, bars, dashes = [] }) {
+  const lab = useLab();
+  const { accent, text } = lab.colours;
+  const [xs, ys] = [range(lab.model.dimensions), Array.from(bars ?? [])];
 
-  /** @param {ArrayLike<number> | undefined} values @param {ArrayLike<number> | undefined} marks */
-  function show(values, marks) {
-    columns.forEach(({ element, bar, mark }, d) => {
-      const y = height(values?.[d] ?? 0);
-      attr(element, { title: values && signed(values[d], 4) });
-      attr(bar, { style: `bottom:${50 + Math.min(y, 0)}%;height:${Math.abs(y)}%` });
-      attr(mark, { style: `bottom:${50 + height(marks?.[d] ?? 0)}%` });
-    });
+  /** @param {import("../../ui/plot.js").Frame} frame */
+  function draw({ x, y }) {
+    const level = (/** @type {number} */ value) => y(clamp(value, -REACH, REACH));
+    const marks = xs.map((d) =>
+      rectangle([x(d - 0.3), y(0)], [x(d + 0.3), level(ys[d])], { fill: accent }),
+    );
+    const path = xs.map((d) => `M${x(d - 0.42)} ${level(dashes[d])}H${x(d + 0.42)}`).join("");
+    return [
+      series(lab, { xs, ys, hover: (d) => signed(ys[d], 4) }, marks),
+      h("path", { d: path, stroke: text, "stroke-width": 2, "pointer-events": "none" }),
+    ];
   }
-  return { element, show };
+  const figure = bars && {
+    name: `${name}_vector`,
+    x: { range: [-0.5, xs.length - 0.5], title: "dimension", ticks: classTicks(xs.map(String)) },
+    y: { range: [-REACH, REACH] },
+    draw,
+  };
+  return h(Plot, { figure, class: "vector", testid: `${name}-vector` });
 }

@@ -2,8 +2,8 @@
 // The strongest voters, joined to the outputs by links as wide as their couplings.
 
 import { fixed } from "../../maths/format.js";
+import { judge } from "../../maths/judgement.js";
 import { range } from "../../maths/numbers.js";
-import { favours } from "../../maths/progress.js";
 import { outputLine } from "../../maths/steps.js";
 import { partImage } from "../../maths/trace.js";
 import { chooseOutput, chosenIteration, chosenOutput } from "../../state/digit.js";
@@ -134,7 +134,7 @@ function Links({ shown, rows }) {
     const links = curves[rank].map((d, j) =>
       h("path", {
         d,
-        class: classes(marked.includes(j) && favours(trace, k, i, j) && "favoured"),
+        class: classes(marked.includes(j) && judge(trace, k).favours([i], j) && "favoured"),
         "stroke-width": WIDTH_STEP * Math.round((FULL_WIDTH * trace.c[k][i][j]) / WIDTH_STEP),
       }),
     );
