@@ -36,12 +36,12 @@ LINES = (
     Line(
         1,
         "for all i, j: $b$ ← $u_hat$ · $all_votes$ / √d",
-        "each vote is compared with all the votes for its class",
+        "each vote is compared with all the votes for its output",
         "b",
         in_loop=False,
     ),
     Line(2, "for all i: $c_i$ ← $softmax$($b_i$)", "each voter shares itself out", "c"),
-    Line(3, "for all j: $s$ ← $sum$ $c$ $u_hat$", "each class adds up its weighted votes", "s"),
+    Line(3, "for all j: $s$ ← $sum$ $c$ $u_hat$", "each output adds up its weighted votes", "s"),
     Line(4, "for all j: $v$ ← $squash$($s$)", "done: there is no loop", "v"),
 )
 

@@ -31,7 +31,7 @@ LINES = (
     Line(2, "for all i, j: $b$ ← 0", "no voter has a preference yet", "b", in_loop=False),
     Line(3, "for $r$ iterations:", "the votes themselves never change", in_loop=False),
     Line(4, "for all i: $c_i$ ← $softmax$($b_i$)", "each voter shares itself out", "c"),
-    Line(5, "for all j: $s$ ← $sum$ $c$ $u_hat$", "each class adds up its weighted votes", "s"),
+    Line(5, "for all j: $s$ ← $sum$ $c$ $u_hat$", "each output adds up its weighted votes", "s"),
     Line(6, "for all j: $v$ ← $squash$($s$)", "same direction, length below 1", "v"),
     Line(7, "for all i, j: $b$ ← $b$ + $u_hat$ · $v$", "agreement earns a larger share", "b"),
 )

@@ -1,7 +1,8 @@
 // @ts-check
-// Votes have many dimensions and a page has two. These layouts keep every length true, where a
+// Votes have many dimensions and a page has two. This layout keeps every length true, where a
 // projection would shorten the votes that disagree and so hide them.
 
+import { weightedSum } from "./support.js";
 import { cosine, norm, plus, scaled } from "./vectors.js";
 
 /** @typedef {import("./vectors.js").Vector} Vector */
@@ -13,13 +14,6 @@ const side = (n) => (n.toString(2).replaceAll("0", "").length % 2 ? -1 : 1);
 
 /** @param {number} length @param {number} angle */
 const polar = (length, angle) => [length * Math.cos(angle), length * Math.sin(angle)];
-
-/** The tips of arrows from one point, each at its true angle to their sum, which points right.
- * @param {Vector[]} vectors */
-export function fan(vectors) {
-  const total = vectors.reduce((partial, each) => plus(partial, each));
-  return vectors.map((each, n) => polar(norm(each), side(n) * Math.acos(cosine(each, total))));
-}
 
 /**
  * The corners of arrows laid head to tail, each at its true angle to the sum of those before it.
@@ -42,12 +36,22 @@ export function chain(vectors) {
 }
 
 /**
- * c_ij û_j|i of these voters, and then of all others together, so that they add up to s_j.
+ * c_ij û_j|i of these voters, and then of all others together, so that they make up the whole sum.
+ * Before the first iteration, at a k of −1, they are the votes as they were cast.
  * @param {import("./trace.js").Trace} trace @param {number} k @param {number[]} voters
  * @param {number} j
  */
 export function weightedVotes(trace, k, voters, j) {
-  const shown = voters.map((i) => scaled(trace.uHat[i][j], trace.weights[k][i][j]));
-  const rest = shown.reduce((left, each) => plus(left, each, -1), Array.from(trace.s[k][j]));
+  const shown = voters.map((i) => scaled(trace.uHat[i][j], trace.weights[k]?.[i][j] ?? 1));
+  const total = k < 0 ? plainSum(trace, j) : weightedSum(trace, k, j);
+  const rest = shown.reduce((left, each) => plus(left, each, -1), total);
   return voters.length < trace.inputs ? [...shown, rest] : shown;
+}
+
+/** Σ û_j|i. An excerpt lacks most votes, but a first iteration with even shares has added them up.
+ * @param {import("./trace.js").Trace} trace @param {number} j */
+export function plainSum(trace, j) {
+  const { voters, inputs, uHat, s, names } = trace;
+  if (voters.length < inputs && trace.startsEven) return scaled(s[0][j], names.length);
+  return voters.reduce((total, i) => plus(total, uHat[i][j]), scaled(uHat[voters[0]][j], 0));
 }

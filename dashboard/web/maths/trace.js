@@ -165,6 +165,12 @@ export class Trace {
     );
   }
 
+  /** Whether these are someone's own numbers, with a fault in this line, or in any.
+   * @param {number} [line] */
+  isFaulty(line) {
+    return this.given.length > 0 && this.findings.some((each) => each.line === (line ?? each.line));
+  }
+
   /** Whether every voter first shares itself out evenly. */
   get startsEven() {
     const even = (/** @type {number} */ c) => Math.abs(c * this.names.length - 1) < 1e-2;

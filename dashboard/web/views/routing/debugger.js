@@ -3,41 +3,45 @@
 
 import { fixed } from "../../maths/format.js";
 import { range } from "../../maths/numbers.js";
+import { mean } from "../../maths/vectors.js";
 import { MAX_ITERATIONS } from "../../state/view.js";
 import { labelled, select } from "../../ui/controls.js";
 import { classes, grow, h, row, useEffect, useLab, useLast, useRef } from "../../ui/h.js";
 import { Stepper } from "../../ui/steps.js";
 import { numberTable } from "../../ui/table.js";
-import { lineSteps, pickPair, sceneOf } from "./subject.js";
+import { lineSteps, outputKind, pickPair, sceneOf } from "./subject.js";
 
-/** @typedef {{trace: import("../../maths/trace.js").Trace | null}} Props */
+/** @typedef {import("./subject.js").Props} Props */
 
-/** @param {Props} props */
-export function Debugger({ trace }) {
+/** A brief one has only the lines, and the buttons that step through them.
+ * @param {Props & {brief?: boolean}} props */
+export function Debugger({ trace, brief }) {
   const lab = useLab();
   const rule = useLast(trace)?.rule;
   const title = h("h2", { class: "grow" }, rule && lab.text.ruleTitle(rule.name));
   return [
     row(title, h(Stepper, { steps: lineSteps(lab, trace) })),
     h(Listing, { trace }),
-    row(h(PairPicker, { trace }), grow(), h(IterationCount, { trace })),
-    h("div", { class: "scrolls", tabindex: 0 }, h(Variables, { trace })),
+    !brief && [
+      row(h(PairPicker, { trace }), grow(), h(IterationCount, { trace })),
+      h("div", { class: "scrolls", tabindex: 0 }, h(Variables, { trace })),
+    ],
   ];
 }
 
 /** @param {Props} props */
-export function Listing({ trace }) {
+function Listing({ trace }) {
   const lab = useLab();
   const step = sceneOf(lab, trace)?.step;
   const items = useLast(trace)?.rule.lines.map(({ number, code, comment, assigns, in_loop }) => {
     const isLastUpdate =
       in_loop && assigns === "b" && trace?.updatesLogits && step?.iteration === trace.last;
     const lastUpdate = `routing.last_update${trace?.rule.addsAgreement ? "" : "_left_out"}`;
-    const isFaulty = trace?.findings.some(({ line }) => line === number);
+    const isCurrent = step?.line.number === number;
     const attributes = {
-      class: classes(in_loop && "inner", isFaulty && "faulty"),
+      class: classes(in_loop && "inner", trace?.isFaulty(number) && "faulty"),
       testid: `line-${number}`,
-      "aria-current": step?.line.number === number ? "step" : null,
+      "aria-current": isCurrent ? "step" : null,
       onclick: () => lab.act({ iteration: in_loop ? (step?.iteration ?? 0) : 0, line: number }),
     };
     return h(
@@ -45,7 +49,11 @@ export function Listing({ trace }) {
       attributes,
       h("span", { class: "note" }, number),
       h("span", { class: "code" }, lab.text.ofRule(code)),
-      h("span", { class: "note" }, isLastUpdate ? lab.t(lastUpdate) : lab.text.ofRule(comment)),
+      h(
+        "span",
+        { class: "note remark" },
+        isLastUpdate ? lab.t(lastUpdate) : lab.text.ofRule(comment),
+      ),
     );
   });
   return h("ol", { class: "listing" }, items);
@@ -56,28 +64,39 @@ const valuesOf = ({ trace, step, i }) => ({
   b: trace.logits[step.b]?.[i],
   c: trace.c[step.c]?.[i],
   s: trace.sLengths[step.s],
+  variance: trace.variance?.[step.s]?.map((each) => mean(Array.from(each))),
   v: trace.lengths[step.v],
 });
 
 /** @param {Props} props */
 function Variables({ trace }) {
   const lab = useLab();
-  const [scene, names] = [sceneOf(lab, trace), useLast(trace)?.names ?? []];
+  const [scene, { names = [], variance = null } = {}] = [
+    sceneOf(lab, trace),
+    useLast(trace) ?? undefined,
+  ];
   const own = scene && valuesOf(scene);
-  const isFaulty = Boolean(trace?.findings.length);
-  const paper = isFaulty && scene?.trace.paper && valuesOf({ ...scene, trace: scene.trace.paper });
+  const paper =
+    scene?.trace.isFaulty() &&
+    scene.trace.paper &&
+    valuesOf({ ...scene, trace: scene.trace.paper });
   /** @param {ArrayLike<number> | undefined} values */
   const cellsOf = (values) => names.map((_, j) => (values ? fixed(values[j], 3) : "–"));
-  const rows = /** @type {const} */ (["b", "c", "s", "v"]).flatMap((name) => [
-    {
-      ...{ name: lab.rich(`routing.variables.${name}`), cells: cellsOf(own?.[name]) },
-      ...{ class: scene?.step.line.assigns === name && "changed", testid: `variable-${name}` },
-    },
-    paper && {
-      ...{ name: lab.t("routing.file.paper"), cells: cellsOf(paper[name]) },
-      ...{ class: "papers", testid: `paper-${name}` },
-    },
-  ]);
+  const all = /** @type {const} */ (["b", "c", "s", "variance", "v"]);
+  const assigned = scene?.step.line.assigns;
+  const isChanged = (/** @type {string} */ name) => assigned === (name === "variance" ? "s" : name);
+  const rows = all
+    .filter((name) => name !== "variance" || variance)
+    .flatMap((name) => [
+      {
+        ...{ name: lab.rich(`routing.variables.${name}`), cells: cellsOf(own?.[name]) },
+        ...{ class: isChanged(name) && "changed", testid: `variable-${name}` },
+      },
+      paper && {
+        ...{ name: lab.t("routing.file.paper"), cells: cellsOf(paper[name]) },
+        ...{ class: "papers", testid: `paper-${name}` },
+      },
+    ]);
   const head = names.map((name, j) =>
     h("span", { title: name, onclick: () => pickPair(lab, trace, null, j) }, name),
   );
@@ -91,11 +110,12 @@ function IterationCount({ trace }) {
   if (useLast(trace)?.rule.loops === false || !can.compute) return null;
   const [name, r] = [t("routing.iterations"), view.iterations ?? trace?.iterations];
   const counts = new Set([...range(MAX_ITERATIONS).map((k) => k + 1), r ?? model.iterations]);
+  const isUntrainedCount = can.decode && r && r !== model.iterations;
   const choose = (/** @type {number} */ iterations) => act({ iterations });
   return labelled(
     name,
     select(name, [...counts.entries()], r ?? model.iterations, choose, { testid: "iterations" }),
-    can.decode && h("span", { class: "note" }, t("routing.trained", { r: model.iterations })),
+    isUntrainedCount && h("span", { class: "note" }, t("routing.trained", { r: model.iterations })),
   );
 }
 
@@ -104,7 +124,7 @@ function PairPicker({ trace }) {
   const lab = useLab();
   const { t } = lab;
   const { i, j = 0 } = sceneOf(lab, trace) ?? {};
-  const { inputs = 1, names = [] } = useLast(trace) ?? {};
+  const { inputs = 1, names = [], voterNames } = useLast(trace) ?? {};
   const ref = useRef(/** @type {any} */ (null));
   // What is being typed stays in the box, even where it is no voter yet.
   const restore = () => Object.assign(ref.current, { value: i ?? "" });
@@ -117,6 +137,8 @@ function PairPicker({ trace }) {
   const limits = { type: "number", min: 0, max: inputs - 1, step: 1, required: true };
   const voter = h("input", { ref, ...limits, testid: "voter", oninput, onblur: restore });
   const choose = (/** @type {number} */ next) => pickPair(lab, trace, null, next);
-  const output = select(t("routing.output"), [...names.entries()], j, choose, { testid: "output" });
-  return [labelled(t("routing.voter"), voter), labelled(t("routing.output"), output)];
+  const kind = t(`routing.output.${outputKind(trace)}`);
+  const output = select(kind, [...names.entries()], j, choose, { testid: "output" });
+  const word = i !== undefined && voterNames && h("q", { testid: "voter-name" }, voterNames[i]);
+  return [labelled(t("routing.voter"), voter), word, labelled(kind, output)];
 }

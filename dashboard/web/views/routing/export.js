@@ -1,61 +1,48 @@
 // @ts-check
-// Saving what the page shows.
+// Saving the numbers that the page shows. Its pictures are saved from the one menu for all panels.
 
-import { h } from "../../ui/h.js";
 import { TABLES, toCsv } from "../../maths/tables.js";
-import { button, dimWhen } from "../../ui/controls.js";
+import { button } from "../../ui/controls.js";
 import { save } from "../../ui/downloads.js";
-import { captionOf } from "./subject.js";
+import { h, note, stack, useLab } from "../../ui/h.js";
+import { captionOf, originOf, requestOf, sceneOf } from "./subject.js";
+
+/** @typedef {import("./subject.js").Scene} Scene */
 
 const SNIPPET = `import capsule_lab as lab
 lab.save_trace(lab.capture(module, images), "trace.npz")`;
 
-/**
- * @param {import("../../state/lab.js").Lab} lab @param {import("./subject.js").Subject} subject
- * @param {{name: string, saveAs: (format: string) => unknown}[]} heatmaps
- */
-export function exportTab(lab, subject, heatmaps) {
-  const { t, rich } = lab.text;
-  const { isRecording } = lab.backend.transport;
+/** @param {import("./subject.js").Props} props */
+export function Export({ trace }) {
+  const lab = useLab();
+  const { can, t, rich } = lab;
+  const scene = sceneOf(lab, trace);
 
-  /** @param {string} name @param {string} file @param {() => BlobPart | Promise<BlobPart> | null} make */
+  /** @param {string} name @param {string} file @param {(scene: Scene) => BlobPart | Promise<BlobPart>} make */
   function offer(name, file, make) {
     const download = () =>
-      Promise.resolve(make()).then((content) => content && save(file, content), lab.report);
-    const control = button(file, download, { testid: `export-${name}` });
-    return [
-      dimWhen(lab, control, () => !subject.scene()),
-      h("p", {}, rich(`routing.export.${name}`)),
-    ];
+      scene && Promise.resolve(make(scene)).then((content) => save(file, content), lab.report);
+    const control = button(file, download, { testid: `export-${name}`, dimmed: !scene });
+    return [control, h("p", {}, rich(`routing.export.${name}`))];
   }
-  /** @param {"npz" | "html"} format */
-  const whole = (format) => () => {
-    const request = subject.request();
-    return (
-      request &&
-      lab.backend.saved({ ...request, ...(lab.store.view.paper && { paper: true }) }, format)
-    );
+  /** @param {"npz" | "html"} format @returns {(scene: Scene) => Promise<BlobPart>} */
+  const whole = (format) => (now) => {
+    const { iteration, line, voter, output, arrangement, showChange } = lab.view;
+    const view = { iteration, line, voter, output, arrangement, showChange };
+    return lab.backend.saved({ ...requestOf(lab), view, origin: originOf(lab, now.trace) }, format);
   };
-  const tables = Object.entries(TABLES).flatMap(([name, rows]) =>
-    offer(name, `${name}.csv`, () => {
-      const now = subject.scene();
-      return now && toCsv(rows(now), captionOf(lab, now));
-    }),
+  const traces = [
+    offer("html", "trace.html", whole("html")),
+    offer("trace", "trace.npz", whole("npz")),
+  ];
+  const tables = Object.entries(TABLES).map(([name, rows]) =>
+    offer(name, `${name}.csv`, (now) => toCsv(rows(now), captionOf(lab, now))),
   );
-  const traces = isRecording
-    ? []
-    : [...offer("html", "trace.html", whole("html")), ...offer("trace", "trace.npz", whole("npz"))];
-  const figures = heatmaps.flatMap(({ name, saveAs }) =>
-    ["svg", "png"].map((format) => button(`${name}.${format}`, () => saveAs(format))),
-  );
-  return h(
-    "div",
-    { class: "stack" },
-    h("h3", {}, t("routing.export.numbers")),
-    h("div", { class: "exports" }, traces, tables),
-    h("h3", {}, t("routing.export.figures")),
-    h("div", { class: "row" }, figures, h("p", { class: "note" }, t("routing.export.every_chart"))),
-    !isRecording && [
+  const menu = t(lab.site ? "teaching.teach" : "teaching.save");
+  return stack(
+    h("div", { class: "exports" }, can.compute && traces, tables),
+    note(rich("routing.export.pictures", { menu })),
+    can.compute && [
       h("h3", {}, t("routing.export.own")),
       h("p", {}, rich("routing.export.own_hint")),
       h("pre", { tabindex: 0 }, SNIPPET),

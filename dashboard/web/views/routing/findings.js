@@ -1,52 +1,71 @@
 // @ts-check
 // What the checker says of someone else's numbers, from a file or from their live network.
 
-import { attr, fill, h } from "../../ui/h.js";
+import { defaultsOf } from "../../state/view.js";
 import { button, segments } from "../../ui/controls.js";
+import { h, note, useLab } from "../../ui/h.js";
+import { routingName } from "./subject.js";
 
 /**
- * The verdict, and a switch between those numbers and the paper's.
- * @param {import("../../state/lab.js").Lab} lab @param {import("./subject.js").Subject} subject
+ * @typedef {import("../../state/lab.js").Lab} Lab
+ * @typedef {import("../../maths/trace.js").Trace} Trace
  */
-export function findings(lab, subject) {
-  const { view, update, watch } = lab.store;
-  const { t, has, rich } = lab.text;
-  const verdict = h("div", { class: "stack", testid: "findings" });
-  const whose = segments(
-    lab,
-    t("routing.file.whose"),
-    [
-      [false, t("routing.file.own")],
-      [true, t("routing.file.papers")],
-    ],
-    () => view.paper,
-    (paper) => update({ paper }),
-    "paper",
+
+/** Anything that is changed takes a routing of ours, so all of it goes to bring their own back. */
+const OWN_NUMBERS = defaultsOf("paper", "whatIf", "iterations");
+
+/** @param {import("./subject.js").Props} props */
+export function Findings({ trace }) {
+  const lab = useLab();
+  const faults = trace?.findings.map((each) => explained(lab, trace, each));
+  const words = trace && standing(lab, trace);
+  return h("div", { class: "stack", testid: "findings" }, faults, words && note(words));
+}
+
+/** A switch between those numbers and ours. @param {import("./subject.js").Props} props */
+export function WhoseRouting({ trace }) {
+  const lab = useLab();
+  const { act, t } = lab;
+  if (!trace?.paper && !trace?.isReplaced) return null;
+  /** @type {[boolean, string][]} */
+  const options = [
+    [false, t("routing.file.own")],
+    [true, trace.isReplaced ? routingName(lab, trace) : t("routing.file.papers")],
+  ];
+  const choose = (/** @type {boolean} */ paper) =>
+    paper !== trace.isReplaced && act(paper ? { paper } : OWN_NUMBERS);
+  return segments(t("routing.file.whose"), options, trace.isReplaced, choose, "paper");
+}
+
+/** @param {Lab} lab @param {Trace} trace @param {import("../../maths/trace.js").Finding} finding */
+function explained({ act, t, rich, text }, { file }, { code, message, details, iteration, line }) {
+  const example = details.inBatch ? 0 : Number(details.example ?? 0);
+  const place = details.inBatch
+    ? "batch_fault"
+    : (file?.examples ?? 1) > 1
+      ? "example_fault"
+      : "fault";
+  const where = t(`routing.file.${place}`, { line, example, k: iteration + 1 });
+  const show = () => act({ ...OWN_NUMBERS, example, iteration, line });
+  const key = [`findings.${code}`, `routing.file.${code}`].find(text.has);
+  const words = key ? rich(key, details) : message;
+  return h(
+    "p",
+    { class: "finding", "data-code": code },
+    button(where, show, { class: "link" }),
+    " ",
+    words,
   );
+}
 
-  /** @param {import("../../maths/trace.js").Finding} finding */
-  function explained({ code, message, details, iteration, line }) {
-    const where = t(`routing.file.${details.inBatch ? "batch_fault" : "fault"}`, {
-      line,
-      k: iteration + 1,
-    });
-    const show = button(where, () => update({ iteration, line, paper: false }), { class: "link" });
-    const words = has(`findings.${code}`) ? rich(`findings.${code}`, details) : message;
-    return h("p", { class: "finding", "data-code": code }, show, " ", words);
-  }
-
-  /** Where nothing is wrong. @param {import("../../maths/trace.js").Trace} trace */
-  function origin({ given, rule, isChecked }) {
-    if (!given.length) return !lab.backend.transport.isRecording && t("routing.file.routed_here");
-    const checked = rule.name === "dynamic" ? "sound" : "other_rule";
-    const values = { given: given.join(", "), name: view.file?.name ?? "" };
-    return t(`routing.file.${isChecked ? checked : "unchecked"}`, values);
-  }
-
-  watch(subject.answer, (trace) => {
-    attr(whose, { hidden: !trace?.paper });
-    const faults = trace?.findings.map(explained) ?? [];
-    fill(verdict, faults.length ? faults : trace && h("p", { class: "note" }, origin(trace)));
-  });
-  return [verdict, whose];
+/** Whose numbers are on the page, and how far they have been checked.
+ * @param {Lab} lab @param {Trace} trace */
+function standing({ t, can, backend }, { given, rule, findings, isChecked, isReplaced, file }) {
+  if (isReplaced) return t("routing.file.replaced");
+  if (!given.length) return can.compute && t("routing.file.routed_here");
+  const values = { given: given.join(", "), name: backend.name, n: file?.examples ?? 1 };
+  if (findings.length) return !isChecked && t("routing.file.cause_unknown", values);
+  if (!rule.addsAgreement && rule.name !== "none") return t("routing.file.other_rule", values);
+  if (!isChecked) return t("routing.file.unchecked", values);
+  return t(`routing.file.${values.n > 1 ? "all_sound" : "sound"}`, values);
 }

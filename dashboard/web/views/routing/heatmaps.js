@@ -1,17 +1,20 @@
 // @ts-check
-// b and c, with a column for each voter and a row for each class.
+// b and c, with a column for each voter and a row for each output. Before they hold anything, the
+// same grid shows the votes that they will be made from.
 
 import { fixed, percent } from "../../maths/format.js";
+import { judge } from "../../maths/judgement.js";
 import { range } from "../../maths/numbers.js";
+import { addsUp } from "../../maths/support.js";
 import { SHOWN_VOTERS } from "../../maths/trace.js";
-import { plus } from "../../maths/vectors.js";
+import { norm, plus } from "../../maths/vectors.js";
 import { scaleFor } from "../../ui/colours.js";
-import { checkbox, segments } from "../../ui/controls.js";
+import { checkbox, folded, segments } from "../../ui/controls.js";
 import { grow, h, row, useLab, useLast, useMemo } from "../../ui/h.js";
 import { Heatmap } from "../../ui/heatmap.js";
 import { showTooltip } from "../../ui/overlays.js";
 import { classTicks } from "../../ui/plot.js";
-import { pickPair, sceneOf } from "./subject.js";
+import { outputKind, pickPair, sceneOf } from "./subject.js";
 
 /** @typedef {import("../../maths/trace.js").Trace} Trace */
 
@@ -60,76 +63,123 @@ export function heatmapData(trace, arrangement, showChange) {
   return { columns: columnsOf(trace, arrangement), b, c };
 }
 
-/** @param {import("./debugger.js").Props} props */
+/** How well these voters' votes go with the others, by the rule's own measure. 0 is indifferent.
+ * @param {Trace} trace @param {number[]} voters */
+export function votesMap(trace, voters) {
+  const { score } = judge(trace, 0).measure;
+  /** @type {(i: number, j: number) => number} */
+  const fit = (i, j) =>
+    trace.rule.measure === "dot" ? norm(trace.uHat[i][j]) * score(i, j) : score(i, j) - 1;
+  const rows = Array(trace.inputs);
+  for (const i of voters) rows[i] = trace.names.map((_, j) => fit(i, j));
+  return { rows, scale: scaleFor(voters.map((i) => rows[i])) };
+}
+
+/** @param {import("./subject.js").Props} props */
 export function Heatmaps({ trace }) {
   const lab = useLab();
-  const { view, act, t } = lab;
-  const { arrangement, showChange } = view;
-  const scene = sceneOf(lab, trace);
+  const { arrangement, showChange } = lab.view;
+  const step = sceneOf(lab, trace)?.step;
   const data = useMemo(
     () => trace && heatmapData(trace, arrangement, showChange),
     [trace, arrangement, showChange],
   );
-  const voters = data?.columns.voters ?? [];
+  const isAtStart = useLast(step && !step.position) ?? true;
+  const votes = useMemo(
+    () => isAtStart && trace && data && votesMap(trace, data.columns.voters),
+    [data, isAtStart],
+  );
+  const shared = { trace, columns: data?.columns };
+  const maps = isAtStart
+    ? h(VoterMap, {
+        ...shared,
+        ...votes,
+        name: `votes_${trace?.rule.measure === "dot" ? "along" : "near"}`,
+        testid: "heatmap-votes",
+      })
+    : /** @type {const} */ (["b", "c"]).map((name) =>
+        h(VoterMap, {
+          ...shared,
+          name: showChange ? `${name}_change` : name,
+          rows: step && data?.[name].history[step[name]],
+          scale: data?.[name].scale,
+          isChanged: step?.line.assigns === name,
+          testid: `heatmap-${name}`,
+        }),
+      );
+  const share = trace && data && !isAtStart && shareOf(lab, trace, data.columns.voters);
+  const foot = h(
+    "p",
+    { class: "note grow", testid: "share" },
+    lab.t("routing.colours"),
+    " ",
+    share,
+  );
+  return [maps, foot, h(Options, { trace })];
+}
 
-  const maps = /** @type {const} */ (["b", "c"]).map((name) => {
-    const title = showChange ? `${name}_change` : name;
-    const rows = scene && data?.[name].history[scene.step[name]];
-    const first = rows?.[voters[0]][0] ?? 0;
-    const isFlat = rows && voters.every((i) => Array.from(rows[i]).every((each) => each === first));
-    const flat = isFlat ? t("figures.all_equal", { value: fixed(first) }) : undefined;
-    const column = voters.indexOf(scene?.i ?? -1);
-    /** @type {import("../../ui/heatmap.js").Grid | null} */
-    const grid = scene &&
-      data && {
-        ...{ name: title, columns: data.columns, scale: data[name].scale },
-        rows: {
-          count: scene.trace.names.length,
-          title: "class",
-          ticks: classTicks(scene.trace.names),
-        },
-        value: (n, j) => (rows ? rows[voters[n]][j] : data[name].scale.centre),
-        marked: column < 0 ? null : { column, row: scene.j },
-        note: rows ? flat : t("figures.not_yet"),
-      };
-    /** @param {import("../../ui/heatmap.js").Cell} cell */
-    function hover({ column, row: j }) {
-      const values = { i: voters[column], j: trace?.names[j] };
-      const value = rows && fixed(rows[voters[column]][j], 4);
-      return value && lab.rich(`figures.hover.${title}`, { ...values, value });
-    }
-    return h(Heatmap, {
-      ...{ grid, testid: `heatmap-${name}` },
-      class: scene?.step.line.assigns === name ? "changed" : "",
-      point: (cell, event) => showTooltip(lab, cell && hover(cell), event),
-      pick: (cell) => pickPair(lab, trace, voters[cell.column], cell.row),
-    });
+/** `rows` are by voter. There are none before the debugger has computed them.
+ * @param {import("./subject.js").Props & {name: string, columns?: ReturnType<typeof columnsOf>,
+ *   rows?: Trace["b"][number], scale?: import("../../ui/colours.js").Scale, isChanged?: boolean,
+ *   testid: string}} props */
+function VoterMap({ trace, name, columns, rows, scale, isChanged, testid }) {
+  const lab = useLab();
+  const [scene, voters] = [sceneOf(lab, trace), columns?.voters ?? []];
+  const first = rows?.[voters[0]][0] ?? 0;
+  const isFlat = rows && voters.every((i) => Array.from(rows[i]).every((each) => each === first));
+  const flat = isFlat ? lab.t("figures.all_equal", { value: fixed(first) }) : undefined;
+  const column = voters.indexOf(scene?.i ?? -1);
+  /** @type {import("../../ui/heatmap.js").Grid | null | undefined} */
+  const grid = trace &&
+    columns &&
+    scale && {
+      ...{ name, columns, scale },
+      rows: { count: trace.names.length, title: outputKind(trace), ticks: classTicks(trace.names) },
+      value: (n, j) => (rows ? rows[voters[n]][j] : scale.centre),
+      marked: scene && column >= 0 ? { column, row: scene.j } : null,
+      note: rows ? flat : lab.t("figures.not_yet"),
+    };
+  /** @param {import("../../ui/heatmap.js").Cell} cell */
+  function hover({ column, row: j }) {
+    const values = { i: trace?.voterName(voters[column]), j: trace?.names[j] };
+    const value = rows && fixed(rows[voters[column]][j], 4);
+    return value && lab.rich(`figures.hover.${name}`, { ...values, value });
+  }
+  return h(Heatmap, {
+    ...{ grid, testid, class: isChanged ? "changed" : "" },
+    point: (cell, event) => showTooltip(lab, cell && hover(cell), event),
+    pick: (cell) => pickPair(lab, trace, voters[cell.column], cell.row),
   });
+}
 
+/** @param {import("./subject.js").Props} props */
+function Options({ trace }) {
+  const { view, act, t } = useLab();
   const { windows, inputs: all = 0 } = useLast(trace) ?? {};
   const hasTypes = (windows?.types ?? 1) > 1;
   /** @type {[string, string][]} */
-  const arrangements = [
+  const choices = [
     ["strongest", t("routing.arrangement.strongest")],
     ["type", t(`routing.arrangement.${hasTypes ? "type" : "all"}`, { all })],
   ];
-  if (hasTypes) arrangements.push(["position", t("routing.arrangement.position")]);
-  const arrange = (/** @type {string} */ next) => act({ arrangement: next });
+  if (hasTypes) choices.push(["position", t("routing.arrangement.position")]);
+  const arrange = (/** @type {string} */ arrangement) => act({ arrangement });
   const options = row(
-    segments(t("routing.arrangement.label"), arrangements, arrangement, arrange, "arrangement"),
+    segments(t("routing.arrangement.label"), choices, view.arrangement, arrange, "arrangement"),
     grow(),
-    checkbox(t("routing.show_change"), showChange, (on) => act({ showChange: on }), {
+    checkbox(t("routing.show_change"), view.showChange, (showChange) => act({ showChange }), {
       testid: "show-change",
     }),
   );
-  const share = trace && [t("routing.colours"), " ", shareOf(lab, trace, voters)];
-  return [options, maps, h("p", { class: "note", testid: "share" }, share)];
+  const title = h("span", { testid: "map-options" }, t("routing.map_options"));
+  return h("div", { class: "unsaved" }, folded(title, options));
 }
 
 /** What the voters on show amount to.
  * @param {import("../../state/lab.js").Lab} lab @param {Trace} trace @param {number[]} voters */
 function shareOf({ t }, trace, voters) {
-  if (voters.length === trace.inputs) return t("routing.crowded");
+  if (voters.length === trace.inputs) return voters.length > SHOWN_VOTERS && t("routing.crowded");
+  if (!addsUp(trace, trace.last, trace.winner)) return null;
   const part = trace.share(voters, trace.winner);
   const values = { n: voters.length, all: trace.inputs, name: trace.names[trace.winner] };
   return t(part > 1 ? "routing.all_support" : "routing.share", { ...values, share: percent(part) });

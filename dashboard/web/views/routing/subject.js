@@ -8,16 +8,17 @@ import { useFollow, useLab } from "../../ui/h.js";
 /**
  * @typedef {import("../../state/lab.js").Lab} Lab
  * @typedef {import("../../maths/trace.js").Trace} Trace
+ * @typedef {{trace: Trace | null}} Props  There is no trace while the canvas is empty.
  * @typedef {{trace: Trace, step: import("../../maths/steps.js").Step, i: number, j: number}} Scene
  */
 
 /** The digit or the example, with any "what if". Null while the canvas is empty.
  * @param {Lab} lab @returns {import("../../backends/calls.js").TraceRequest | null} */
 export function requestOf(lab) {
-  const { example, swapAxes, iterations, whatIf } = lab.view;
-  if (!lab.can.draw) return { example, swapAxes, iterations, whatIf };
+  const { example, swapAxes, iterations, whatIf, paper } = lab.view;
+  if (!lab.can.draw) return { example, swapAxes, iterations, whatIf, paper };
   const source = inked(lab);
-  return source && { source, iterations, whatIf };
+  return source && { source, iterations, whatIf, paper };
 }
 
 /** The whole trace for `requestOf`. */
@@ -30,10 +31,11 @@ export function useWholeTrace() {
     view.voter === null &&
     view.arrangement === "strongest" &&
     ["votes", "pair"].includes(view.routingTab);
-  return useFollow(() => {
+  const answer = useFollow(() => {
     const asked = requestOf(lab);
     return asked?.source && excerptWillDo() ? { ...asked, excerpt: true } : asked;
   }, lab.backend.trace);
+  return (view.paper && answer?.paper) || answer; // a recording cannot route again
 }
 
 /** A choice that belongs to another model gives way to the strongest.
@@ -63,6 +65,7 @@ export function lineSteps(lab, trace) {
     },
     get label() {
       const values = { k: (now()?.iteration ?? 0) + 1, r: trace?.iterations };
+      if (trace?.rule.loops === false) return lab.t("routing.one_pass");
       return lab.t(this.position ? "home.iteration" : "routing.start", values);
     },
     get caption() {
@@ -89,11 +92,29 @@ export function changesOf({ t }, { rule, changes }) {
   ].flatMap((each) => each || []);
 }
 
-/** What a saved file says of its origin. @param {Lab} lab @param {Scene} scene */
-export function captionOf(lab, { trace, step }) {
-  const { t } = lab;
-  const values = { k: step.iteration + 1, r: trace.iterations, line: step.line.number };
-  const origin = [lab.backend.name, ...(lab.view.paper ? [t("routing.file.papers")] : [])];
-  const when = step.position ? t("routing.after_line", values) : t("routing.start");
-  return [...origin, when, ...changesOf(lab, trace)].join(" · ");
+/** What we call a routing that stands in for someone's own. @param {Lab} lab @param {Trace} trace */
+export const routingName = ({ t, text }, { rule }) =>
+  rule.addsAgreement || rule.name === "none" ? t("routing.file.papers") : text.ruleName(rule.name);
+
+/** Where a trace comes from. @param {Lab} lab @param {Trace} trace */
+export function originOf(lab, trace) {
+  const example =
+    (trace.file?.examples ?? 1) > 1 && `${lab.t("routing.file.example")} ${lab.view.example}`;
+  const parts = [
+    lab.backend.name,
+    trace.layer,
+    example,
+    trace.isReplaced && routingName(lab, trace),
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
+
+/** What a saved table or picture says of itself. @param {Lab} lab @param {Scene} scene */
+export function captionOf(lab, { trace, step }) {
+  const values = { k: step.iteration + 1, r: trace.iterations, line: step.line.number };
+  const when = lab.t(step.position ? "routing.after_line" : "routing.start", values);
+  return [originOf(lab, trace), when, ...changesOf(lab, trace)].join(" · ");
+}
+
+/** The key of the words for an output: a hidden layer's are not classes. @param {Trace | null} [trace] */
+export const outputKind = (trace) => (trace?.hidden ? "capsule" : "class");

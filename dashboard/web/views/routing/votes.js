@@ -1,6 +1,7 @@
 // @ts-check
 // The winner's votes beside a rival's.
 
+import { addsUp } from "../../maths/support.js";
 import { SHOWN_VOTERS } from "../../maths/trace.js";
 import { h, note, sentence, stack, useLab, useLast } from "../../ui/h.js";
 import { VotePlots } from "../votes/vote-plots.js";
@@ -8,24 +9,23 @@ import { pickPair, sceneOf } from "./subject.js";
 
 const ARROWS = 12;
 
-/** @param {import("./debugger.js").Props} props */
-export function Votes({ trace }) {
+/** A brief one has the pictures alone. @param {import("./subject.js").Props & {brief?: boolean}} props */
+export function Votes({ trace, brief }) {
   const lab = useLab();
-  const scene = sceneOf(lab, trace);
-  const words = scene ? lab.rich(`routing.votes.${sentenceOf(scene)}`) : lab.t("home.empty");
+  const [scene, last] = [sceneOf(lab, trace), useLast(trace)];
   const plots = h(VotePlots, { votes: scene && votesOf(lab, scene), testid: "votes" });
-  return stack(
-    sentence(words, "votes-sentence"),
-    h("div", { class: "halves tall" }, plots),
-    note(lab.rich(`routing.votes.${useLast(trace)?.variance ? "gaussians.hint" : "hint"}`)),
-  );
+  const pictures = h("div", { class: "halves tall" }, plots);
+  if (brief) return pictures;
+  const words = scene ? lab.rich(`routing.votes.${sentenceOf(scene)}`) : lab.t("home.empty");
+  const hint = last && note(lab.rich(`routing.votes.${pictureOf(last)}hint`));
+  return stack(sentence(words, "votes-sentence"), pictures, hint);
 }
 
 /** @param {import("../../state/lab.js").Lab} lab @param {import("./subject.js").Scene} scene
  * @returns {import("../votes/vote-plots.js").Votes} */
 function votesOf(lab, { trace, step, i, j }) {
-  const [winner, runnerUp] = trace.ranked();
-  const shown = trace.strongest.slice(0, trace.variance ? SHOWN_VOTERS : ARROWS);
+  const [winner, runnerUp = winner] = trace.ranked();
+  const shown = trace.strongest.slice(0, trace.rule.measure === "dot" ? ARROWS : SHOWN_VOTERS);
   const isChosen = lab.view.voter !== null;
   return {
     ...{ trace, step, voters: [...new Set([...shown, i])] },
@@ -36,10 +36,23 @@ function votesOf(lab, { trace, step, i, j }) {
   };
 }
 
+/** Each kind of picture has its own words in the catalogue.
+ * @param {import("../../maths/trace.js").Trace} trace */
+const pictureOf = ({ rule, variance }) =>
+  rule.measure === "dot" ? "" : variance ? "gaussians." : "dots.";
+
 /** What the last line did, as far as we know the rule. @param {import("./subject.js").Scene} scene */
-function sentenceOf({ trace: { variance, rule }, step }) {
-  const name = step.position ? (step.line.assigns ?? "v") : "start";
-  if (variance) return `gaussians.${name}`;
-  const isUnknown = (name === "b" && !rule.addsAgreement) || (name === "v" && !rule.squashes);
-  return isUnknown ? `own_${name}` : name;
+function sentenceOf({ trace, step, j }) {
+  const { rule } = trace;
+  if (!step.position) return `${pictureOf(trace)}start`;
+  if (trace.isFaulty(step.line.number)) return "faulty";
+  const name = step.line.assigns;
+  if (!name) return "nothing";
+  if (trace.variance || name === "c") return pictureOf(trace) + name;
+  const isKnown = {
+    b: () => rule.addsAgreement,
+    s: () => rule.measure === "dot" && addsUp(trace, step.s, j),
+    v: () => rule.squashes,
+  };
+  return isKnown[name]() ? name : `own_${name}`;
 }

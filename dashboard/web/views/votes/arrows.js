@@ -1,9 +1,10 @@
 // @ts-check
-// One output's votes as arrows: first as they were cast, then weighted and laid head to tail.
+// One output's votes as arrows, laid head to tail: first as they were cast, and then weighted.
 
-import { chain, fan, weightedVotes } from "../../maths/arrows.js";
+import { chain, weightedVotes } from "../../maths/arrows.js";
 import { fixed } from "../../maths/format.js";
 import { range } from "../../maths/numbers.js";
+import { addsUp } from "../../maths/support.js";
 import { norm } from "../../maths/vectors.js";
 import { h } from "../../ui/h.js";
 import { arrowPath, series } from "../../ui/marks.js";
@@ -27,7 +28,6 @@ const SMALL = 0.22; // of the plot's width: a chain that fits in this is drawn a
 
 /** Each arrow's two ends. @param {Trace} trace @param {number} k @param {number[]} voters @param {number} j */
 function arrowsOf(trace, k, voters, j) {
-  if (k < 0) return fan(voters.map((i) => trace.uHat[i][j])).map((tip) => [[0, 0], tip]);
   const corners = chain(weightedVotes(trace, k, voters, j));
   return corners.slice(1).map((tip, n) => [corners[n], tip]);
 }
@@ -41,37 +41,45 @@ export function arrowAxes(trace, voters, outputs, asCast) {
   const tips = outputs.flatMap((j) =>
     steps.flatMap((k) => arrowsOf(trace, k, voters, j).map(([, tip]) => tip)),
   );
+  const bars = asCast
+    ? []
+    : [...trace.sLengths, ...trace.lengths].flatMap((row) => outputs.map((j) => row[j]));
   // In whole quarters, or the axes would jitter under the pen.
   const rounded = (/** @type {number[]} */ [low, high]) => [
     Math.floor(4 * low) / 4,
     Math.ceil(4 * high) / 4,
   ];
-  const across = rounded(extent([1.2, ...tips.map(([x]) => x)]));
+  const across = rounded(extent([1.2, ...bars, ...tips.map(([x]) => x)]));
   const [low, high] = rounded(extent(tips.map(([, y]) => y)));
   // Room on the left for a label, and beneath for s and v.
   const x = { range: [Math.min(across[0], -0.03 * across[1]), across[1]], title: "vector_length" };
   return {
     x,
-    y: { range: [low - (asCast ? 0 : 0.22 * across[1]), high], ticks: [] },
+    y: { range: [low - (asCast ? 0.1 : 0.22) * across[1], high], ticks: [] },
     square: true,
   };
 }
 
+/** A vote's tooltip. @param {import("../../state/lab.js").Lab} lab @param {Arrows} arrows @param {number} i */
+export function aboutVote({ rich }, { trace, step, j }, i) {
+  const values = { i: trace.voterName(i), length: fixed(norm(trace.uHat[i][j]), 3) };
+  if (step.c < 0) return rich("figures.hover.cast_vote", values);
+  const [b, c] = [trace.b, trace.c].map((each) => fixed(each[step.c][i][j], 4));
+  return rich("figures.hover.vote", { ...values, b, c });
+}
+
 /** @param {import("../../state/lab.js").Lab} lab @param {Frame} frame @param {Arrows} arrows */
-export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent, isMinor, pick }) {
+export function voteArrows(lab, frame, arrows) {
+  const { trace, step, voters, j, colour, accent, isMinor, pick } = arrows;
   const { colours, text } = lab;
   const { x, y, box } = frame;
   const ends = arrowsOf(trace, step.c, voters, j);
 
   /** @param {number} n */
-  function hover(n) {
-    if (n >= voters.length)
-      return text.t("figures.hover.other_votes", { n: trace.inputs - voters.length });
-    const values = { i: voters[n], length: fixed(norm(trace.uHat[voters[n]][j]), 3) };
-    if (step.c < 0) return text.rich("figures.hover.cast_vote", values);
-    const [b, c] = [trace.b, trace.c].map((each) => fixed(each[step.c][voters[n]][j], 4));
-    return text.rich("figures.hover.vote", { ...values, b, c });
-  }
+  const hover = (n) =>
+    n < voters.length
+      ? aboutVote(lab, arrows, voters[n])
+      : text.t("figures.hover.other_votes", { n: trace.inputs - voters.length });
 
   /** @param {(point: number[]) => number[]} place */
   function drawn(place) {
@@ -96,11 +104,22 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
     });
   }
 
-  /** A bar beneath the arrows. @param {"s" | "v"} name @param {number} length @param {number} above */
-  function bar(name, length, above) {
-    if (step[name] !== step.c || step.c < 0) return [];
+  /** The lengths that the debugger has computed from this chain. */
+  function bars() {
+    if (step.c < 0) return bar("s", "cast", ends[ends.length - 1][1][0], 7);
+    // Only where the numbers bear it out may a bar be called a sum, or its squash.
+    const isUsual = trace.rule.squashes && !trace.isFaulty() && addsUp(trace, step.c, j);
+    const plain = isUsual ? "" : "plain_";
+    return [
+      step.s === step.c && bar("s", `${plain}s`, trace.sLengths[step.s][j], 35),
+      step.v === step.c && bar("v", `${plain}v`, trace.lengths[step.v][j], 7),
+    ];
+  }
+
+  /** @param {"s" | "v"} name @param {string} key @param {number} length @param {number} above */
+  function bar(name, key, length, above) {
+    if (!Number.isFinite(length)) return [];
     const level = box.top + box.height - above;
-    const key = trace.rule.squashes ? name : `plain_${name}`;
     const words = text.spans(`figures.arrows.${key}`, { length: fixed(length) });
     const look =
       name === "v"
@@ -136,7 +155,7 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
     const times = Math.floor(
       Math.min(width / (xs[1] - xs[0]), (height - 18) / (ys[1] - ys[0]), 50 * unit) / unit,
     );
-    if (step.c < 0 || unit * xs[1] > SMALL * box.width || times < 2) return [];
+    if (unit * xs[1] > SMALL * box.width || times < 2) return [];
     const middle = [(xs[0] + xs[1]) / 2, (ys[0] + ys[1]) / 2];
     return [
       h("rect", {
@@ -159,8 +178,7 @@ export function voteArrows(lab, frame, { trace, step, voters, j, colour, accent,
   return [
     drawn(([px, py]) => [x(px), y(py)]),
     h("circle", { cx: x(0), cy: y(0), r: 3, fill: colours.text }),
-    ...bar("s", trace.sLengths[step.s]?.[j], 35),
-    ...bar("v", trace.lengths[step.v]?.[j], 7),
+    ...bars(),
     ...enlarged(),
   ];
 }

@@ -1,5 +1,6 @@
 // @ts-check
-// A rule that fits Gaussians has its votes drawn among them. Any other adds them up, as arrows.
+// Where a rule asks whether votes point the same way, they are arrows. Where it asks whether they
+// lie close together, they are dots.
 
 import { h, useLab, useMemo } from "../../ui/h.js";
 import { Plot } from "../../ui/plot.js";
@@ -15,24 +16,26 @@ import { gaussianAxes, voteGaussians } from "./gaussians.js";
  * @param {{votes: Votes | null, testid: string}} props */
 export function VotePlots({ votes, testid }) {
   const lab = useLab();
-  const isGaussian = Boolean(votes?.trace.variance);
+  const asDots = Boolean(votes && votes.trace.rule.measure !== "dot");
   const axes = useMemo(() => {
     if (!votes) return null;
     const { trace, voters, outputs, step } = votes;
-    return (isGaussian ? gaussianAxes : arrowAxes)(trace, voters, outputs, step.c < 0);
+    return (asDots ? gaussianAxes : arrowAxes)(trace, voters, outputs, step.c < 0);
   }, [votes?.trace, `${votes?.voters} ${votes?.outputs} ${votes && votes.step.c < 0}`]);
 
   return ["winner", "rival"].map((side, n) => {
-    const [j = 0, colour] = [votes?.outputs[n], n ? lab.colours.muted : lab.colours.accent];
+    const j = votes?.outputs[n] ?? 0;
+    const colour =
+      !n || votes?.trace.answers().slice(1).includes(j) ? lab.colours.accent : lab.colours.muted;
     const pick = votes?.pick && ((/** @type {number} */ i) => votes.pick?.(i, j));
     /** @type {import("../../ui/plot.js").Figure | null} */
     const figure = votes &&
       axes && {
-        name: isGaussian ? "gaussian" : votes.arrowsName,
+        name: asDots ? (votes.trace.variance ? "gaussian" : "dots") : votes.arrowsName,
         values: { digit: votes.trace.names[j], n: votes.voters.length },
         ...axes,
         draw: (frame) =>
-          (isGaussian ? voteGaussians : voteArrows)(lab, frame, { ...votes, j, colour, pick }),
+          (asDots ? voteGaussians : voteArrows)(lab, frame, { ...votes, j, colour, pick }),
       };
     return h(Plot, { figure, testid: `${testid}-${side}` });
   });
