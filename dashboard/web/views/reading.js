@@ -6,7 +6,7 @@ import { range } from "../maths/numbers.js";
 import { highestFirst, norm } from "../maths/vectors.js";
 import { inked } from "../state/digit.js";
 import { classes, h, useFollow, useLab } from "../ui/h.js";
-import { windowed } from "../ui/picture.js";
+import { hasInput, Input } from "./input.js";
 
 /** @typedef {import("../maths/trace.js").Trace} Trace */
 
@@ -31,7 +31,8 @@ export const answerIn = ({ model, t }, v) =>
 /** @param {{trace: Trace | null, children?: import("../ui/h.js").Children}} props */
 export function Reading({ trace, children }) {
   const { view, can, model, pointed, t, rich } = useLab();
-  const answers = trace?.answers() ?? [];
+  // A hidden layer reads nothing, so it only has its longest capsule named.
+  const answers = trace?.hidden ? [trace.winner] : (trace?.answers() ?? []);
   const names = (/** @type {number[]} */ outputs) => outputs.map((j) => trace?.names[j]);
   const [answer, isMisled] = [names(answers).join(" "), Boolean(trace?.changes.misled.length)];
   const length = answers.map((j) => fixed(trace?.lengths[trace.last][j] ?? 0)).join(", ");
@@ -41,22 +42,24 @@ export function Reading({ trace, children }) {
     ? t("draw.truth", { n: truth.length, name: names(truth).join(t("draw.and")) })
     : trace?.doubt && t(`draw.doubts.${trace.doubt}`);
 
+  const seen = isMisled ? "before_swap" : trace && !trace.image ? "its_input" : "seen";
+  const reads = isMisled ? "after_swap" : trace?.doubt ? "not_sure" : "reads";
   const input = h(
     "div",
     {},
-    h("h3", {}, t(isMisled ? "draw.before_swap" : "draw.seen", { width, height })),
-    windowed(trace, pointed.value, t("draw.input")),
+    h("h3", {}, t(`draw.${seen}`, { width, height })),
+    h(Input, { trace, voter: pointed.value }),
   );
   const size = classes("prediction", answer.length > 3 && "long", answers.length > 1 && "two");
   const detail = trace ? rich("draw.length", { length }) : t("draw.nothing");
   const verdict = h(
     "div",
     { class: classes("verdict", trace?.doubt && "doubted") },
-    h("h3", {}, t(`draw.${isMisled ? "after_swap" : trace?.doubt ? "not_sure" : "reads"}`)),
+    h("h3", {}, t(`draw.${trace?.hidden ? "longest" : reads}`)),
     h("strong", { class: size, testid: "prediction" }, answer),
     h("span", { class: "note", testid: "prediction-detail" }, detail),
     h("span", { class: "note remark", testid: "prediction-remark" }, remark),
     children,
   );
-  return h("div", { class: "seen" }, (can.draw || trace?.image) && input, verdict);
+  return h("div", { class: "seen" }, (can.draw || hasInput(trace)) && input, verdict);
 }
