@@ -12,9 +12,9 @@ from capsule_core.ink.strokes import render_strokes
 
 CANVAS = 72  # pixels
 SCALES = (0.62, 2.2)
-PEN_WIDTHS = (1.2, 3.0)  # pixels at scale 1. A large digit from the same pen has thinner strokes
+PEN_WIDTHS = (0.9, 3.6)  # pixels at scale 1. A large digit from the same pen has thinner strokes
 SHEAR, STRETCH, WOBBLE = 0.12, 0.1, 0.5  # standard deviations; the last is in pixels
-NEIGHBOURS = 0.3  # the chance of one, on each side
+IN_COMPANY, NEIGHBOUR = 0.55, 0.75  # the chance that a digit may have neighbours, then of each
 _CENTRE = 14.5  # of an MNIST digit
 
 
@@ -46,13 +46,14 @@ def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
     places = _on_ink(canvases, parts, random)
 
     columns = (images.amax(2)[:, 0] > 0.3) * (torch.arange(28) + 0.5 - _CENTRE)
+    in_company = uniform(0, 1) < IN_COMPANY
     for side in (-1, 1):
         others = torch.randperm(len(digits), generator=random)
         touching = (side * columns).amax(1) + (-side * columns[others]).amax(1)
-        beside = torch.stack([side * (touching + uniform(0.5, 9)), uniform(-3, 3)], -1)
+        beside = torch.stack([side * (touching + uniform(0, 1).square() * 10 - 0.5), uniform(-3, 3)], -1)
         around = torch.view_as_real(torch.polar(uniform(18, 28), side * uniform(0.6, 2.5)))
         offsets = torch.where(uniform(0, 1)[:, None] < 0.8, beside, around) * scales[:, None]
-        has = uniform(0, 1) < NEIGHBOURS
+        has = in_company & (uniform(0, 1) < NEIGHBOUR)
         if has.any():
             sizes = scales * uniform(0.85, 1.15)
             drawn = _drawn(images[others[has]], (centres + offsets)[has], sizes[has], random)

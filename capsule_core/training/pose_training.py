@@ -35,7 +35,7 @@ HARDEST = 5  # a digit that was misread is drawn up to this many times as often
 
 @dataclass(frozen=True)
 class PoseRecipe:
-    steps: int = 7500
+    steps: int = 10_000
     batch_size: int = 128
     seed: int = 0
 
