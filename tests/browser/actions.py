@@ -19,6 +19,12 @@ def slide(page, testid, value):
     at_rest(page)
 
 
+def choose(page, testid, name, content):
+    """Give a file input these bytes."""
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.get_by_test_id(testid).set_input_files(file)
+
+
 def drag(page, testid, right, down=0, *, lift=True):
     """From the middle of an element, by this many pixels."""
     page.get_by_test_id(testid).hover()

@@ -48,9 +48,8 @@ def test_a_file_opens_before_the_loop_and_steps_through_its_numbers(opened, ship
     assert number(page, "pair-c") == pytest.approx(trace.c[0, 1, i, 7].item(), abs=1e-3)
     weight = page.get_by_test_id("pair-row-0").locator("td").first.get_attribute("title")
     assert float(weight) == pytest.approx(shipped.W[i, 7, 0, 0].item(), rel=1e-3)
-    with page.expect_download() as download:
-        page.locator('.maps [data-testid$="-png"]').first.click()
-    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+    click(page, "teach")
+    assert downloaded(page, "png-maps").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_file_follows_the_browser_and_keeps_its_step_through_a_switch(opened, shipped):
@@ -85,11 +84,15 @@ def test_a_bare_routing_opens(opened):
     assert text(page, "prediction") == "2"
 
 
-def test_the_export_button_saves_the_trace_on_screen(opened, visit):
+def test_an_exported_page_opens_on_the_view_as_it_was_and_names_its_origin(opened, visit):
     app = visit("routing")
+    app.get_by_test_id("model").select_option("overlap")
+    expect(app.locator(".prediction.two")).to_be_visible()
     app.get_by_test_id("iterations").select_option("5")
-    click(app, "tab-export")
+    app.get_by_test_id("output").select_option("3")
+    click(app, "next-iteration", "routing-next", "tab-export")
     page = opened(downloaded(app, "export-html").read_bytes())
-    click(page, "routing-next")
-    assert text(page, "iteration") == "Iteration 1 of 5"
-    assert text(page, "prediction-detail") == text(app, "prediction-detail")
+    assert (text(page, "iteration"), text(page, "votes-name")) == ("Iteration 2 of 5", "overlap")
+    assert page.get_by_test_id("output").input_value() == "3"
+    for testid in ("variables", "prediction", "prediction-detail"):
+        assert text(page, testid) == text(app, testid)

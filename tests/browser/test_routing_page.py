@@ -4,10 +4,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
-from capsule_core import route
+from capsule_core import load_model, route
 from scripts.chromium import at_rest, draw
 from tests.browser.actions import (
     click,
@@ -18,6 +17,7 @@ from tests.browser.actions import (
     numbers,
     pixels,
     plotted,
+    stored_view,
     text,
 )
 
@@ -44,27 +44,41 @@ def point_at(page, testid, across, j):
     return int(i), int(j), float(value)
 
 
-def at_the_end(visit):
+def at_the_end(visit, **size):
     """The routing page, after line 6 of the last iteration."""
-    page = visit("routing")
+    page = visit("routing", **size)
     click(page, *["next-iteration"] * 3, "routing-previous")
     return page
 
 
-def test_a_newcomer_starts_before_the_loop_on_a_picture_and_steps_with_no_request(visit):
+def choose_model(page, name):
+    page.get_by_test_id("model").select_option(name)
+    page.wait_for_function("name => capsuleLab.session.store.view.model === name", arg=name)
+    expect(page.get_by_test_id("iteration")).to_have_text(re.compile("The start|No loop"))
+    at_rest(page)
+
+
+def test_a_newcomer_starts_on_true_pictures_and_steps_with_no_request(visit):
     page, sent = visit("routing"), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.reload()
     at_rest(page)
-    assert text(page, "iteration") == "Before the loop"
+    assert text(page, "iteration") == "The start"
     assert "Press ›" in text(page, "votes-sentence")
-    expect(page.get_by_test_id("votes-winner")).to_be_visible()
+    winner, rival = (plotted(page, f"votes-{side}", "x")[-1] for side in ("winner", "rival"))
+    assert winner > 1.5 * rival
+    assert pixels(page, "heatmap-votes").std() > 0.01
     sent.clear()
-    for tab in ("votes", "pair", "support", "convergence"):
+    for tab in ("votes", "support", "convergence"):
         click(page, f"tab-{tab}", "next-iteration", "routing-previous", "heatmap-c")
     page.get_by_test_id("voter").fill("3")
     expect(page.get_by_test_id("variable-c")).not_to_contain_text("–")
     assert not [frame for frame in sent if '"call"' in str(frame)]
+
+    page.get_by_test_id("voter").fill("")
+    page.get_by_test_id("voter").press_sequentially("5000")
+    expect(page.get_by_test_id("notice")).to_contain_text("from 0 to 1151")
+    expect(page.get_by_test_id("voter")).to_have_value("5000")
 
 
 def test_nothing_is_shown_before_the_debugger_has_computed_it(visit):
@@ -77,14 +91,6 @@ def test_nothing_is_shown_before_the_debugger_has_computed_it(visit):
     expect(page.locator(".tab-panel:visible .series")).to_have_count(0)
     click(page, "routing-next")
     expect(page.locator(".tab-panel:visible .series")).to_have_count(2)
-
-
-def test_a_voter_that_does_not_exist_is_refused_with_the_range(visit):
-    page = visit("routing")
-    page.get_by_test_id("voter").fill("")
-    page.get_by_test_id("voter").press_sequentially("5000")
-    expect(page.get_by_test_id("notice")).to_contain_text("from 0 to 1151")
-    expect(page.get_by_test_id("voter")).to_have_value("5000")
 
 
 def test_the_debugger_steps_by_line_and_by_iteration(visit, shipped):
@@ -120,7 +126,7 @@ def test_the_debugger_steps_by_line_and_by_iteration(visit, shipped):
 
 
 def test_a_click_on_a_heatmap_opens_that_pairs_arithmetic(visit, shipped):
-    page = at_the_end(visit)
+    page = at_the_end(visit, width=1280)
     click(page, "tab-pair")
     trace = shipped.trace(draw_seven(page))
     i, j, value = point_at(page, "heatmap-c", 0.1, 2)
@@ -139,7 +145,9 @@ def test_a_click_on_a_heatmap_opens_that_pairs_arithmetic(visit, shipped):
     assert number(page, "pair-c") == close_to(trace.c[0, 2, i, j])
     assert plotted(page, "pair-history", "y") == close_to(trace.c[0, :, i, j])
 
-    click(page, "arrangement-type", "show-change")
+    assert page.locator(".pair .scrolls").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+    click(page, "map-options", "arrangement-type", "show-change")
     # The strongest agreement is one column in 1152, narrower than a pixel, and must still show.
     strongest = int(trace.agreement[0, 1, :, 7].argmax())
     i, j, value = point_at(page, "heatmap-b", (strongest + 0.5) / 1152, 7)
@@ -166,6 +174,8 @@ def test_votes_support_and_convergence_plot_the_cores_numbers(visit, shipped):
 
     click(page, "tab-support")
     assert f"= {trace.s[0, 0, 7].norm():.3f}" in text(page, "support-sentence")
+    ticks = page.get_by_test_id("support-map").locator(".xtick")
+    expect(ticks).to_have_text(["0", "14", "27"])
     page.get_by_test_id("support-map").locator("circle").nth(1 * 6 + 2).click()
     assert chosen(page)[0] % 36 == 1 * 6 + 2
 
@@ -180,6 +190,7 @@ def test_what_if_changes_the_whole_page_until_it_is_restored(visit, shipped):
     click(page, "tab-whatIf", "routingOff")
     assert variable(page, "c") == [0.1] * 10
     assert variable(page, "v") == close_to(trace.lengths[0, 0])
+    assert plotted(page, "what-if-lengths", "y") == close_to(trace.lengths[0, 2])  # as it ends
 
     click(page, "restore")
     strongest, _ = chosen(page)
@@ -188,6 +199,9 @@ def test_what_if_changes_the_whole_page_until_it_is_restored(visit, shipped):
     votes[0, strongest] = votes[0, 108:144] = votes[0, 8::36] = 0
     assert plotted(page, "what-if-lengths", "y", 1) == close_to(route(votes).lengths[0, 2])
     expect(page.get_by_test_id("what-if-banner")).to_contain_text("Types silenced: 1")
+    strokes = stored_view(page)["source"]
+    click(page, "undo")
+    assert (stored_view(page)["whatIf"]["cells"], stored_view(page)["source"]) == ([], strokes)
     click(page, "pin")
     assert f"at {trace.lengths[0, 2, 7]:.2f}" in text(page, "outcome-pinned")  # as it is
     click(page, f"restore-{strongest}")
@@ -201,37 +215,49 @@ def test_what_if_changes_the_whole_page_until_it_is_restored(visit, shipped):
     expect(page.get_by_test_id("outcome-pinned").locator("b")).to_have_text("7")
 
 
-def test_the_trace_a_table_and_a_figure_download(visit, shipped):
+def test_an_export_holds_what_the_screen_shows_and_names_the_step_and_the_what_if(visit, shipped):
     page = visit("routing")
     trace = shipped.trace(draw_seven(page))
     click(page, "tab-export")
-    np.testing.assert_allclose(
-        np.load(downloaded(page, "export-trace"))["c"], trace.c[0], atol=1e-5
-    )
-    assert len(downloaded(page, "export-couplings").read_text("utf-8").splitlines()) == 1 + 11_520
-    assert "Couplings" in downloaded(page, "heatmap-c-svg").read_text("utf-8")
-    assert Image.open(downloaded(page, "heatmap-c-png")).size == (1800, 1080)
+    saved = np.load(downloaded(page, "export-trace"))
+    np.testing.assert_allclose(saved["c"], trace.c[0], atol=1e-5)
 
-
-def test_an_export_holds_what_the_screen_shows_and_names_the_step_and_the_what_if(visit):
-    page = visit("routing")
-    click(page, "tab-whatIf", "silence-voter", "next-iteration", "arrangement-type", "tab-export")
+    click(page, "tab-whatIf", "silence-voter", "next-iteration", "tab-export")
     i, _ = chosen(page)
-    rows = [
-        *csv.DictReader(downloaded(page, "export-couplings").read_text("utf-8-sig").splitlines())
-    ]
-    assert [float(row["b"]) for row in rows[10 * i : 10 * i + 10]] == pytest.approx(
-        variable(page, "b"), abs=6e-4
-    )
-    assert any(variable(page, "b"))
+    table = downloaded(page, "export-couplings").read_text("utf-8-sig")
+    rows = [*csv.DictReader(table.splitlines())]
+    logits = [float(row["b"]) for row in rows[10 * i : 10 * i + 10]]
+    assert len(rows) == 11_520 and any(logits)
+    assert logits == pytest.approx(variable(page, "b"), abs=6e-4)
 
-    drawing = ElementTree.parse(downloaded(page, "heatmap-b-svg")).getroot()
-    for words in (rows[0]["view"], "".join(drawing.itertext())):
-        assert "Iteration 1 of 3, after line 7 · Voters silenced: 1" in words
-    fills = [rect.get("fill") for rect in drawing.iterfind(".//{*}rect")]
-    reds = [int(fill[4:].split(",")[0]) for fill in fills if fill.startswith("rgb")]
-    on_screen = (255 * pixels(page, "heatmap-b")).round()
-    assert (min(reds), max(reds)) == (on_screen.min(), on_screen.max())
+    click(page, "teach")
+    drawing = "".join(ElementTree.parse(downloaded(page, "svg-maps")).getroot().itertext())
+    assert "Couplings" in drawing
+    for words in (rows[0]["view"], drawing):
+        assert "mnist · Iteration 1 of 3, after line 7 · Voters silenced: 1" in words
+
+
+def test_each_rule_is_shown_by_its_own_lines_and_quantities(visit):
+    page = visit("routing")
+    choose_model(page, "parts-em")
+    expect(page.get_by_test_id("line-4")).to_contain_text("M-step")
+    trace = load_model("parts-em").trace(draw_seven(page))
+    rings = page.get_by_test_id("votes-winner").locator("ellipse")
+    click(page, "routing-next")
+    expect(rings).to_have_count(0)
+    click(page, "routing-next")
+    expect(rings).to_have_count(2)
+    assert "Gaussian" in text(page, "votes-sentence")
+    assert variable(page, "variance") == close_to(trace.variance[0, 0].mean(dim=-1))
+    click(page, *["next-iteration"] * 3)
+    assert "left out" in text(page, "line-6")
+    click(page, *(f"tab-{tab}" for tab in ("pair", "support", "whatIf", "export", "convergence")))
+
+    choose_model(page, "parts-attention")
+    expect(page.get_by_test_id("convergence-sentence")).to_contain_text("no loop")
+    expect(page.get_by_test_id("iterations")).to_have_count(0)
+    click(page, *["routing-next"] * 3)
+    expect(page.get_by_test_id("routing-next")).to_have_attribute("aria-disabled", "true")
 
 
 def test_the_digit_the_step_and_the_selection_follow_the_user(visit, shipped):

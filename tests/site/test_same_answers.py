@@ -149,10 +149,19 @@ def of_rule(name):
     return trace_bytes(replace(Trace.of(routing), rule=replace(routing.rule, name=name)))
 
 
+def of_layer(**origin):
+    routing = route(torch.tensor(VOTES), 2)
+    return trace_bytes(Trace(**vars(routing), layer="middle", hidden=True, answers=2, **origin))
+
+
+NAMES = (tuple("abcdefg"), tuple("hijklmn"))
 FILES = {
     "ours": shown_wrong_parts,
     "gaussians": lambda: trace_bytes(route(torch.tensor(VOTES), 2, "em")),
     "a stranger's rule": lambda: of_rule("mine"),
+    "a hidden layer of words": lambda: of_layer(tokens=(("a", "猫"),) * 2, voter_names=NAMES),
+    "a colour picture": lambda: of_layer(images=torch.linspace(0, 1, 120).view(2, 3, 4, 5)),
+    "a signal": lambda: of_layer(signals=torch.linspace(-1, 1, 36).view(2, 2, 9)),
     "bare": lambda: npz(lambda file, u_hat: np.save(file, u_hat), u_hat=VOTES[0]),
     "half": lambda: npz(np.savez_compressed, u_hat=VOTES.astype("float16")),
     "whole numbers": lambda: npz(u_hat=(VOTES * 3).astype("int64"), class_names=[4, 5, 6]),
@@ -192,6 +201,38 @@ def test_a_file_is_read_as_in_python(page, name):
     last = compare(page, "route", {}, file)["file"]["examples"] - 1
     compare(page, "route", {"example": last, "swapAxes": True}, file)
     compare(page, "route", {"iterations": 5, "whatIf": {"voters": [1]}}, file)
+
+
+def with_one_changed(name, place, value):
+    own = OWN | {name: OWN[name].copy()}
+    own[name][place] = value
+    return own
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        OWN,
+        {"c": OWN["c"]},
+        {name: values.astype("float16") for name, values in OWN.items()},
+        with_one_changed("b", (1, 0, 2, 1), 5),
+        with_one_changed("v", (1, 1, 2, 0), np.nan),
+        OWN | {"c": OWN["c"] * 3 / 7},
+        OWN | {"s": OWN["s"] / 7},
+        OWN | {"v": OWN["s"]},
+    ],
+)
+def test_the_first_fault_of_a_whole_file_is_where_python_finds_it(page, own):
+    file = npz(u_hat=VOTES, **own)
+    replies = from_site(page, "route", {}, file), from_python(open_model(None), "route", {}, file)
+    site, python = (
+        [
+            (each["line"], each["iteration"], each["details"]["example"])
+            for each in reply["findings"]
+        ]
+        for reply in replies
+    )
+    assert site == python[:1]
 
 
 @pytest.mark.parametrize("code", REFUSED)

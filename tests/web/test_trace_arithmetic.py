@@ -11,18 +11,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from torch.nn import functional
 
 from capsule_core import Line, Rule, Trace, render_strokes, route
 from capsule_core.routing.rules import dynamic
-from dashboard.models.trace_numbers import numbers, voters_that_matter
+from dashboard.models.trace_numbers import numbers
 from dashboard.models.wire import Binary
 from tests.conftest import ODD_NAMES
 from tests.web.node import in_node
 
-MODULES = """maths/trace.js maths/steps.js maths/progress.js maths/arrows.js maths/support.js
-maths/gaussians.js maths/tables.js maths/judgement.js
-ui/heatmap.js views/routing/heatmaps.js backends/wire.js"""
+MODULES = """maths/trace.js maths/steps.js maths/arrows.js maths/support.js maths/gaussians.js
+maths/tables.js ui/heatmap.js views/routing/heatmaps.js views/votes/gaussians.js backends/wire.js"""
 VOTES = [[[1.0, 0], [0, 1]], [[1, 0], [0, -1]]]
 # Iteration 1: s = (1, 0), so v = (0.5, 0) and b = (0.5, 0). Iteration 2 starts from that.
 C = 1 / (1 + math.exp(-0.5))
@@ -33,9 +31,9 @@ def routed(votes=VOTES, iterations=2, rule="dynamic"):
     return Trace.of(route(torch.as_tensor(votes, dtype=torch.float32)[None], iterations, rule))
 
 
-def of(trace, expression, voters=None):
+def of(trace, expression, excerpt=False):
     body = f"const t = new Trace(numbers); return {expression}"
-    return in_node(MODULES, body, numbers=numbers(trace, voters))
+    return in_node(MODULES, body, numbers=numbers(trace, excerpt))
 
 
 def close(actual, expected, tolerance=1e-5):
@@ -56,9 +54,9 @@ def test_contributions_are_signed_and_rank_the_voters():
     # s = ½(6, 8) + ½(0, 0) + ½(-3, -4) = (1.5, 2), of length 2.5.
     trace = routed([[[6, 8], [0, 0]], [[0, 0], [0, 0]], [[-3, -4], [0, 0]]], 1)
     every = "t.voters.map(i => [0, 1].map(j => t.contribution(0, i, j)))"
-    found = of(trace, f"[{every}, t.strongest, t.share([0], 0), t.share([0], 1), votersForHalf(t)]")
+    found = of(trace, f"[{every}, t.strongest, t.share([0], 0), t.share([0], 1)]")
     close(found[0], [[5, 0], [0, 0], [-2.5, 0]])
-    assert found[1:] == [[0, 2, 1], pytest.approx(2), 0, 1]
+    assert found[1:] == [[0, 2, 1], pytest.approx(2), 0]
 
 
 def test_agreements_and_contributions_are_torchs_in_every_iteration(noise):
@@ -71,39 +69,9 @@ def test_agreements_and_contributions_are_torchs_in_every_iteration(noise):
 
 
 def test_an_excerpt_is_small_and_says_what_the_whole_trace_says(seven):
-    facts = "[t.strongest.slice(0, 40), t.v.map((_, k) => progress(t, k)), votersForHalf(t)]"
-    voters = voters_that_matter(seven)
-    assert len(voters) < 100
-    assert of(seven, facts, voters) == of(seven, facts)
-
-
-def test_progress_reports_the_growth_of_the_leader():
-    first, second = of(routed(), "[progress(t, 0), progress(t, 1)]")
-    assert (first["outcome"], first["coupling"], first["length"]) == ("even", 0.5, 0.5)
-    assert [second[name] for name in ("outcome", "leader", "rival", "converts")] == [
-        "grew",
-        0,
-        1,
-        2,
-    ]
-    close([second["before"], second["length"], second["coupling"]], [0.5, LENGTH, C])
-
-
-def test_progress_names_the_output_that_lost_the_lead():
-    # Output 0 starts ahead on ten weak votes. Output 1 has one strong vote, which routing doubles.
-    before, later = of(routed([[[0.32], [0]]] * 10 + [[[0], [3]]]), "[t.ranked(0), progress(t, 1)]")
-    assert before == [0, 1]
-    assert (later["outcome"], later["leader"], later["rival"]) == ("overtook", 1, 0)
-
-
-def test_progress_tells_a_steady_leader_from_a_shrinking_one():
-    assert of(routed([[[0.01], [0.005]]]), "progress(t, 1).outcome") == "steady"
-    # Output 0 leads with s = 5 + 1. Its one strong voter agrees more with output 1, and leaves.
-    shrinking = of(routed([*[[[0.002], [0]]] * 5000, [[2], [4.4]]]), "progress(t, 1)")
-    assert (shrinking["outcome"], shrinking["before"]) == (
-        "shrank",
-        pytest.approx(36 / 37, abs=1e-4),
-    )
+    facts = "[t.strongest.slice(0, 40), t.lengths, t.share(t.strongest.slice(0, 40), 7)]"
+    assert of(seven, "t.voters.length", excerpt=True) < 100
+    assert of(seven, facts, excerpt=True) == of(seven, facts)
 
 
 def test_entropy_is_in_bits():
@@ -191,38 +159,28 @@ def test_a_chain_keeps_the_length_of_every_arrow_and_of_every_partial_sum(noise)
     close(corners[5], [noise.s[0, 2, 1].norm(), 0])  # after the arrow for all other voters
 
 
-def test_a_fan_keeps_every_votes_length_and_its_angle_to_their_sum(noise):
-    tips, votes = np.array(of(noise, "fan(t.uHat.map(votes => votes[1]))")), noise.u_hat[0, :, 1]
-    close(np.linalg.norm(tips, axis=1), votes.norm(dim=-1))
-    close(tips[:, 0], votes @ functional.normalize(votes.sum(dim=0), dim=0))
+def test_before_the_loop_the_chain_is_the_votes_as_they_were_cast(seven):
+    for excerpt in (False, True):
+        corners = np.array(of(seven, "chain(weightedVotes(t, -1, [t.strongest[0]], 7))", excerpt))
+        close(corners[-1], [seven.u_hat[0, :, 7].sum(dim=0).norm(), 0], 1e-3)
+
+
+def test_the_other_voters_arrow_is_theirs_even_where_s_is_not_the_sum(noise):
+    mean = replace(noise, s=noise.s / 30)
+    arrows, adds_up = of(mean, "[weightedVotes(t, 0, [0], 1), addsUp(t, 0, 1)]")
+    close(np.sum(arrows, axis=0), noise.s[0, 0, 1])
+    assert (adds_up, of(noise, "addsUp(t, 0, 1)")) == (False, True)
 
 
 def test_silent_votes_leave_finite_numbers_everywhere():
-    figures = """[chain(weightedVotes(t, 1, [0], 0)), fan(t.uHat[0]), t.share([0], 0),
-    likeness(t, 1, 0, 0)]"""
-    assert of(routed(torch.zeros(2, 2, 3)), figures) == [[[0, 0]] * 3, [[0, 0]] * 2, 0, 0]
+    figures = "[chain(weightedVotes(t, 1, [0], 0)), t.share([0], 0), votesMap(t, [0]).rows[0]]"
+    assert of(routed(torch.zeros(2, 2, 3)), figures) == [[[0, 0]] * 3, 0, [0, 0]]
 
 
-def test_a_vote_agrees_by_the_others_and_not_by_its_own_length():
-    trace = routed([[[1, 0], [0, 0]]] * 3 + [[[0, 50], [0, 0]]], 1)
-    assert of(trace, "[likeness(t, 0, 3, 0), agreeing(t, 0, [3], 0)]") == [0, []]
-    assert of(routed(), "[0, 1].map(j => agreeing(t, 0, [0, 1], j))") == [[0, 1], []]
-
-
-@pytest.mark.parametrize(
-    ("votes", "story"),
-    [
-        (VOTES, "clear"),
-        ([[[0.1, 0], [0, 0]]] * 2, "none"),
-        ([[[3, 0], [0, 0]]] * 3 + [[[0, 0], [1, 0]]] * 2, "split"),
-        ([[[3, 0], [0, 0]]] * 3 + [[[0, 0], [2.9, 0]]] * 3, "close"),
-        ([[[2, 0], [1.2, 0]]] * 3, "favoured"),
-        ([[[0], [0.32]]] * 10 + [[[3], [0]]], "overtook"),
-        ([[[3, 0], [0, 0]], [[0, 3], [0, 0]]], "longer"),
-    ],
-)
-def test_the_story_of_two_outputs_follows_their_numbers(votes, story):
-    assert of(routed(votes), "[0, 1].map(k => storyOf(t, k, t.voters, [0, 1]))") == ["even", story]
+def test_the_opening_map_is_strongest_in_the_winners_row(seven):
+    rows = of(seven, "t.strongest.slice(0, 40).map((i, _, all) => votesMap(t, all).rows[i])")
+    first, second = np.sort(np.sum(rows, axis=0))[::-1][:2]
+    assert np.sum(rows, axis=0).argmax() == 7 and first > 1.5 * second
 
 
 def table(trace, name, iteration, line, j=0):
@@ -286,14 +244,22 @@ def test_under_em_contributions_add_up_and_the_ellipse_is_the_gaussians_shadow(n
     close(ellipse["centre"], plane @ mean[1])
 
 
-@pytest.mark.parametrize(
-    ("rule", "facts"),
-    [
-        ("dynamic", [True, True, "even"]),
-        ("attention", [True, False, "first"]),
-        ("em", [False, True, "even"]),
-    ],
-)
-def test_a_page_says_of_a_rule_only_what_holds_for_it(noise, rule, facts):
-    said = "[t.squashes, t.startsEven, progress(t, 0).outcome]"
-    assert of(routed(noise.u_hat[0], 2, rule), said) == facts
+def test_the_axes_of_the_gaussians_just_hold_the_votes(noise):
+    points = "t.voters.map(i => inPlane(planeOf(t, 1), t.uHat[i][1]))"
+    axes, points = of(
+        routed(noise.u_hat[0], 3, "em"), f"[gaussianAxes(t, t.voters, [1]), {points}]"
+    )
+    for axis, values in zip("xy", np.transpose(points), strict=True):
+        low, high = axes[axis]["range"]
+        assert 0 <= values.min() - low < 1 and 0 <= high - values.max() < 1
+
+
+@pytest.mark.parametrize(("rule", "steps"), [("dynamic", 40), ("em", 40), ("attention", 3)])
+def test_only_a_rule_that_loops_has_ten_iterations_to_step_through(noise, rule, steps):
+    assert of(routed(noise.u_hat[0], 10, rule), "lastPosition(t)") == steps
+
+
+def test_the_answer_is_as_many_capsules_as_the_trace_says_and_none_in_a_hidden_layer():
+    trace = routed([[[1.0], [3], [2]]])
+    kinds = (trace, replace(trace, answers=2), replace(trace, hidden=True))
+    assert [of(each, "t.answers()") for each in kinds] == [[1], [1, 2], []]
