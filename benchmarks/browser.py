@@ -130,6 +130,8 @@ def routing(page: Page) -> Timings:
         plot.click(position={"x": 5 + 12 * n, "y": 30})
 
     yield Row("Routing: choosing a pair", 25, HALF), time_input(page, "click", choose)
+    for fold in page.get_by_test_id("map-options").all():  # earlier versions have none
+        fold.click()
     page.get_by_test_id("arrangement-type").click()
     yield Row("Routing: one iteration, all 1152", 25, HALF), iterations()
     page.get_by_test_id("arrangement-strongest").click()

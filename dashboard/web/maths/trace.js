@@ -10,7 +10,7 @@ import { dot, highestFirst, norm, plus, sum } from "./vectors.js";
  * @typedef {import("./vectors.js").Vector} Vector
  * @typedef {import("./image.js").Image} Image
  * @typedef {{types: number, grid: number, size: number, stride: number}} Windows
- * @typedef {{number: number, code: string, comment: string, assigns: string | null,
+ * @typedef {{number: number, code: string, comment: string, assigns: "b" | "c" | "s" | "v" | null,
  *   in_loop: boolean}} Line
  * @typedef {{name: string, lines: Line[], loops: boolean, squashes: boolean,
  *   addsAgreement: boolean, measure: "dot" | "density" | "distance"}} Rule  See rule.py.
@@ -61,7 +61,7 @@ export class Trace {
     /** A rule that does not loop has one iteration, however many were asked for.
      * @param {any[]} iterations */
     const distinct = (iterations) => (this.rule.loops ? iterations : iterations?.slice(0, 1));
-    /** @template T @param {T[]} rows @returns {T[]} */
+    /** @param {any[]} rows */
     const byVoter = (rows) => {
       const all = Array(this.inputs);
       for (const [row, i] of this.voters.entries()) all[i] = rows[row];

@@ -30,7 +30,7 @@ export function Debugger({ trace, brief }) {
 }
 
 /** @param {Props} props */
-function Listing({ trace }) {
+export function Listing({ trace }) {
   const lab = useLab();
   const step = sceneOf(lab, trace)?.step;
   const items = useLast(trace)?.rule.lines.map(({ number, code, comment, assigns, in_loop }) => {
