@@ -24,9 +24,9 @@ SMALLEST_SYMBOL = 8  # pixels
 
 
 class PoseNet(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, gauge_width: int = 192) -> None:
         super().__init__()
-        self.gauge, self.voter = Gauge(128), Voter(320)
+        self.gauge, self.voter = Gauge(gauge_width), Voter(320)
         self.keeps_digits = True
         self.examples: dict[str, tuple[Tensor, ...]] = {}  # of each taught symbol
         self.memory = self._recollected()
@@ -105,7 +105,7 @@ class PoseNet(nn.Module):
     @classmethod
     def from_state(cls, tensors: Mapping[str, Tensor], taught: Mapping[str, Any]) -> Self:
         with torch.device("meta"):  # which leaves the random generator as it is
-            net = cls()
+            net = cls(tensors["gauge.out.weight"].shape[1])
         net.load_state_dict({name: tensors[name].float() for name in net.state_dict()}, assign=True)
         net.eval()
         images = (tensors[f"example.{n}"] for n in itertools.count())
