@@ -71,8 +71,12 @@ def time_clicks(page: Page, *testids: str, pause: int = 30) -> list[float]:
 
 
 def open_page(page: Page, name: str) -> float:
+    link = page.locator('a[data-testid^="stTopNav"]:visible').filter(has_text=name).first
+    if not link.count():
+        page.get_by_test_id("stTopNavSection").click()  # the menu of the other pages
+        link.wait_for()
     start = time.perf_counter()
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.dispatch_event("click")
+    link.dispatch_event("click")
     ready = f'.lab[data-page="{name.lower()}"][data-ready][data-pending="0"]'
     page.wait_for_function("ready => document.querySelector(ready)", arg=ready)
     milliseconds = since(start)
@@ -140,7 +144,7 @@ def routing(page: Page) -> Timings:
 def pose(page: Page) -> Timings:
     open_page(page, "Pose")
     yield Row("Pose: a new sweep", 500), time_clicks(page, "by-spread")
-    yield Row("Pose: choosing a cell", 100), time_clicks(page, "sweep-2-1", "sweep-9-8")
+    yield Row("Pose: choosing a cell", 100), time_clicks(page, "sweep-2-1", "sweep-6-8")
 
 
 def visit(browser: Browser, server: Server) -> Timings:

@@ -50,6 +50,14 @@ def go_to(page, name):
     at_rest(page)
 
 
+def choose_model(page, name):
+    """The page opens anew for another model."""
+    before = page.locator(".lab").element_handle()
+    page.get_by_test_id("model").select_option(name)
+    before.wait_for_element_state("hidden")
+    at_rest(page)
+
+
 def stored_view(page):
     return page.evaluate("({...capsuleLab.session.store.view})")
 
@@ -120,3 +128,9 @@ def downloaded(page, testid):
     with page.expect_download() as download:
         page.get_by_test_id(testid).click()
     return download.value.path()
+
+
+def saved(page, panel, kind):
+    """The file that the Teach menu makes of a panel."""
+    page.get_by_test_id("teach").click()
+    return downloaded(page, f"{kind}-{panel}")

@@ -1,4 +1,5 @@
 import json
+from xml.etree import ElementTree
 
 import pytest
 import torch
@@ -11,9 +12,11 @@ from tests.browser.actions import (
     click,
     drag,
     draw_seven,
+    fits_the_window,
     number,
     numbers,
     pixels,
+    saved,
     slide,
     stored_view,
     text,
@@ -21,32 +24,37 @@ from tests.browser.actions import (
 
 ONE = ((0.5, 0.2), (0.5, 0.8))
 IN_VIEW = [
-    "draw-canvas",
-    "clear",
-    "prediction",
-    "coupling",
-    "routing-previous",
-    "routing-next",
-    "reconstruction",
+    *("draw-canvas", "undo", "redo", "clear", "prediction", "coupling", "to-story"),
+    *("routing-previous", "routing-next", "reconstruction"),
+    *(f"pose-slider-{d}" for d in range(16)),
 ]
 
 
-def link_width(page, rank, j):
-    return page.locator(f'[data-link="{rank}-{j}"]').evaluate(
-        "p => parseFloat(p.style.strokeWidth)"
-    )
+def links(page, read):
+    """Something of each link, by voter and then by class."""
+    paths = page.get_by_test_id("coupling").locator("path")
+    return torch.tensor(paths.evaluate_all(f"paths => paths.map(path => {read})")).view(-1, 10)
 
 
-@pytest.mark.parametrize(("width", "height"), [(1440, 900), (1280, 720)])
-def test_it_opens_on_one_screen_with_a_digit_fully_routed(visit, width, height):
-    page = visit(width=width, height=height)
-    for testid in [*IN_VIEW, *(f"pose-slider-{d}" for d in range(16))]:
+def test_it_opens_on_one_screen_with_a_digit_fully_routed_and_leads_into_the_story(visit):
+    page = visit()
+    for size in ({"width": 1280, "height": 720}, {"width": 1440, "height": 900}):
+        page.set_viewport_size(size)
+        assert fits_the_window(page)
+    for testid in IN_VIEW:
         expect(page.get_by_test_id(testid)).to_be_in_viewport(ratio=1)
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
     assert (text(page, "prediction"), text(page, "iteration")) == ("7", "Iteration 3 of 3")
 
+    page.locator('.couplings var[data-term="c"]').click()
+    expect(page.get_by_role("dialog")).to_contain_text("The share of its vote")
+    page.keyboard.press("Escape")
+    assert text(page, "share") == "1 of the 1152 voters gives half of the support for 7."
+    click(page, "why-half")
+    page.wait_for_selector('.lab[data-page="story"]')
+    assert stored_view(page)["step"] == "support"
 
-def test_the_page_follows_the_pen_before_it_lifts_and_undo_and_clear_work(visit):
+
+def test_the_page_follows_the_pen_before_it_lifts_and_undo_redo_and_clear_work(visit):
     page = visit()
     prediction = page.get_by_test_id("prediction")
     draw(page, ONE, lift=False)
@@ -54,44 +62,34 @@ def test_the_page_follows_the_pen_before_it_lifts_and_undo_and_clear_work(visit)
     page.mouse.up()
 
     click(page, "clear")
-    expect(prediction).to_have_text("")
-    assert text(page, "length-1") == ""
+    assert (text(page, "prediction"), text(page, "length-1")) == ("", "")
     assert not pixels(page, "reconstruction").any()
-    click(page, "undo")
-    expect(prediction).to_have_text("1")
-    click(page, "undo")
-    expect(prediction).to_have_text("7")
-    click(page, "sample-clear-4")
-    expect(prediction).to_have_text("4")
+    for testid, answer in (("undo", "1"), ("undo", "7"), ("redo", "1"), ("sample-clear-4", "4")):
+        click(page, testid)
+        expect(prediction).to_have_text(answer)
     click(page, "sample-hard-0")
     assert max(number(page, f"length-{j}") for j in range(10)) < 0.8
 
 
-def test_the_pen_asks_for_a_decoding_only_once_a_slider_has_moved(visit, shipped):
+def test_a_move_of_the_pen_makes_one_call_and_rewrites_few_links(visit, shipped):
     page, sent = visit(), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.reload()
     at_rest(page)
+    draw(page, SEVEN, lift=False)
+    at_rest(page)
+    before = links(page, "+path.getAttribute('stroke-width')")
+    sent.clear()
+    box = page.get_by_test_id("draw-canvas").bounding_box()
+    page.mouse.move(box["x"] + 0.435 * box["width"], box["y"] + 0.815 * box["height"])
+    at_rest(page)
+    assert [json.loads(frame)["call"] for frame in sent if '"ping"' not in frame] == ["trace"]
+    assert (links(page, "+path.getAttribute('stroke-width')") != before).float().mean() < 0.25
+    page.mouse.up()
+
+    click(page, "clear")
     decoded = shipped.decode(shipped(draw_seven(page)))
     assert_close(pixels(page, "reconstruction"), decoded[0, 0], atol=0.01, rtol=0)
-
-    def decodings():
-        """The labels ask for many at once, and only when the pen rests."""
-        requests = [json.loads(frame)["request"] for frame in sent if '"decode"' in str(frame)]
-        return [request for request in requests if len(request["vectors"]) <= 2]
-
-    assert not decodings()
-    slide(page, "pose-slider-3", 0.2)
-    assert decodings()
-
-
-def test_flat_heatmaps_say_that_their_values_are_even(visit):
-    page = visit()
-    notes = page.locator(".heatmap .remark")
-    expect(notes).to_have_count(0)
-    for _ in range(2):
-        click(page, "routing-previous")
-    expect(notes).to_have_text(["Every one is 0.10", "Every one is 0.00"])
 
 
 def test_a_finger_and_a_pen_draw_on_a_phone(visit):
@@ -132,39 +130,43 @@ def test_an_arrow_key_after_drawing_draws_no_ring_around_the_page(visit):
 
 
 def test_stepping_shows_the_cores_couplings_sharpen(visit, shipped):
-    page = visit()
+    page, voters = visit(), []
     trace = shipped.trace(draw_seven(page))
-    voter = int(text(page, "voter-0"))
-    click(page, "routing-previous")
-    page.keyboard.press("ArrowLeft")
-    sentences, maps = set(), []
-    for k in range(3):
-        assert text(page, "iteration") == f"Iteration {k + 1} of 3"
-        assert link_width(page, 0, 7) == pytest.approx(
-            13 * float(trace.c[0, k, voter, 7]), abs=0.01
-        )
-        assert [number(page, f"length-{j}") for j in range(10)] == pytest.approx(
-            trace.lengths[0, k].tolist(), abs=0.006
-        )
-        assert f"{trace.lengths[0, k, 7]:.2f}" in text(page, "sentence")
-        sentences.add(text(page, "sentence"))
-        maps.append([len(pixels(page, f"heatmap-{name}").unique()) for name in "bc"])
-        page.keyboard.press("ArrowRight")
-    assert len(sentences) == 3
-    assert maps[0] == [1, 1] and min(maps[2]) > 5
-    assert link_width(page, 0, 7) > 13 * 0.5
-    shown = [int(text(page, f"voter-{rank}")) for rank in range(16)]
-    risen = page.locator("path.risen").evaluate_all("paths => paths.map(p => p.dataset.link)")
-    assert (
-        risen == [f"{rank}-7" for rank, i in enumerate(shown) if trace.c[0, 2, i, 7] > 0.12] != []
-    )
-
-    page.get_by_test_id("voter-0").hover()
+    for rank in reversed(range(12)):
+        page.get_by_test_id(f"voter-{rank}").hover()
+        voters.insert(0, int(page.get_by_test_id("tooltip").locator("h3").inner_text().split()[-1]))
     expect(page.get_by_test_id("window")).to_be_visible()
     shown = numbers(page.get_by_test_id("tooltip").locator(".chosen td"))
-    assert shown == pytest.approx(
-        [float(x[0, 2, voter, 7]) for x in (trace.b, trace.c, trace.agreement)], abs=2e-4
+    exact = [float(x[0, 2, voters[0], 7]) for x in (trace.b, trace.c, trace.agreement)]
+    assert shown == pytest.approx(exact, abs=2e-4)
+
+    click(page, "home.numbers", "routing-previous")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".heatmap .remark")).to_have_text(
+        ["Every one is 0.10", "Every one is 0.00"]
     )
+    for k in range(3):
+        assert text(page, "iteration") == f"Iteration {k + 1} of 3"
+        c, lengths = trace.c[0, k, voters], trace.lengths[0, k]
+        assert_close(links(page, "+path.getAttribute('stroke-width')") / 10, c, atol=0.013, rtol=0)
+        assert [number(page, f"length-{j}") for j in range(10)] == pytest.approx(
+            lengths.tolist(), abs=0.006
+        )
+        favoured = links(page, "path.matches('.favoured')")
+        assert favoured.equal((c >= 0.12) & (torch.arange(10) == 7))
+        begins = f"{favoured.sum()} of these voters" if k else "Every voter starts"
+        assert text(page, "sentence").startswith(begins)
+        assert f"{lengths[7]:.2f}" in text(page, "sentence")
+        assert [len(pixels(page, f"heatmap-{name}").unique()) > 5 for name in "bc"] == [k > 0] * 2
+        page.keyboard.press("ArrowRight")
+
+    paths = ElementTree.parse(saved(page, "route", "svg")).iterfind(".//{*}path[@class='favoured']")
+    widths = [float(path.get("stroke-width").removesuffix("px")) / 10 for path in paths]
+    assert widths == pytest.approx(c[favoured].tolist(), abs=0.013)
+
+    click(page, "voter-1")
+    page.wait_for_selector('.lab[data-page="routing"]')
+    assert stored_view(page)["voter"] == voters[1]
 
 
 def test_play_runs_from_the_first_iteration_to_the_last(visit):
@@ -203,6 +205,23 @@ def test_a_slider_changes_the_reconstruction_during_the_drag(visit, shipped):
     )
 
 
+def test_the_sliders_belong_to_one_capsule(visit):
+    page = visit()
+    slider = page.get_by_test_id("pose-slider-3")
+    draw(page, SEVEN[1:])
+    expect(page.get_by_test_id("prediction")).to_have_text("1")
+    slide(page, "pose-slider-3", 0.2)
+    draw(page, SEVEN[:2])
+    expect(page.get_by_test_id("prediction")).to_have_text("7")
+    expect(slider).to_have_value("0")
+
+    slide(page, "pose-slider-3", 0.2)
+    click(page, "output-7")
+    expect(slider).to_have_value("0.2")
+    click(page, "output-2")
+    expect(slider).to_have_value("0")
+
+
 def test_the_drawing_outlives_a_restart_of_the_server_under_a_base_path(visit):
     with Server(base_path="course/caps") as server:
         page = visit(server.url)
@@ -219,39 +238,3 @@ def test_the_drawing_outlives_a_restart_of_the_server_under_a_base_path(visit):
         before = text(page, "sentence")
         page.reload()
         expect(page.get_by_test_id("sentence")).to_have_text(before)
-
-
-def test_the_tour_visits_five_places_and_can_be_skipped(visit):
-    page = visit()
-    click(page, "tour")
-    for _ in range(5):
-        expect(page.locator(".toured")).to_have_count(1)
-        click(page, "tour-next")
-    expect(page.locator(".tour, .toured")).to_have_count(0)
-    click(page, "tour", "tour-skip")
-    expect(page.locator(".tour, .toured")).to_have_count(0)
-
-
-def test_a_symbol_opens_its_glossary_entry(visit):
-    page = visit()
-    page.locator('.couplings var[data-term="c"]').click()
-    expect(page.get_by_role("dialog")).to_contain_text("The share of its vote")
-    page.get_by_role("link", name="The whole glossary").click()
-    expect(page.locator(".lab h1")).to_have_text("Glossary")
-
-
-def test_the_sliders_belong_to_one_capsule(visit):
-    page = visit()
-    slider = page.get_by_test_id("pose-slider-3")
-    draw(page, SEVEN[1:])
-    expect(page.get_by_test_id("prediction")).to_have_text("1")
-    slide(page, "pose-slider-3", 0.2)
-    draw(page, SEVEN[:2])
-    expect(page.get_by_test_id("prediction")).to_have_text("7")
-    expect(slider).to_have_value("0")
-
-    slide(page, "pose-slider-3", 0.2)
-    click(page, "output-7")
-    expect(slider).to_have_value("0.2")
-    click(page, "output-2")
-    expect(slider).to_have_value("0")

@@ -8,17 +8,12 @@ from playwright.sync_api import expect
 
 from capsule_core import CapsNet, CapsNetConfig, load_model
 from capsule_core.data.labelled import Labelled
-from capsule_core.formats.checkpoint import save_model
+from capsule_core.formats.checkpoint import read_notes, save_model
 from capsule_core.formats.survey import save_survey
 from capsule_core.training.evaluation import make_survey
 from dashboard.models.library import open_model
 from scripts.chromium import at_rest
-from tests.browser.actions import click, downloaded, go_to, stored_view, text
-
-
-def choose_model(page, name):
-    page.get_by_test_id("model").select_option(name)
-    expect(page.get_by_test_id("card").get_by_role("heading")).to_have_text(name)
+from tests.browser.actions import choose_model, click, go_to, plotted, saved, stored_view, text
 
 
 def open_first_mistake(page):
@@ -31,12 +26,27 @@ def test_a_mistake_opens_as_it_was_made_and_with_its_true_label(visit):
     page = visit("model")
     plain = stored_view(page)["whatIf"]
     changes = {"whatIf": plain | {"untrained": True}, "iterations": 1}
-    page.evaluate("changes => capsuleLab.session.store.update(changes)", changes)
+    page.evaluate("changes => capsuleLab.session.store.act(changes)", changes)
     open_first_mistake(page)
     survey, view = open_model("mnist").survey, stored_view(page)
     assert (view["whatIf"], view["iterations"]) == (plain, None)
     assert text(page, "prediction") == f"{survey.mistaken_for[0]}"
     assert text(page, "prediction-remark") == f"Its true label is {survey.mistakes.labels[0]}"
+
+    go_to(page, "Home")  # the user's own digit is back
+    assert (text(page, "prediction"), text(page, "prediction-remark")) == ("7", "")
+
+
+def test_back_from_a_mistake_keeps_the_cell_of_the_confusion_matrix(visit):
+    page, counts = visit("model"), open_model("mnist").survey.confusion
+    truth, read = divmod(int((counts - counts.diag().diag()).argmax()), 10)
+    click(page, f"cell-{truth}-{read}")
+    expected = [f"{truth} → {read}"] * int(counts[truth, read])
+    mistakes = page.get_by_test_id("mistakes").get_by_role("button")
+    expect(mistakes).to_have_text(expected)
+    open_first_mistake(page)
+    page.go_back()
+    expect(mistakes).to_have_text(expected)
 
 
 def test_the_overlap_models_mistakes_and_samples_name_both_digits(visit):
@@ -46,7 +56,7 @@ def test_the_overlap_models_mistakes_and_samples_name_both_digits(visit):
     first = page.get_by_test_id("mistakes").get_by_role("button").first
     assert first.get_attribute("title").startswith(f"Labelled {missed} and {other};")
     open_first_mistake(page)
-    assert text(page, "prediction-remark") == f"Its true label is {missed} {other}"
+    assert text(page, "prediction-remark") == f"Its true labels are {missed} and {other}"
 
     click(page, "samples")
     title = page.get_by_test_id("sample-clear-0").get_attribute("title")
@@ -54,16 +64,19 @@ def test_the_overlap_models_mistakes_and_samples_name_both_digits(visit):
     assert {*title.removeprefix("A sample of ").split(" + ")} == {*text(page, "prediction").split()}
 
 
-def test_the_card_names_each_departure_from_the_paper(visit):
+def test_the_card_names_each_departure_from_the_paper_and_folds_its_statistics(visit):
     page = visit("model")
+    expect(page.get_by_test_id("curve-loss")).to_have_count(0)
+    click(page, "model.evidence")
+    losses = [entry.loss for entry in read_notes(open_model("mnist").path).history]
+    assert plotted(page, "curve-loss", "y").tolist() == pytest.approx(losses)
     assert "constant. This departs from the paper" in text(page, "card")
     assert "Vote loss" not in text(page, "card")
     choose_model(page, "parts")
     for words in ("25 voters sees only 12×12 pixels", "Vote loss", "Voter dropout"):
         assert words in text(page, "card")
     choose_model(page, "runs/odd")
-    go_to(page, "Claims")
-    expect(page.get_by_test_id("transformed-cnn")).to_have_text("7")
+    assert "has not been measured" in page.locator('[data-panel="mistakes"]').inner_text()
 
 
 @pytest.fixture
@@ -81,6 +94,6 @@ def model_with_a_bell(workplace):
 def test_a_class_name_stays_text_in_a_saved_chart_whatever_it_holds(visit, model_with_a_bell):
     page = visit("model")
     choose_model(page, model_with_a_bell)
-    words = [*ElementTree.parse(downloaded(page, "confusion-svg")).getroot().itertext()]
+    words = [*ElementTree.parse(saved(page, "mistakes", "svg")).getroot().itertext()]
     assert {"ring\ufffd", "<img>"} <= {*words}
-    assert Image.open(downloaded(page, "confusion-png")).format == "PNG"
+    assert Image.open(saved(page, "mistakes", "png")).format == "PNG"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.chromium import at_rest
-from tests.browser.actions import go_to, stored_view
+from tests.browser.actions import click, go_to, stored_view
 
 
 @pytest.fixture
@@ -30,6 +30,7 @@ def swipe(page, testid, right, down):
 
 def test_a_swipe_that_scrolls_moves_no_slider_and_leaves_no_tooltip(phone):
     page = phone()
+    click(page, "home.numbers")
     for testid in ("pose-slider-3", "heatmap-c", "voter-5"):
         swipe(page, testid, 0, 120)
         expect(page.get_by_test_id("tooltip")).to_be_hidden()
@@ -48,7 +49,7 @@ def test_each_control_is_in_view_with_its_effect(phone):
 
     page = phone()
     in_view(page, "draw-canvas", "prediction")
-    for effect, control in (("heatmap-b", "routing-next"), ("pose-slider-15", "reconstruction")):
+    for effect, control in (("voter-11", "routing-next"), ("pose-slider-15", "reconstruction")):
         page.get_by_test_id(effect).evaluate("element => element.scrollIntoView({block: 'center'})")
         in_view(page, effect, control)
     page = phone("routing")
@@ -57,16 +58,16 @@ def test_each_control_is_in_view_with_its_effect(phone):
         in_view(page, effect, "routing-next")
 
 
-def test_the_menu_closes_after_a_choice(phone):
-    page = phone()
+def test_the_menu_closes_after_a_choice(phone, server):
+    page = phone(server.url)
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_test_id("stSidebarNavLink").filter(has_text="Pose").first.tap()
     page.wait_for_selector('.lab[data-page="pose"]')
     expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
-def test_a_chosen_theme_outlasts_a_reload_on_another_page(visit):
-    page = visit()
+def test_a_chosen_theme_outlasts_a_reload_on_another_page(visit, server):
+    page = visit(server.url)
     page.get_by_role("button", name="Main menu").click()
     page.get_by_role("menuitemradio", name="Dark").click()
     page.keyboard.press("Escape")

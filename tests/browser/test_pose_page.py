@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 import torch
@@ -11,11 +13,13 @@ from capsule_core.analysis.shape import measure
 from dashboard.models.library import open_model
 from scripts.chromium import at_rest, draw
 from tests.browser.actions import (
+    choose_model,
     click,
     downloaded,
     drag,
     draw_seven,
     pixels,
+    saved,
     slide,
     stored_view,
     text,
@@ -27,13 +31,18 @@ def assert_shows(page, testid, image):
     assert_close(pixels(page, testid), image.reshape(28, 28), atol=0.01, rtol=0)
 
 
-def test_a_cell_of_the_sweep_loads_into_the_sliders(visit, shipped):
+def test_a_cell_of_the_sweep_loads_into_the_sliders_and_undo_takes_it_back(visit, shipped):
     page = visit("pose")
     vector = shipped(draw_seven(page))[0, 7]
     labels = [" + ".join(names) for names in names_of_dimensions(shipped, vector, 7)]
     assert [text(page, f"meaning-{d}") for d in range(16)] == labels
 
+    slide(page, "pose-slider-9", 0.1)
     click(page, "sweep-5-1")
+    assert page.get_by_test_id("pose-slider-9").input_value() == "0"
+    click(page, "undo")
+    assert stored_view(page)["offsets"] == [0.1 * (d == 9) for d in range(16)]
+    click(page, "redo")
     moved = vector - 0.2 * torch.eye(16)[5]
     assert page.get_by_test_id("pose-slider-5").input_value() == "-0.2"
     assert_shows(page, "reconstruction", pose.draw(shipped, moved[None], 7))
@@ -48,13 +57,16 @@ def test_a_cell_of_the_sweep_loads_into_the_sliders(visit, shipped):
     assert page.get_by_test_id("pose-slider-2").input_value() == "0.5"
 
 
-def test_the_sweep_is_saved_as_a_sheet_and_a_loop_and_can_follow_the_real_spread(visit):
+def test_the_sweep_folds_its_numbers_is_saved_as_a_loop_and_can_follow_the_real_spread(visit):
     page = visit("pose")
-    assert text(page, "meaning-0") == "thickness"
+    assert "%" not in page.locator(".lab").inner_text()
+    click(page, "pose.effects", "sweep-all")
+    assert text(page, "effects").count("%") == 96
+    assert "0 thickness" in text(page, "effects")
+
     read = "c => [...c.getContext('2d').getImageData(0, 0, 28, 28).data]"
     cell = page.get_by_test_id("sweep-2-4").locator("canvas").evaluate(read)[::4]
-    sheet = np.asarray(Image.open(downloaded(page, "sweep-png")).convert("L"))
-    assert sheet[2 * 84 : 3 * 84 : 3, 90 + 4 * 84 : 90 + 5 * 84 : 3].ravel().tolist() == cell
+    assert len(ElementTree.parse(saved(page, "views", "svg")).findall(".//{*}image")) == 16 * 11
     loop = Image.open(downloaded(page, "sweep-gif"))
     assert (loop.is_animated, loop.n_frames) == (True, 20)
     loop.seek(4)
@@ -85,9 +97,12 @@ def test_a_named_control_moves_the_sliders_and_can_be_fed_back(visit, shipped):
 def test_a_morph_runs_from_the_pinned_drawing_to_the_current_one(visit, shipped):
     page = visit("pose")
     first = shipped(draw_seven(page))
-    click(page, "tab-morph", "pin", "clear")
+    click(page, "tab-morph", "pin")
+    assert "your first stroke starts a new one" in text(page, "morph-sentence")
     draw(page, ((0.3, 0.2), (0.6, 0.2), (0.55, 0.85)))
     at_rest(page)
+    assert len(stored_view(page)["source"]["strokes"]) == 1
+    assert "reads as 7. This morphs its 7 capsule" in text(page, "morph-sentence")
     second = shipped(render_strokes(stored_view(page)["source"]["strokes"])[None])
     for amount, v in ((0, first), (1, second)):
         slide(page, "morph-blend", amount)
@@ -102,25 +117,25 @@ def test_the_input_moves_without_recentring_and_the_length_holds_or_fails(visit,
     shifted = image.roll(2, dims=-1)
     length = float(shipped(shifted)[0, 7].norm())
     assert_shows(page, "moved-input", shifted)
-    assert f"to {length:.2f}. It is the longest" in text(page, "moved-sentence")
+    assert f"to {length:.2f}. The network reads 7" in text(page, "moved-sentence")
     curve = page.get_by_test_id("moved-lengths").locator(".series").first.get_attribute("data-y")
     assert float(curve.split()[10]) == pytest.approx(length, abs=1e-3)
 
     slide(page, "move-rotation", -90)
-    expect(page.get_by_test_id("moved-sentence")).to_contain_text("The longest is")
+    assert "The network reads 7" not in text(page, "moved-sentence")
 
 
-def test_the_first_stroke_after_a_pin_starts_another_digit_as_the_text_says(visit):
+def test_a_morph_of_overlapping_digits_names_both_and_calls_only_a_short_capsule_short(visit):
     page = visit("pose")
-    draw_seven(page)
-    click(page, "tab-morph", "pin")
-    assert "your first stroke starts a new one" in text(page, "morph-sentence")
-    pinned = stored_view(page)["source"]
-    draw(page, ((0.3, 0.2), (0.6, 0.2), (0.55, 0.85)))
-    at_rest(page)
-    view = stored_view(page)
-    assert (view["pinned"], len(view["source"]["strokes"])) == (pinned, 1)
-    assert "morphs your pinned 7" in text(page, "morph-sentence")
+    choose_model(page, "overlap")
+    first, second = text(page, "prediction").split()
+    absent = next(name for name in "012" if name not in (first, second))
+    click(page, "tab-morph", "pin", "samples", "sample-clear-3")
+    for name, is_short in ((first, False), (second, False), (absent, True)):
+        page.get_by_test_id("capsule").select_option(name)
+        at_rest(page)
+        assert f"reads as {first} and {second}." in text(page, "morph-sentence")
+        assert ("short" in text(page, "morph-sentence")) == is_short
 
 
 @pytest.mark.parametrize("path", ["", "pose"])
@@ -140,9 +155,7 @@ def test_one_line_explains_a_short_capsule_and_nothing_moves_for_it(visit, path)
 @pytest.mark.parametrize("model", ["parts", "runs/odd"])
 def test_every_view_works_with_other_models(visit, model):
     page = visit("pose")
-    page.get_by_test_id("model").select_option(model)
-    expect(page.get_by_test_id("model")).to_have_value(model)
-    at_rest(page)
+    choose_model(page, model)
     click(page, "sweep-4-0", "tab-morph", "tab-equivariance")
     slide(page, "move-rotation", 20)
     assert "turned by" in text(page, "moved-sentence")
@@ -153,6 +166,6 @@ def test_every_view_works_with_other_models(visit, model):
 
 def test_on_a_phone_the_decoded_digit_stays_in_view_of_the_last_slider(visit):
     page = visit("pose", width=390, height=740, has_touch=True)
-    for control in ("pose-slider-15", "sweep-15-3"):
+    for control in ("pose-slider-15", "sweep-7-3"):
         page.get_by_test_id(control).tap()
         expect(page.get_by_test_id("reconstruction")).to_be_in_viewport(ratio=1)

@@ -56,6 +56,7 @@ PROGRAMS = {
     ),
     "benchmarks.doubt": ({"NON_DIGITS": 2}, "not sure of"),
     "benchmarks.failover": ({"USERS": 1}, "took their drawings"),
+    "benchmarks.first_screen": ({"PAGES": ("pose",)}, "controls"),
     "benchmarks.network": ({"BATCH": 4, "ROUNDS": (1, 1, 1)}, "A training step"),
     "benchmarks.pictures": (
         {"large_photo": lambda whole=pictures.large_photo: whole().reduce(8)},

@@ -16,7 +16,7 @@ MODULES = "maths/shape.js maths/moves.js maths/meanings.js"
 
 def meanings(decode, vector):
     """What the page finds, with ``decode`` drawing the vectors that it asks for."""
-    ask = "let all; await meaningsOf(vector, async (v) => (all = v).map(() => [0])); return all"
+    ask = "let all; await meaningsOf(vector, async (v) => (all = v).map(() => ({data: [0]}))); return all"
     images = decode(torch.tensor(in_node(MODULES, ask, vector=vector)))
     find = "return meaningsOf(vector, async () => images)"
     return in_node(MODULES, find, vector=vector, images=pictures(images))
@@ -28,7 +28,9 @@ def names_of_dimensions(network, vector, output):
 
 def test_the_browser_measures_ink_as_python_does():
     images = torch.cat([open_model("mnist").survey.clear.images, torch.zeros(1, 1, 28, 28)])
-    found = in_node(MODULES, "return images.map(measure)", images=images.flatten(1))
+    found = in_node(
+        MODULES, "return images.map((ink) => measure(ink, 28))", images=images.flatten(1)
+    )
     assert_close(torch.tensor(found), measure(images), atol=1e-3, rtol=0)
 
 
