@@ -98,15 +98,16 @@ export class Judgement {
    * What these voters' votes for an output come to.
    * - "agree": most of them agree, and the output is long.
    * - "short": most agree, but what they give is too little to make it long.
-   * - "cancel": few agree, and most of their length is lost in their sum.
-   * - "differ": few agree, but they do not cancel, or the rule does not add them up.
+   * - "cancel": hardly any agree, most of their length is lost in their sum, and the output is short.
+   * - "differ": no more than half agree, but they do not cancel, or the rule does not add them up.
    * @param {number[]} voters @param {number} j
    */
   accord(voters, j) {
     const { trace, k } = this;
-    if (2 * this.agreeing(voters, j).length > voters.length)
-      return this.isLong(j) ? "agree" : "short";
-    if (trace.rule.measure !== "dot" || !voters.length) return "differ";
+    const share = this.agreeing(voters, j).length / voters.length;
+    if (share > 0.5) return this.isLong(j) ? "agree" : "short";
+    const mayCancel = share <= 0.25 && trace.rule.measure === "dot" && this.lengths[j] < PRESENT;
+    if (!mayCancel) return "differ";
     const votes = voters.map((i) => scaled(trace.uHat[i][j], trace.weights[k][i][j]));
     const total = votes.reduce((a, b) => plus(a, b));
     return norm(total) < CANCEL * sum(votes.map(norm)) ? "cancel" : "differ";

@@ -1,12 +1,19 @@
 // @ts-check
 // Parts predict the whole, and routing listens to those that agree.
 
+import { Fold } from "../../ui/controls.js";
 import { across, h, note, useLab } from "../../ui/h.js";
 import { Panel } from "../../ui/panel.js";
 import { iterationSteps, Stepper, usePageSteps } from "../../ui/steps.js";
 import { GuessArrows } from "../../views/guesses/arrows.js";
 import { Board } from "../../views/guesses/board.js";
-import { OutlierControls, PoseControls, PreparedCases } from "../../views/guesses/experiments.js";
+import {
+  Donor,
+  HowWeKnow,
+  PoseSliders,
+  PreparedCases,
+  WrongPartButtons,
+} from "../../views/guesses/experiments.js";
 import { useGuesses } from "../../views/guesses/guesses.js";
 import { Sentence } from "../../views/guesses/sentence.js";
 import { Pad } from "../../views/pad/pad.js";
@@ -18,26 +25,46 @@ export const offers = (name) => name.includes("parts");
 
 export default function Agreement() {
   const lab = useLab();
+  const { model, t, rich } = lab;
   const guesses = useGuesses();
   const trace = guesses?.trace ?? null;
   const steps = usePageSteps(iterationSteps(lab, trace));
+
   const pad = h(Pad, { trace, kind: "upright" });
+  const headline = h("div", { class: "headline" }, h(Sentence, { guesses }), h(Stepper, { steps }));
   const board = [
-    h("div", { class: "headline" }, h(Sentence, { guesses }), h(Stepper, { steps })),
-    h(Board, { guesses }),
+    headline,
+    h(Board, { guesses, swaps: true }),
+    !model.hasVoteLoss && note(t("agreement.untaught")),
   ];
-  const hint = trace?.variance ? "routing.votes.gaussians.hint" : "agreement.arrows_hint";
-  const arrows = [across(h(GuessArrows, { guesses })), note(lab.rich(hint))];
-  const outlier = [
-    h(OutlierControls, { guesses }),
-    note(lab.t(`agreement.${lab.model.hasVoteLoss ? "taught" : "untaught"}`)),
+  const wrongParts = h(WrongPartButtons, { guesses }, h(Donor, { guesses }));
+  const isSummed = (model.rule?.measure ?? "dot") === "dot";
+  const hint = isSummed ? "agreement.arrows_hint" : "routing.votes.gaussians.hint";
+  const arrows = [across(h(GuessArrows, { guesses })), note(rich(hint))];
+
+  /** @param {string} name @param {import("../../ui/h.js").Children} controls */
+  const experiment = (name, controls) =>
+    h("div", { class: `experiment ${name}-experiment` }, h("h3", {}, t(`agreement.${name}.title`)), controls);
+  const [pose, cases] = [
+    experiment("pose", h(PoseSliders)),
+    model.agreement && experiment("cases", h(PreparedCases)),
   ];
+  const experiments = [
+    h("div", { class: "experiments" }, experiment("outlier", wrongParts), pose, cases),
+    h(HowWeKnow),
+  ];
+  /** @param {string} name @param {import("../../ui/h.js").Children} content */
+  const fold = (name, content) =>
+    h(Fold, { name: `agreement.${name}`, title: t(`agreement.folds.${name}`) }, content);
+
+  // A panel that is shown alone has nothing folded away, and brings the picture that it acts on.
+  const isAlone = Boolean(lab.alone.value);
   return h(
     "div",
     { class: "workbench agreement" },
-    h(Panel, { name: "digit", isStill: true }, pad, h(PreparedCases), h(PoseControls)),
+    h(Panel, { name: "digit", isStill: true }, pad, isAlone && [cases, pose]),
     h(Panel, { name: "guesses", needs: pad }, board),
-    h(Panel, { name: "arrows", needs: pad }, arrows),
-    h(Panel, { name: "outlier", isStill: true, needs: outlier }, lab.alone.value ? board : outlier),
+    h(Panel, { name: "outlier" }, isAlone ? [board, wrongParts] : fold("experiments", experiments)),
+    h(Panel, { name: "arrows", needs: pad }, isAlone ? [headline, arrows] : fold("arrows", arrows)),
   );
 }

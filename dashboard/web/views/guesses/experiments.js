@@ -1,28 +1,22 @@
 // @ts-check
-// Things to try: prepared digits, a change of pose, and wrong parts. Each says what was measured.
+// Things to try: wrong parts, a change of pose, and prepared digits; and what was measured of them.
 
 import { percent, signed, whole } from "../../maths/format.js";
 import { prepare } from "../../state/digit.js";
 import { release } from "../../state/knobs.js";
 import { MAX_WRONG_PARTS } from "../../state/view.js";
-import { button, KnobSlider, labelled, select } from "../../ui/controls.js";
+import { button, folded, KnobSlider, select } from "../../ui/controls.js";
 import { across, h, note, row, useLab } from "../../ui/h.js";
 import { Picture } from "../../ui/picture.js";
 import { controlsOf, sampleOf, TURNED } from "./guesses.js";
 
+/** @typedef {{guesses: import("./guesses.js").Guesses | null}} Props */
+
 const CASES = ["clear", "ambiguous", "scrambled", "overturned"];
-
-/** The smallest, rounded down. @param {number[]} shares */
-const atLeast = (shares) => percent(Math.floor(1000 * Math.min(...shares)) / 1000, 1);
-
-/** @param {string} title @param {...import("../../ui/h.js").Children} content */
-const experiment = (title, ...content) =>
-  h("div", { class: "experiment" }, h("h3", {}, title), ...content);
 
 export function PreparedCases() {
   const lab = useLab();
-  const { cases } = lab.model.agreement ?? {};
-  if (!cases) return null;
+  const cases = lab.model.agreement?.cases ?? {};
   const buttons = CASES.filter((name) => name in cases).map((name) => {
     const { pixels } = cases[name];
     const words = h("span", { class: "note" }, lab.t(`agreement.cases.${name}`));
@@ -33,32 +27,24 @@ export function PreparedCases() {
       "aria-pressed": lab.view.prepared?.source.pixels === pixels,
     });
   });
-  return experiment(lab.t("agreement.cases.title"), h("div", { class: "cases" }, buttons));
+  return h("div", { class: "prepared-cases" }, buttons);
 }
 
-export function PoseControls() {
+export function PoseSliders() {
   const lab = useLab();
-  const { t } = lab;
   const { shear, thickness } = controlsOf(lab);
-  const measured = lab.model.agreement;
-  const share = measured && atLeast(Object.values(measured.equivariance));
   const inPixels = (/** @type {number} */ pixels) => signed(pixels, 1);
-  return experiment(
-    t("agreement.pose.title"),
-    across(
-      h(KnobSlider, { knob: shear, label: t("agreement.pose.slant"), format: signed }),
-      h(KnobSlider, { knob: thickness, label: t("agreement.pose.thickness"), format: inPixels }),
-    ),
-    share && note(t("agreement.pose.measured", { share })),
+  return across(
+    h(KnobSlider, { knob: shear, label: lab.t("agreement.pose.slant"), format: signed }),
+    h(KnobSlider, { knob: thickness, label: lab.t("agreement.pose.thickness"), format: inPixels }),
   );
 }
 
-/** @param {{guesses: import("./guesses.js").Guesses | null}} props */
-export function OutlierControls({ guesses }) {
+/** The children join the buttons. @param {Props & {children?: import("../../ui/h.js").Children}} props */
+export function WrongPartButtons({ guesses, children }) {
   const lab = useLab();
   const { view, act, t } = lab;
-  const { shear, thickness, donor } = controlsOf(lab);
-
+  const { shear, thickness } = controlsOf(lab);
   // The strongest voter that still has its own part; those on the board come first.
   const strongest = guesses?.sound.strongest ?? [];
   const onBoard = strongest.filter((i) => guesses?.voters.includes(i));
@@ -69,33 +55,50 @@ export function OutlierControls({ guesses }) {
     act({ wrongParts: [] });
     release(lab, [shear, thickness]);
   }
-  /** @type {[number, string][]} */
+  const isAsItWas = !view.wrongParts.length && !shear.get() && !thickness.get();
+  return row(
+    button(t("agreement.outlier.more"), mislead, { testid: "mislead", dimmed: next === undefined }),
+    children,
+    button(t("agreement.outlier.reset"), reset, { testid: "agreement-reset", dimmed: isAsItWas }),
+  );
+}
+
+/** Where wrong parts come from. @param {Props} props */
+export function Donor({ guesses }) {
+  const lab = useLab();
+  const { t } = lab;
+  const { donor } = controlsOf(lab);
+  /** @type {[number | null, string][]} */
   const donors = lab.model.names.flatMap((name, j) =>
     sampleOf(lab, j) ? [[j, t("agreement.outlier.from", { name })]] : [],
   );
-  donors.unshift([TURNED, t("agreement.outlier.turned")]);
-  const [kind, from] = [t("agreement.outlier.kind"), guesses?.donor ?? TURNED];
+  donors.unshift([null, t("agreement.outlier.unlike")], [TURNED, t("agreement.outlier.turned")]);
+  const isKnown = donor.isSet() || guesses?.trace.changes.misled.length;
+  const chosen = isKnown ? (guesses?.donor ?? donor.get()) : null;
+  const choose = (/** @type {number | null} */ j) =>
+    j === null ? release(lab, [donor]) : donor.set(j);
+  return select(t("agreement.outlier.kind"), donors, chosen, choose, { testid: "donor" });
+}
 
-  const measured = lab.model.agreement;
-  const effects = measured && Object.values(measured.one_wrong_part);
-  const values = effects && {
+/** The smallest, rounded down. @param {number[]} shares */
+const atLeast = (shares) => percent(Math.floor(1000 * Math.min(...shares)) / 1000, 1);
+
+/** What the ticks mean, and how the experiments went on validation digits. */
+export function HowWeKnow() {
+  const { model, t } = useLab();
+  const measured = model.agreement;
+  const effects = Object.values(measured?.one_wrong_part ?? {});
+  const values = measured && {
     digits: whole(measured.digits),
     fell: atLeast(effects.map(({ fell }) => fell)),
     held: atLeast(effects.map(({ held }) => held)),
     n: measured.many_wrong_parts.gives_way_at,
+    share: atLeast(Object.values(measured.equivariance)),
   };
-  const isAsItWas = !view.wrongParts.length && !shear.get() && !thickness.get();
-  return experiment(
-    t("agreement.outlier.title"),
-    note(t("agreement.outlier.hint")),
-    labelled(kind, select(kind, donors, from, donor.set, { testid: "donor" })),
-    row(
-      button(t("agreement.outlier.more"), mislead, {
-        testid: "mislead",
-        dimmed: next === undefined,
-      }),
-      button(t("home.reset"), reset, { testid: "agreement-reset", dimmed: isAsItWas }),
-    ),
-    values && note(t("agreement.outlier.measured", values)),
+  return folded(
+    t("agreement.how.title"),
+    note(t(`agreement.how.${model.rule?.measure ?? "dot"}`)),
+    values && [note(t("agreement.how.outlier", values)), note(t("agreement.how.pose", values))],
+    model.hasVoteLoss && note(t("agreement.how.taught")),
   );
 }

@@ -1,8 +1,9 @@
 // @ts-check
 // What the page shows: the digit's strongest parts, and the whole digit that each predicts.
 
+import { cast, shownOf } from "../../maths/board.js";
 import { imageOf, levelAt } from "../../maths/image.js";
-import { CONTENDS, rivalOf } from "../../maths/judgement.js";
+import { rivalOf } from "../../maths/judgement.js";
 import { range } from "../../maths/numbers.js";
 import { same } from "../../maths/same.js";
 import { partOf } from "../../maths/trace.js";
@@ -14,16 +15,12 @@ import { useFollow, useLab, useRef } from "../../ui/h.js";
 /**
  * @typedef {import("../../state/lab.js").Lab} Lab
  * @typedef {import("../../maths/trace.js").Trace} Trace
- * @typedef {object} Guesses
- * @property {Trace} trace
- * @property {Trace} sound  The same with no wrong part.
- * @property {number[]} voters  In reading order.
- * @property {number[]} outputs  The digit's own winner, and the rival.
- * @property {number} donor  The class that wrong parts come from, or TURNED.
- * @property {import("../../maths/image.js").Image[][]} decoded  By output: each voter's guess, then each iteration's v.
+ * @typedef {import("../../maths/board.js").Board & {donor: number,
+ *   decoded: import("../../maths/image.js").Image[][]}} Guesses
+ *   `donor` is the class that wrong parts come from, or TURNED. `decoded` holds, by output, each
+ *   voter's guess and then each iteration's v.
  */
 
-export const SHOWN_PARTS = 8;
 export const TURNED = -1;
 
 /** @param {Lab} lab */
@@ -73,10 +70,8 @@ export function useGuesses() {
   return useFollow(request, async ({ source, change, wrong, from, rival }) => {
     if (!kept.current || !same(kept.current.source, source))
       kept.current = { source, trace: await backend.trace({ source, guesses: true }) };
-    // The parts are chosen on the digit as it is, so that each keeps its place through any change.
     const own = kept.current.trace;
-    const voters = own.strongest.slice(0, SHOWN_PARTS).sort((a, b) => a - b);
-    const donated = from ?? unlike(lab, own);
+    const donated = from ?? (wrong.length ? unlike(lab, own) : TURNED);
     const pixels = sampleOf(lab, donated);
     const wrongParts = wrong.map((voter) => ({ voter, source: pixels ? { pixels } : null }));
     const [sound, misled] = await Promise.all([
@@ -84,12 +79,7 @@ export function useGuesses() {
       wrong.length > 0 && backend.trace({ source, change, wrongParts }),
     ]);
     const trace = misled || sound;
-
-    const isValid = rival !== null && rival !== own.winner && rival < own.names.length;
-    // The rival stays the same until another class is clearly longer.
-    const contender = rivalOf(trace, own.winner);
-    const contends = trace.lengths[trace.last][contender] >= CONTENDS || contender === trace.winner;
-    const outputs = [own.winner, isValid ? rival : contends ? contender : rivalOf(own, own.winner)];
+    const { voters, outputs } = cast(own, trace, rival);
     const decoded = await decode(lab, lab.model.name, trace, voters, outputs);
     return { trace, sound, voters, outputs, donor: pixels ? donated : TURNED, decoded };
   });
@@ -107,10 +97,8 @@ export async function guessesOf(lab, source, model) {
     const part = partOf(trace, i);
     return overImage(lab, (x, y) => part(x, y) ?? 0);
   }
-  const voters = highestFirst(trace.voters, ink)
-    .slice(0, SHOWN_PARTS)
-    .sort((a, b) => a - b);
-  const outputs = trace.ranked().slice(0, 2);
+  const voters = shownOf(highestFirst(trace.voters, ink));
+  const outputs = [trace.winner, rivalOf(trace, trace.winner)];
   const decoded = await decode(lab, model, trace, voters, outputs);
   return { trace, sound: trace, voters, outputs, donor: TURNED, decoded };
 }
