@@ -43,12 +43,14 @@ RECIPE = replace(
     pen_share=0,
 )
 
+RuleName = Literal["dynamic", "attention", "em"]  # a link holds an index into these
+
 
 @dataclass(frozen=True)
 class Choices:
     """The limits are on what a page may send. pages/train/choices.js offers a few values."""
 
-    rule: Literal["dynamic", "attention", "em"] = "dynamic"
+    rule: RuleName = "dynamic"
     iterations: Annotated[int, Field(ge=1, le=5)] = 3
     rate: Annotated[float, Field(ge=1e-4, le=0.1)] = RECIPE.w_rate  # on W
     reconstructs: bool = True

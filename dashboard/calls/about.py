@@ -1,11 +1,15 @@
 """What a page must know about a model before it can lay itself out, and the model's W."""
 
+from typing import get_args
+
 import torch
 from torch import Tensor
 
 from capsule_core.data.labelled import Labelled
 from capsule_core.experiments import shipped
 from capsule_core.formats.checkpoint import read_notes
+from capsule_core.routing.rule import find_rule
+from capsule_core.training.playground import RuleName
 from dashboard.calls.call import Call, Reply
 from dashboard.models.library import Model, offered
 from dashboard.models.own_model import OwnModel, own_model
@@ -39,6 +43,8 @@ def description(model: Model | OwnModel) -> Reply:
         "windows": sample.windows if is_ours else None,
         "capsules": sample.u_hat.shape[1],
         "iterations": sample.iterations,
+        "rule": sample.rule.description(),
+        "trainableRules": {name: {"loops": find_rule(name).loops} for name in get_args(RuleName)},
         "hasParts": has_parts,
         "hasVoteLoss": bool(recipe and recipe.decoded_votes),
         "loops": sample.rule.loops and sample.iterations > 1,

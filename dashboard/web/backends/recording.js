@@ -28,6 +28,7 @@ export function recordedModel({ examples: [first] }, name) {
     windows: first.windows,
     capsules: first.inputs,
     iterations: first.v.length,
+    rule: first.rule,
     hasParts: false,
     digits: first.answers,
     clear: [],

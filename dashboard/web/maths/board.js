@@ -138,3 +138,12 @@ export function claimsOfTraining({ trace, voters, outputs: [j] }, step) {
     [now.isRouted ? "share" : "unrouted", values],
   ];
 }
+
+/** What the Rules page says of the winner's row. The keys are under `compare.says`.
+ * @param {Board} board @param {number} k @returns {Claim} */
+export function claimOfRule({ trace, voters, outputs: [j] }, k) {
+  const now = judge(trace, k);
+  const other = now.ranked.find((each) => each !== j) ?? j;
+  const theirs = { other: trace.names[other], other_length: fixed(now.lengths[other]) };
+  return [now.leader === j ? "ahead" : "behind", { ...valuesOf(now, voters, j), ...theirs }];
+}

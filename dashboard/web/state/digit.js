@@ -54,12 +54,12 @@ export const prepare = (lab, next, alongside) =>
  * @param {Lab} lab @param {string} name
  */
 export function withModel({ model, view }, name) {
-  const { knobs, routingTab, poseTab, picture, curves, step } = view;
+  const { knobs, routingTab, poseTab, picture, comparedRun, step } = view;
   const samples = [...model.clear, ...model.hard].map(({ pixels }) => pixels);
   const [source, pinned] = [view.source, view.pinned].map((digit) =>
     samples.includes(digit?.pixels ?? "") ? null : digit,
   );
-  const kept = { source, pinned, knobs, routingTab, poseTab, picture, curves, step };
+  const kept = { source, pinned, knobs, routingTab, poseTab, picture, comparedRun, step };
   return { ...defaults(), ...kept, model: name };
 }
 

@@ -63,6 +63,19 @@ const whatIf = record({
 const change = record(
   Object.fromEntries(Object.entries(CHANGE_RANGES).map(([axis, ends]) => [axis, number(...ends)])),
 );
+/** @type {(tests: Record<string, Test>) => Test} */
+const complete = (tests) => (value) =>
+  record(tests)(value) && Object.keys(value).length === Object.keys(tests).length;
+const run = complete({
+  choices: complete({
+    ...{ rule: text, iterations: index, rate: anyNumber, images: index, seed: index },
+    ...{ reconstructs: flag, draws: flag },
+  }),
+  frames: list(
+    complete({ step: index, loss: anyNumber, accuracy: anyNumber, coupling: anyNumber }),
+    100,
+  ),
+});
 
 /**
  * A field with no test stays out of links and of storage.
@@ -82,7 +95,7 @@ const FIELDS = {
   /** A page's prepared case, which stands in for the source on that page alone. */
   prepared: field(
     /** @type {{page: string, source: Source} | null} */ (null),
-    (value) => record({ page: text, source })(value) && Object.keys(value).length === 2,
+    complete({ page: text, source }),
   ),
   /** The source's true classes, where it is a labelled image. */
   truth: field(/** @type {number[]} */ ([]), list(index, 2)),
@@ -137,12 +150,12 @@ const FIELDS = {
     list(anyNumber, 2100)(Object.values(value)),
   ),
 
-  /** The Train page's frames: those of this run that have been seen, and the last run's. */
-  curves: field({
-    of: "",
-    seen: /** @type {import("../backends/calls.js").Frame[]} */ ([]),
-    before: /** @type {{of: string, seen: import("../backends/calls.js").Frame[]} | null} */ (null),
-  }),
+  /** The earlier run whose curves the Train page draws in grey. */
+  comparedRun: field(
+    /** @type {{choices: Record<string, string | number | boolean>,
+     *   frames: Omit<import("../backends/calls.js").Frame, "model">[]} | null} */ (null),
+    run,
+  ),
   /** The last picture that was opened, with the steps that cleaned it. */
   picture: field(
     /** @type {{name: string, pixels: string, steps: {name: string, url: string}[]} | null} */ (

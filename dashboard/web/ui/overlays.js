@@ -57,7 +57,10 @@ export function showTooltip({ tooltip }, content, { x, y } = { x: 0, y: 0 }) {
  * @param {Lab} lab @param {(event: PointerEvent) => Children} content */
 export function explained(lab, content) {
   const here = (/** @type {PointerEvent} */ event) => showTooltip(lab, content(event), event);
-  return { onpointermove: here, onpointerdown: here, onmouseleave: () => showTooltip(lab, null) };
+  // Not "mouseleave": a tap sends one to what was tapped before, after the new tooltip has opened.
+  const onpointerleave = (/** @type {PointerEvent} */ { pointerType }) =>
+    pointerType !== "touch" && showTooltip(lab, null);
+  return { onpointermove: here, onpointerdown: here, onpointerleave };
 }
 
 export function Tooltip() {

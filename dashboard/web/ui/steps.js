@@ -54,8 +54,9 @@ export function iterationSteps(lab, trace) {
   };
 }
 
-/** Plays from here to the end, or from the start if this is the end. @param {{steps: Steps}} props */
-export function PlayButton({ steps }) {
+/** Plays from here to the end, or from the start if this is the end.
+ * @param {{steps: Steps, testid?: string}} props */
+export function PlayButton({ steps, testid = "routing-play" }) {
   const { isPlaying, t } = useLab();
   const latest = useRef(steps);
   latest.current = steps;
@@ -75,7 +76,7 @@ export function PlayButton({ steps }) {
     if (steps.position === steps.last) steps.go(0);
     else advance();
   }
-  const look = { class: "primary play", testid: "routing-play", "aria-pressed": isPlaying.value };
+  const look = { class: "primary play", testid, "aria-pressed": isPlaying.value };
   return button(t(isPlaying.value ? "home.pause" : "home.play"), toggle, look);
 }
 

@@ -38,13 +38,18 @@ export default function Agreement() {
     !model.hasVoteLoss && note(t("agreement.untaught")),
   ];
   const wrongParts = h(WrongPartButtons, { guesses }, h(Donor, { guesses }));
-  const isSummed = (model.rule?.measure ?? "dot") === "dot";
+  const isSummed = model.rule.measure === "dot";
   const hint = isSummed ? "agreement.arrows_hint" : "routing.votes.gaussians.hint";
   const arrows = [across(h(GuessArrows, { guesses })), note(rich(hint))];
 
   /** @param {string} name @param {import("../../ui/h.js").Children} controls */
   const experiment = (name, controls) =>
-    h("div", { class: `experiment ${name}-experiment` }, h("h3", {}, t(`agreement.${name}.title`)), controls);
+    h(
+      "div",
+      { class: `experiment ${name}-experiment` },
+      h("h3", {}, t(`agreement.${name}.title`)),
+      controls,
+    );
   const [pose, cases] = [
     experiment("pose", h(PoseSliders)),
     model.agreement && experiment("cases", h(PreparedCases)),

@@ -1,101 +1,63 @@
 // @ts-check
 // What one rule makes of the digit: its answer, its parts' guesses, and its votes.
 
-import { inked } from "../../state/digit.js";
-import { range } from "../../maths/numbers.js";
-import { attr, fill, h } from "../../ui/h.js";
-import { follow } from "../../state/follow.js";
+import { claimOfRule, marksOf, SHOWN_PARTS } from "../../maths/board.js";
 import { fixed, percent } from "../../maths/format.js";
-import { withModel } from "../../hosts/frame/header.js";
-import { pageLink } from "../../ui/page-link.js";
-import { paint, picture } from "../../ui/picture.js";
-import { plot } from "../../ui/plot.js";
-import { voteFigures } from "../../views/votes/vote-plots.js";
-import { SHOWN_PARTS } from "../../views/guesses/guesses.js";
-import { paintConsensus, paintGuess } from "../../views/guesses/pictures.js";
+import { range } from "../../maths/numbers.js";
+import { chosenIteration, inked, withModel } from "../../state/digit.js";
+import { grow, h, note, row, useLab, useMemo } from "../../ui/h.js";
+import { PageLink } from "../../ui/page-link.js";
+import { Picture } from "../../ui/picture.js";
+import { GuessArrows } from "../../views/guesses/arrows.js";
+import { ofPart, tick } from "../../views/guesses/board.js";
+import { picturesOf } from "../../views/guesses/pictures.js";
+import { said } from "../../views/guesses/sentence.js";
 
-/**
- * @param {import("../../state/lab.js").Lab} lab
- * @param {{rule: string, model: string, iteration: () => number, point: (i: number | null) => void,
- *   latest: () => import("../../views/guesses/guesses.js").Guesses | null}} of
- */
-export function column(lab, { rule, model, latest, iteration, point }) {
-  const { t, rich, ruleName } = lab.text;
-  const whole = picture(t("agreement.together"), null, `consensus-${rule}`);
-  const answer = h("strong", { testid: `answer-${rule}` });
-  const lengths = h("span", { class: "note", testid: `lengths-${rule}` });
+/** All of it is about the digit that wins in the end, even while another leads.
+ * @param {{model: import("../../backends/calls.js").Model,
+ *   guesses: import("../../views/guesses/guesses.js").Guesses | null}} props */
+export function Column({ model, guesses }) {
+  const lab = useLab();
+  const { t, rich, text } = lab;
+  const { name: rule, measure, loops } = model.rule;
+  const k = guesses ? chosenIteration(lab, guesses.trace) : 0;
+  const pictures = useMemo(() => guesses && picturesOf(lab, guesses), [guesses]);
+  const marks = guesses && marksOf(guesses, k)[0];
+
   const tiles = range(SHOWN_PARTS).map((slot) => {
-    const [canvas, share] = [
-      picture(""),
-      h("span", { class: "share", testid: `c-${rule}-${slot}` }),
-    ];
-    const onpointerenter = () => point(latest()?.voters[slot] ?? null);
-    const element = h("div", { onpointerenter, onmouseleave: () => point(null) }, canvas, share);
-    return { canvas, share, element };
+    const c = marks?.couplings[slot];
+    const share = { class: "share", style: `--c:${c ?? 0}`, testid: `c-${rule}-${slot}` };
+    return h(
+      "div",
+      ofPart(lab, guesses, k, slot),
+      h(Picture, { image: pictures?.guesses[0][slot] }),
+      tick(marks?.verdicts[slot]),
+      h("span", share, c !== undefined && fixed(c)),
+    );
   });
-  const plots = ["winner", "rival"].map((side) => plot(lab, `${rule}-${side}`));
-
-  lab.store.watch(
-    () => ({ now: latest(), wanted: iteration() }),
-    ({ now, wanted }) => {
-      if (!now) {
-        for (const canvas of [whole, ...tiles.map((tile) => tile.canvas)]) paint(canvas, null);
-        for (const text of [answer, lengths]) fill(text);
-        for (const { share } of tiles) fill(attr(share, { style: null }));
-        for (const { show } of plots) show(null);
-        return;
-      }
-      const { trace, voters, outputs } = now;
-      const [k, [j]] = [Math.min(wanted, trace.last), outputs];
-      const [leader, next] = trace.ranked(k);
-      const [length, next_length] = [leader, next].map((each) => fixed(trace.lengths[k][each]));
-      paintConsensus(whole, now, 0, k);
-      fill(answer, trace.names[leader]);
-      fill(lengths, t("compare.lengths", { length, next: trace.names[next], next_length }));
-      for (const [slot, { canvas, share }] of tiles.entries()) {
-        const c = trace.c[k][voters[slot]][j];
-        paintGuess(lab, canvas, now, 0, slot);
-        fill(attr(share, { style: `--c:${c}` }), fixed(c));
-      }
-      const figures = voteFigures(lab, {
-        ...{ trace, outputs, arrowsName: "guess_arrows" },
-        voters: [...new Set([...voters, ...trace.voters])],
-        step: { c: k, s: k, v: k },
-        caption: `${model} · ${t("home.iteration", { k: k + 1, r: trace.iterations })}`,
-        isMinor: (i) => !voters.includes(i),
-      });
-      for (const [n, { show }] of plots.entries()) show(figures[n]);
-    },
+  const consensus = { image: pictures?.wholes[0][k], label: t("agreement.together") };
+  const whole = h(
+    "div",
+    { class: "whole" },
+    h(Picture, { ...consensus, testid: `consensus-${rule}` }),
+    h("strong", { testid: `answer-${rule}` }, marks?.name),
   );
-
-  const error = h("span", { class: "note grow", testid: `error-${rule}` });
-  follow(
-    lab,
-    () => model,
-    lab.backend.about,
-    (about) => {
-      const rate = about?.measured?.errorRate ?? null;
-      fill(error, rate !== null && t("compare.error", { model, error: percent(rate, 2) }));
-    },
-  );
-  const leave = () => lab.store.commit({ ...withModel(lab, model), source: inked(lab) });
+  const lengths = guesses && said(lab, "compare.says", [claimOfRule(guesses, k)]);
+  const rate = model.measured?.errorRate;
+  const error = rate != null && t("compare.error", { model: model.name, error: percent(rate, 2) });
+  // The digit comes along, even a sample, since all these networks read the same images.
+  const carrying = () => ({ ...withModel(lab, model.name), source: inked(lab) });
   return h(
     "div",
-    { class: "stack rule", testid: `rule-${rule}` },
-    h("h2", {}, ruleName(rule)),
-    h("p", { class: "idea" }, rich(`compare.ideas.${rule}`)),
-    h(
-      "div",
-      { class: "guess-grid" },
-      h("div", { class: "whole" }, whole, h("p", {}, answer, lengths)),
-      tiles.map(({ element }) => element),
-    ),
-    plots.map(({ element }) => element),
-    h(
-      "div",
-      { class: "row" },
-      error,
-      pageLink(lab, "routing", { leave, testid: `debug-${rule}` }, t("compare.to_debugger")),
+    { class: "stack rule-column", testid: `rule-${rule}` },
+    h("h2", {}, text.ruleName(rule)),
+    h("p", { class: "idea" }, rich(`compare.ideas.${loops ? measure : "no_loop"}`)),
+    h("div", { class: "guess-grid" }, whole, tiles),
+    h("p", { class: "note lengths", testid: `lengths-${rule}` }, lengths),
+    h(GuessArrows, { guesses, testid: rule }),
+    row(
+      grow(note(error)),
+      h(PageLink, { to: "routing", carrying, testid: `debug-${rule}` }, t("compare.to_debugger")),
     ),
   );
 }

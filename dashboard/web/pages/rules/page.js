@@ -1,54 +1,57 @@
 // @ts-check
-// Three routing rules on one digit, each in the network that was trained for it.
+// Several routing rules on one digit, each in the network that was trained for it.
 
-import { pad } from "../../views/pad/pad.js";
 import { inked } from "../../state/digit.js";
-import { h } from "../../ui/h.js";
-import { follow } from "../../state/follow.js";
-import { pageLink } from "../../ui/page-link.js";
-import { iterationStepper } from "../../ui/steps.js";
+import { folded } from "../../ui/controls.js";
+import { h, note, sentence, useFollow, useLab } from "../../ui/h.js";
+import { Panel } from "../../ui/panel.js";
+import { iterationSteps, Stepper, usePageSteps } from "../../ui/steps.js";
+import { Key } from "../../views/guesses/board.js";
 import { guessesOf } from "../../views/guesses/guesses.js";
-import { column } from "./column.js";
+import { Pad } from "../../views/pad/pad.js";
+import { ThreeRules } from "../../views/plane/three-rules.js";
+import { Column } from "./column.js";
 
-const MODELS = { dynamic: "parts", attention: "parts-attention", em: "parts-em" };
+/** The shipped networks of parts are `parts`, and a `parts-RULE` for each other rule. */
+const FAMILY = "parts";
 
-export const modelFor = () => MODELS.dynamic;
-export const hasOwnNetworks = true;
+export const modelFor = () => FAMILY;
+export const offers = () => false;
 
-/** @param {import("../../state/lab.js").Lab} lab */
-export default function rules(lab) {
-  const { t, rich } = lab.text;
-  const all = follow(
-    lab,
-    () => inked(lab),
-    (source) => Promise.all(Object.values(MODELS).map((model) => guessesOf(lab, source, model))),
+export default function Rules() {
+  const lab = useLab();
+  const { t, rich, backend } = lab;
+  const names = lab.model.models.filter((name) => name.split("-")[0] === FAMILY).sort();
+  const models = useFollow(
+    () => names,
+    () => Promise.all(names.map(backend.about)),
   );
-  const first = () => all()?.[0].trace ?? null;
-  const drawing = pad(lab, first, { small: true, upright: true });
-  const { iteration, controls } = iterationStepper(lab, first);
-  const point = (/** @type {number | null} */ i) => drawing.mark(lab.model.windows, i);
+  const all = useFollow(
+    () => inked(lab),
+    (source) => Promise.all(names.map((name) => guessesOf(lab, source, name))),
+  );
+  const trace = all?.[0].trace ?? null;
+  const steps = usePageSteps(iterationSteps(lab, trace));
+  const pad = h(Pad, { trace, kind: "upright" });
+  const lead = sentence(t(inked(lab) ? "compare.lead" : "home.empty"));
+  const columns = models?.map((model, n) => h(Column, { model, guesses: all?.[n] ?? null }));
   return h(
     "div",
-    { class: "workbench rules" },
+    { class: "workbench rules-page" },
+    h(Panel, { name: "digit", isStill: true }, pad, note(t("compare.reader", { model: FAMILY }))),
     h(
-      "section",
-      { class: "card digit", "data-panel": "digit" },
-      drawing.element,
-      h("p", { class: "note" }, rich("compare.hint")),
-      h("p", { class: "note" }, t("compare.unequal")),
-      pageLink(lab, "face", {}, t("compare.to_plane")),
+      Panel,
+      { name: "rules", needs: pad },
+      h("div", { class: "headline" }, lead, h(Stepper, { steps })),
+      h("div", { class: "rule-columns" }, columns),
+      h(Key),
+      folded(t("compare.how"), note(rich("compare.hint")), note(t("compare.unequal"))),
     ),
     h(
-      "section",
-      { class: "card side-by-side", "data-panel": "rules" },
-      h("div", { class: "row stepper" }, h("span", { class: "grow" }, t("compare.lead")), controls),
-      h(
-        "div",
-        { class: "columns" },
-        Object.entries(MODELS).map(([rule, model], n) =>
-          column(lab, { rule, model, latest: () => all()?.[n] ?? null, iteration, point }),
-        ),
-      ),
+      Panel,
+      { name: "plane", isStill: true },
+      h("h2", {}, t("teaching.panels.plane")),
+      models && h(ThreeRules, { rules: models.map(({ rule }) => rule.name) }),
     ),
   );
 }

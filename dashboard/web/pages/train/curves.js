@@ -1,63 +1,51 @@
 // @ts-check
-// Loss, accuracy and the largest coupling, as they come, over those of the last run.
+// Loss, accuracy and the largest coupling, as they come, over those of the run that is compared.
 
-import { fill, h } from "../../ui/h.js";
-import { fixed, percent } from "../../maths/format.js";
-import { cursor, line } from "../../ui/marks.js";
-import { plot } from "../../ui/plot.js";
+import { fixed, percent, whole } from "../../maths/format.js";
+import { h, useLab } from "../../ui/h.js";
+import { TrainingCurve } from "../../views/training-curves.js";
 import { differences } from "./choices.js";
 
+/** @param {number} share */
+const asPercent = (share) => percent(share, 1);
+
 const MEASURES = /** @type {const} */ ([
-  ["loss", (/** @type {number} */ value) => fixed(value, 3)],
-  ["accuracy", (/** @type {number} */ value) => percent(value, 1)],
-  ["coupling", fixed],
+  ["loss", { format: (/** @type {number} */ value) => fixed(value, 3), top: 0.8 }],
+  ["accuracy", { format: asPercent, top: 1, isShare: true }],
+  ["coupling", { format: fixed, top: 1 }],
 ]);
 
-/** @param {import("../../state/lab.js").Lab} lab @param {import("./run.js").Training} training */
-export function curves(lab, training) {
-  const { view, watch } = lab.store;
-  const { colours } = lab;
-  const { t } = lab.text;
-  const plots = MEASURES.map(([name]) => plot(lab, `train-${name}`));
-  const key = h("p", { class: "note curve-key", testid: "last-run" });
+/** @param {{training: import("./run.js").Training}} props */
+export function Curves({ training: { choices, run, seen, steps, shown } }) {
+  const lab = useLab();
+  const { t } = lab;
+  const compared = lab.view.comparedRun;
+  const plots = MEASURES.map(([measure, look]) => {
+    const curves = [compared?.frames ?? [], seen].map((frames, n) => ({
+      steps: frames.map(({ step }) => step),
+      values: frames.map((frame) => frame[measure]),
+      isMinor: n === 0,
+    }));
+    return h(TrainingCurve, {
+      ...{ name: `train_${measure}`, testid: `train-${measure}`, ...look },
+      ...{ curves: shown ? curves : [], end: steps.at(-1), at: shown?.frame.step },
+      values: { value: look.format(shown?.frame[measure] ?? 0) },
+    });
+  });
 
-  watch(
-    () => ({ ...view.curves, now: training.frame(), steps: training.steps() }),
-    ({ of, seen, before, now, steps }) => {
-      if (!now || !steps) return;
-      const unlike = before && differences(lab, JSON.parse(before.of), JSON.parse(of));
-      const last = unlike && t("train.last_run", { how: unlike.join(", ") || t("train.the_same") });
-      const words = t("train.this_run", { n: training.run()?.heldOut.toLocaleString("en") ?? "" });
-      fill(key, h("span", {}, words), last && h("span", { class: "last" }, last));
-      const runs = [before?.seen ?? [], seen];
-      MEASURES.forEach(([name, format], n) => {
-        const top = Math.max(name === "accuracy" ? 1 : 0.8, ...runs.flat().map((at) => at[name]));
-        plots[n].show({
-          name: `train_${name}`,
-          values: { value: format(now[name]) },
-          caption: [words, last].filter(Boolean).join(" · "),
-          x: { range: [0, steps[steps.length - 1]], title: "step" },
-          y: { range: [0, Math.ceil(5 * top) / 5] },
-          draw: (frame) => [
-            cursor(lab, frame, now.step),
-            ...runs.map((frames, isThis) => {
-              const [xs, ys] = [frames.map(({ step }) => step), frames.map((at) => at[name])];
-              const hover = (/** @type {number} */ k) =>
-                t("figures.hover.at_step", { step: xs[k], value: format(ys[k]) });
-              const series = { xs, ys, hover, colour: isThis ? colours.accent : colours.muted };
-              return line(lab, frame, series, { dots: Boolean(isThis), opacity: isThis ? 1 : 0.6 });
-            }),
-          ],
-        });
-      });
-    },
-  );
+  const end = compared?.frames.at(-1);
+  const lastRun = end && {
+    how: differences(lab, compared?.choices ?? {}, choices).join(", ") || t("train.the_same"),
+    accuracy: asPercent(end.accuracy),
+    step: end.step,
+  };
   return [
+    h("div", { class: "three-curves" }, plots),
     h(
-      "div",
-      { class: "three-curves" },
-      plots.map(({ element }) => element),
+      "p",
+      { class: "note curve-key", testid: "last-run" },
+      run && h("span", {}, h("i"), t("train.this_run", { n: whole(run.heldOut) })),
+      lastRun && h("span", { class: "compared" }, h("i"), t("train.last_run", lastRun)),
     ),
-    key,
   ];
 }

@@ -1,108 +1,112 @@
 // @ts-check
-// Following a run as it trains: which frame is wanted, which is shown, and whether it plays.
+// Following a run as it trains: which frame is wanted, and which is the latest that is there.
 
-import { clamp } from "../../maths/numbers.js";
-import { follow } from "../../state/follow.js";
+import { Refusal } from "../../backends/calls.js";
+import { same } from "../../maths/same.js";
+import { inked } from "../../state/digit.js";
 import { knob } from "../../state/knobs.js";
+import { useEffect, useFollow, useLab, useLast, useRef, useSignal } from "../../ui/h.js";
+import { guessesOf } from "../../views/guesses/guesses.js";
+import { choicesOf } from "./choices.js";
 
-/** @typedef {ReturnType<typeof followRun>} Training */
+/**
+ * @typedef {ReturnType<typeof useTraining>} Training
+ * @typedef {import("../../backends/calls.js").Frame} Frame
+ */
 
 const ASK_EVERY = 250; // milliseconds. The server stops a run that nobody asks for
-const LEAST_PACE = 500; // milliseconds for each frame, if it is there already
 const THE_END = 99; // a frame past the last
 
-/** @param {import("../../state/lab.js").Lab} lab @param {() => import("./choices.js").Choices} choices */
-export function followRun(lab, choices) {
-  const { view, update, watch, refresh } = lab.store;
-  const wanted = knob(lab, "train.frame", 0, 0, THE_END);
-  const key = () => JSON.stringify(choices());
-  let [isPlaying, asked, shownAt, losses] = [false, 0, 0, 0];
+export function useTraining() {
+  const lab = useLab();
+  const { view, act, isPlaying } = lab;
+  const choices = choicesOf(lab);
+  // The curves are drawn up to the farthest frame that was reached, so going back leaves them whole.
+  const [wanted, reached] = ["frame", "reached"].map((name) =>
+    knob(lab, `train.${name}`, 0, 0, THE_END),
+  );
+  /** How often the run was asked for again while it trained, and because the server had dropped it. */
+  const [polls, losses] = [useSignal(0), useSignal(0)];
+  const framesThere = useRef(1);
 
-  const reply = follow(
-    lab,
-    () => ({ choices: choices(), frame: isPlaying ? THE_END : wanted.get(), asked, losses }),
-    async ({ choices, frame, losses }) => {
+  const answer = useFollow(
+    () => ({
+      request: { choices: choicesOf(lab), frame: isPlaying.value ? THE_END : wanted.get() },
+      ...{ polls: polls.value, losses: losses.value },
+    }),
+    async ({ request, losses }) => {
       try {
-        return {
-          of: JSON.stringify(choices),
-          losses,
-          ...(await lab.backend.train({ choices, frame })),
-        };
+        return { choices: request.choices, losses, ...(await lab.backend.train(request)) };
       } catch (error) {
-        // Go back to what is there, and then say why. A change of view would take the notice away.
-        if (frame > 0) goTo(Math.max(view.curves.seen.length - 1, 0));
+        // Go back to the frames that are there, or the next call would try again unasked.
+        isPlaying.value = false;
+        if (wanted.get() >= framesThere.current) wanted.set(framesThere.current - 1);
         throw error;
       }
     },
   );
-  /** Null until the answer is for the present choices. */
-  const run = () => (reply()?.of === key() && reply()?.losses === losses ? reply() : null);
-  const last = () => (reply()?.steps.length ?? THE_END + 1) - 1;
-  const position = () => Math.min(wanted.get(), last());
-  const shown = () => Math.min(position(), (run()?.frames.length ?? 1) - 1);
-  /** Whether it wants a frame that is not there yet. */
-  const isWaiting = () => (run()?.frames.length ?? Infinity) <= (isPlaying ? last() : position());
+  const reply = useLast(answer); // a refusal leaves the frames
+  const run = reply && same(reply.choices, choices) ? reply : null;
+  framesThere.current = run?.frames.length ?? 1;
+  const last = (reply?.steps.length ?? THE_END + 1) - 1;
+  const position = Math.min(wanted.get(), last);
+  const latest = Math.min(position, framesThere.current - 1);
+  const isWaiting = framesThere.current <= (isPlaying.value ? last : position);
+  const seen = run?.frames.slice(0, Math.max(position, reached.get()) + 1) ?? [];
 
-  /** @param {number} frame */
-  function goTo(frame) {
-    isPlaying = false;
-    wanted.set(clamp(frame, 0, last()));
-  }
+  useEffect(() => {
+    if (!isWaiting) return;
+    const timer = setInterval(() => polls.value++, ASK_EVERY);
+    return () => clearInterval(timer);
+  }, [isWaiting]);
 
-  function tick() {
-    const isDue = performance.now() - shownAt >= LEAST_PACE;
-    if (isPlaying && isDue && position() + 1 < (run()?.frames.length ?? 0)) {
-      shownAt = performance.now();
-      isPlaying = position() + 1 < last();
-      wanted.set(position() + 1);
-    }
-    if (isWaiting() || (isPlaying && !run())) {
-      asked++;
-      refresh();
-    }
-  }
-  const timer = setInterval(tick, ASK_EVERY);
-  lab.signal.addEventListener("abort", () => clearInterval(timer));
-
-  /** A run that has begun becomes the last run. @param {string} of */
-  function startAfresh(of) {
-    const { before, ...ended } = view.curves;
-    update({ curves: { of, seen: [], before: ended.seen.length > 1 ? ended : before } });
-  }
-  watch(
-    () => [key(), run()?.frames.slice(0, shown() + 1), view.curves],
-    () => {
-      const seen = run()?.frames.slice(0, shown() + 1) ?? [];
-      if (view.curves.of !== key()) startAfresh(key());
-      else if (seen.length > view.curves.seen.length) update({ curves: { ...view.curves, seen } });
+  const subject = run && { choices, frame: run.frames[latest], losses: run.losses };
+  const read = useFollow(
+    () => subject && { ...subject, source: inked(lab) },
+    async ({ source, ...of }) => {
+      try {
+        return { ...of, guesses: source && (await guessesOf(lab, source, of.frame.model)) };
+      } catch (error) {
+        const code = error instanceof Refusal && error.code;
+        if (code === "no_ink") return { ...of, guesses: null };
+        if (code !== "run_gone") throw error;
+        losses.value++; // asking for the run trains it again
+        return null;
+      }
     },
   );
 
+  /** Back to the untrained network, with these knobs. @param {Record<string, number>} knobs
+   * @param {boolean} isCompared  Whether the run so far becomes the one to compare with. */
+  function restart(knobs, isCompared) {
+    isPlaying.value = false;
+    const compared = { choices, frames: seen.map(measuresOf) };
+    act({
+      knobs: { ...view.knobs, ...knobs, [wanted.name]: 0, [reached.name]: 0 },
+      ...(isCompared && seen.length > 1 && { comparedRun: compared }),
+    });
+  }
+
   return {
-    run,
-    position,
-    goTo,
-    isWaiting,
+    ...{ choices, run, seen, position, latest, last, isWaiting },
     /** The steps of all frames. */
-    steps: () => reply()?.steps ?? null,
-    /** The network that is shown. */
-    frame: () => run()?.frames[shown()] ?? null,
-    isPlaying: () => isPlaying,
-    isAtEnd: () => position() === last(),
-    playOrPause() {
-      if (isPlaying || isWaiting()) return goTo(shown());
-      if (position() === last()) wanted.set(0);
-      isPlaying = true;
-      refresh();
+    steps: reply?.steps ?? [0],
+    /** The network whose guesses are on the screen. Every step number on the page is its step. */
+    shown: useLast(read),
+    /** @param {number} frame */
+    go(frame) {
+      const farthest = Math.max(frame, latest, reached.get());
+      act({ knobs: { ...view.knobs, [wanted.name]: frame, [reached.name]: farthest } });
     },
-    /** For when the server has dropped the run. Asking for it again trains it again. */
-    regain() {
-      losses++;
-      refresh();
-    },
-    reset() {
-      goTo(0);
-      startAfresh(key());
-    },
+    /** @param {Record<string, number>} knobs */
+    startOver: (knobs) => restart(knobs, true),
+    // The same choices give the same run, so it would be a poor exchange for another.
+    reset: () => restart({}, !view.comparedRun),
   };
+}
+
+/** Rounded, since links hold them. @param {Frame} frame */
+function measuresOf({ step, loss, accuracy, coupling }) {
+  const rounded = (/** @type {number} */ value) => Number(value.toFixed(4));
+  return { step, loss: rounded(loss), accuracy: rounded(accuracy), coupling: rounded(coupling) };
 }

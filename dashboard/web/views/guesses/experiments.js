@@ -97,7 +97,7 @@ export function HowWeKnow() {
   };
   return folded(
     t("agreement.how.title"),
-    note(t(`agreement.how.${model.rule?.measure ?? "dot"}`)),
+    note(t(`agreement.how.${model.rule.measure}`)),
     values && [note(t("agreement.how.outlier", values)), note(t("agreement.how.pose", values))],
     model.hasVoteLoss && note(t("agreement.how.taught")),
   );
