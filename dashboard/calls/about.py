@@ -44,7 +44,7 @@ def description(model: Model | OwnModel) -> Reply:
         "capsules": sample.u_hat.shape[1],
         "iterations": sample.iterations,
         "rule": sample.rule.description(),
-        "trainableRules": {name: {"loops": find_rule(name).loops} for name in get_args(RuleName)},
+        "comparedRules": {name: {"loops": find_rule(name).loops} for name in get_args(RuleName)},
         "hasParts": has_parts,
         "hasVoteLoss": bool(recipe and recipe.decoded_votes),
         "loops": sample.rule.loops and sample.iterations > 1,

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from capsule_core import CapsNet
+from capsule_core import CapsNet, CapsNetConfig
 from capsule_core.formats import stored_trace
 from capsule_core.formats import trace_upload as upload
 from capsule_core.routing.rule import Rule, known_rules
@@ -50,14 +50,24 @@ def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Conten
     with torch.enable_grad():
         run, of_the_run = recorded_run()
     files, entries = {"results/run.bin": to_frame(run)}, dict[str, Reply]()
+    twins: dict[CapsNetConfig, str] = {}
     for number, model in enumerate((*offered, *of_the_claims, *of_the_run)):
         folder = f"models/{number}"  # a model's name may hold anything
         entry = entries[model.name] = _entry(model) | {"folder": folder}
         own = dict(graphs.network_graphs(model.module))
-        if number < len(offered):
-            about = _answer("about", model) | {"models": [each.name for each in offered]}
-            entry["recorded"] = _opening_request(about)
-            own |= dict(_of_offered(model, about, entry["recorded"]))
+        is_offered, is_a_frame = number < len(offered), number >= len(offered) + len(of_the_claims)
+        if is_offered or is_a_frame:  # a link can open a frame of the run on any page
+            names = [*dict.fromkeys(each.name for each in (*offered, model))]
+            about = _answer("about", model) | {"models": names, "isTemporary": False}
+            entry["recorded"] = _opening_request(about) if is_offered else None
+            own |= dict(_for_pages(model, about, entry["recorded"]))
+            # Networks of one shape have the same untrained twin.
+            config = model.network.config
+            if config not in twins:
+                twins[config] = f"{folder}/untrained"
+                twin = graphs.network_graphs(model.untrained)
+                own |= {f"untrained/{name}": graph for name, graph in twin}
+            entry["untrained"] = twins[config]
         files |= {f"{folder}/{name}": content for name, content in own.items()}
 
     for language, theme in product(LANGUAGES, PALETTES):
@@ -121,11 +131,9 @@ def _opening_request(about: Reply) -> Reply | None:
     return {"source": {"pixels": pixels}, "excerpt": True}
 
 
-def _of_offered(model: Model, about: Reply, opening: Reply | None) -> Iterator[graphs.File]:
+def _for_pages(model: Model, about: Reply, opening: Reply | None) -> Iterator[graphs.File]:
     yield "about.bin", to_frame(about)
     if opening:
         yield "opening.bin", to_frame(_answer("trace", model, **opening))
     for of in ("poses", "card"):
         yield f"{of}.bin", to_frame(_answer("results", model, of=of))
-    for name, graph in graphs.network_graphs(model.untrained):
-        yield f"untrained/{name}", graph

@@ -29,7 +29,8 @@ import { Trace } from "../maths/trace.js";
  * @property {number} capsules
  * @property {number} iterations
  * @property {import("../maths/trace.js").Rule} rule
- * @property {Record<string, {loops: boolean}>} [trainableRules]  Those that the Train page offers.
+ * @property {Record<string, {loops: boolean}>} [comparedRules]  Those that pages set side by side,
+ *   and that the Train page offers.
  * @property {boolean} hasParts  Whether its single votes can be decoded.
  * @property {boolean} [hasVoteLoss]  Whether they were taught to draw the digit.
  * @property {boolean} [loops]  Whether its last iteration can differ from its first.

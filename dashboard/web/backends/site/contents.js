@@ -6,6 +6,7 @@ import { Refusal } from "../calls.js";
 /**
  * @typedef {object} ModelEntry
  * @property {string} folder
+ * @property {string} untrained  The folder of its untrained twin.
  * @property {string} hash
  * @property {string[]} names
  * @property {number} size

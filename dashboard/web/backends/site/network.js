@@ -21,7 +21,7 @@ const SHOWN_MAPS = 32; // as in calls/layers.py
 export function openNetwork(site, name, untrained = false) {
   const model = modelIn(site.contents, name);
   const { size, margin, windows } = model;
-  const folder = untrained ? `${model.folder}/untrained` : model.folder;
+  const folder = untrained ? model.untrained : model.folder;
   /** @param {string} graph @param {Record<string, Tensor>} inputs */
   const run = (graph, inputs) => site.graphs.run(`${folder}/${graph}`, inputs);
   /** @param {Tensor} image */

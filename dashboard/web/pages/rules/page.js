@@ -51,7 +51,7 @@ export default function Rules() {
       Panel,
       { name: "plane", isStill: true },
       h("h2", {}, t("teaching.panels.plane")),
-      models && h(ThreeRules, { rules: models.map(({ rule }) => rule.name) }),
+      h(ThreeRules),
     ),
   );
 }

@@ -17,7 +17,7 @@ const LAST_SEED = 9999;
 /** What each choice offers, and its default. Its knob holds an index, so links rely on the order.
  * @param {Lab} lab @returns {Record<string, [Value[], Value]>} */
 function menuOf({ model }) {
-  const rules = Object.keys(model.trainableRules ?? {});
+  const rules = Object.keys(model.comparedRules ?? {});
   return {
     rule: [rules, rules[0]],
     iterations: [[1, 2, 3, 5], 3],
@@ -29,7 +29,7 @@ function menuOf({ model }) {
 }
 
 /** @param {Lab} lab @param {Value} rule */
-const loops = ({ model }, rule) => Boolean(model.trainableRules?.[String(rule)].loops);
+const loops = ({ model }, rule) => Boolean(model.comparedRules?.[String(rule)].loops);
 
 /** A back end that cannot train has only the default run. @param {Lab} lab @returns {Choices} */
 export function choicesOf(lab) {

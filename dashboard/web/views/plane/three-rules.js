@@ -22,7 +22,7 @@ export function ThreeRules() {
   );
   const iteration = iterationKnob(lab);
   const slider = h(KnobSlider, { knob: iteration, label: t("plane.iteration"), format: String });
-  const planes = ["dynamic", "attention", "em"].map((rule) =>
+  const planes = Object.keys(lab.model.comparedRules ?? {}).map((rule) =>
     h(RoutedBy, { rule, iteration: iteration.get() }, note(rich(`plane.rules.${rule}`))),
   );
   return [
