@@ -17,7 +17,9 @@ GOAL = 0.97
 ROOMS = (1, 10)  # users who draw
 SECONDS = 15
 _READING = 5000  # milliseconds between the page's opening and the press on Play
-_SEEN = "capsuleLab.session.store.view.curves.seen"
+# The accuracy curve's points, as [step, accuracy].
+_SEEN = """(({x, y}) => x.split(" ").map((step, n) => [step, Number(y.split(" ")[n])]))(
+    document.querySelectorAll('[data-testid="train-accuracy"] .series')[1].dataset)"""
 
 
 def watch(page: Page) -> None:
@@ -25,10 +27,10 @@ def watch(page: Page) -> None:
     start = time.monotonic()
     page.get_by_test_id("sentence").get_by_text("parts agree on a 7").wait_for()
     print(f"Most parts agree on a drawn 7 after {time.monotonic() - start:.1f} s")
-    page.wait_for_function(f"{_SEEN}.some((frame) => frame.accuracy >= {GOAL})", polling=100)
+    page.wait_for_function(f"{_SEEN}.some(([, accuracy]) => accuracy >= {GOAL})", polling=100)
     print(f"{GOAL:.0%} of the held-out digits after {time.monotonic() - start:.1f} s")
-    last = page.evaluate(f"{_SEEN}.at(-1)")
-    print(f"That is {last['accuracy']:.1%}, at step {last['step']}")
+    step, accuracy = page.evaluate(f"{_SEEN}.at(-1)")
+    print(f"That is {accuracy:.1%}, at step {step}")
 
 
 async def keep_training(url: str, seed: int) -> None:

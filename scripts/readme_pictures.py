@@ -39,6 +39,7 @@ class Film:
 
 
 def film_agreement(page: Page) -> None:
+    page.get_by_test_id("agreement.experiments").click()
     film = Film(page)
     film.shoot(2000)
     page.get_by_test_id("clear").click()

@@ -40,8 +40,24 @@ def test_three_rules_read_one_drawing_and_em_opens_in_the_debugger(visit):
     assert page.get_by_test_id("model").locator("option").all_inner_texts() == [*MODELS.values()]
 
 
+def test_a_columns_picture_and_its_label_are_of_one_digit_while_another_leads(visit):
+    page = visit("rules")
+    click(page, "samples", "sample-hard-1")
+    winner = text(page, "answer-dynamic")
+    click(page, "routing-previous", "routing-previous")
+    assert text(page, "answer-dynamic") == winner
+    assert "still behind" in text(page, "lengths-dynamic")
+
+
+@pytest.mark.parametrize(("name", "panel"), [("rules", "rules"), ("train", "curves")])
+def test_teach_presents_a_panel(visit, name, panel):
+    page = visit(name)
+    click(page, "teach", f"present-{panel}")
+    expect(page.locator("[data-panel]:visible")).to_have_attribute("data-panel", panel)
+
+
 def test_in_the_plane_only_em_throws_out_a_far_vote_that_points_the_right_way(visit):
-    page = visit("face")
+    page = visit("rules?panel=plane")
 
     def is_out(rule):
         return numbers(page.get_by_test_id(f"{rule}-couplings").locator("tr + tr td"))[-1] < 0.25

@@ -91,7 +91,10 @@ def test_a_changed_voter_is_voted_out_only_if_it_disagrees_and_loses_its_share()
         ([[[3, 0], NONE]] * 3 + [[NONE, [1, 0]]] * 2, "winner.widens rival.differ torn"),
         ([[[3, 0], NONE]] * 3 + [[NONE, [2.9, 0]]] * 3, "tie winner.differ rival.differ torn"),
         ([[[2, 0], [1.2, 0]]] * 3, "winner.widens rival.agree"),
-        ([[[0], [0.32]]] * 10 + [[[3], [0]]], "overtook winner.differ rival.agree torn not_ticks_alone"),
+        (
+            [[[0], [0.32]]] * 10 + [[[3], [0]]],
+            "overtook winner.differ rival.agree torn not_ticks_alone",
+        ),
     ],
 )
 def test_what_is_said_of_two_outputs_follows_their_numbers(votes, said):
