@@ -14,61 +14,75 @@ from torch import Tensor, nn
 
 from capsule_core.errors import InputError
 from capsule_core.files import writing_atomically
+from capsule_core.model.network import CapsNet
+from capsule_core.own_network.batches import checked_labels, small_batches
+from capsule_core.own_network.capturing import chosen, traces_of, with_names
 from capsule_core.own_network.capturing.network import CapturedNetwork
+from capsule_core.own_network.copying import same_random_state, working_copy
+from capsule_core.own_network.diagnosing.observing import Observation
+from capsule_core.own_network.inputs import Inputs
 from capsule_core.routing.trace import Trace
 
 
 @dataclass(frozen=True)
 class RoutingScores:
     count: int
-    accuracy: tuple[float, ...]  # after each iteration
-    winner_changed: int  # images whose longest capsule is another in the end than at first
+    accuracy: tuple[float, ...]  # of the whole network, with the layer stopped after each iteration
+    winner_changed: int  # images whose answer is another in the end than after the first
 
 
 def measure_routing(
     network: nn.Module | CapturedNetwork,
     batches: Iterable[Sequence[Tensor]],
     out: str | os.PathLike[str] | None = None,
+    *,
+    layer: str | int | None = None,
 ) -> RoutingScores:
     """Trace each batch of (images, labels), as a DataLoader gives them, and write ``out`` as CSV.
 
-    Only one batch is in memory at a time. docs/own-network.md describes the columns.
+    ``layer`` is by default the last. Only one batch is in memory at a time.
     """
-    traced = network if isinstance(network, CapturedNetwork) else CapturedNetwork(network)
-    count, changed = 0, 0
-    right: Tensor | None = None
-    with ExitStack() as stack:
+    own = network if isinstance(network, CapturedNetwork) else CapturedNetwork(network)
+    wanted = next(each for each in (layer, own.layer, -1) if each is not None)
+    count, changed, right = 0, 0, torch.zeros(0)
+    with same_random_state(batches), torch.no_grad(), ExitStack() as stack:
         file = None if out is None else stack.enter_context(writing_atomically(Path(out)))
-        for batch in batches:
-            if not isinstance(batch, tuple | list) or len(batch) != 2:
-                raise InputError(
-                    "bad_batches", "Give pairs of images and labels, such as [(x, y)]."
-                )
-            trace = traced.trace(batch[0])
-            labels = _checked(batch[1], trace)
-            winners = trace.lengths.argmax(dim=-1).cpu()  # (B, r)
-            hits = (winners == labels[:, None]).sum(dim=0)
-            if right is not None and len(right) != len(hits):
+        module = working_copy(own.module)
+        for inputs, labels in small_batches(module, batches):
+            if labels is None:
+                raise InputError("bad_batches", "Give pairs of images and labels, as in [(x, y)].")
+            trace, scores, names = _traced(module, own, inputs, wanted)
+            winners = scores.argmax(dim=-1)  # (B, r)
+            hits = (winners == checked_labels(labels, len(names))[:, None]).sum(dim=0)
+            if count and len(right) != len(hits):
                 raise InputError("bad_iterations", "The number of iterations varies by batch.")
             if file:
                 if not count:  # without the byte order mark, Excel garbles names beyond ASCII
                     file.write(_csv([_header(trace)]).encode("utf-8-sig"))
-                file.write(_csv(_rows(trace, labels, winners, count)).encode())
-            right = hits if right is None else right + hits
+                file.write(_csv(_rows(trace, names, labels, winners, count)).encode())
+            right = right + hits if count else hits
             changed += int((winners[:, 0] != winners[:, -1]).sum())
-            count += len(trace)
-        if right is None:
-            raise InputError("too_little_data", "There are no images to measure.")
+            count += len(inputs)
     return RoutingScores(count, tuple(each / count for each in right.tolist()), changed)
 
 
-def _checked(given: Tensor, trace: Trace) -> Tensor:
-    labels, classes = torch.as_tensor(given).cpu(), len(trace.class_names)
-    if labels.shape != (len(trace),) or not torch.isin(labels, torch.arange(classes)).all():
-        raise InputError(
-            "bad_labels", f"Give one class from 0 to {classes - 1} for each of the images."
-        )
-    return labels.long()
+def _traced(
+    module: nn.Module, own: CapturedNetwork, inputs: Inputs, layer: str | int
+) -> tuple[Trace, Tensor, Sequence[str]]:
+    """The layer's trace, the network's scores (B, r, classes), and the classes' names."""
+    given = inputs.changed(lambda x: own.prepared(x) if x is inputs.main else x)
+    if type(module) is CapsNet:
+        trace = with_names(traces_of(module, given)[chosen([""], layer)], own.names)
+        return trace, trace.lengths.cpu(), trace.class_names
+    seen = Observation(module, given)
+    n = chosen([each.trace.layer for each in seen.readings], layer)
+    if not (trace := seen.readings[n].trace).hidden:
+        trace = with_names(trace, own.names)
+        return trace, trace.lengths, trace.class_names
+    # A hidden capsule is not a class, so the layers after this one are asked what they then read.
+    earlier = [seen.scores_if_held(n, t) for t in range(trace.iterations - 1)]
+    names = own.names or range(seen.scores.shape[1])
+    return trace, torch.stack([*earlier, seen.scores], dim=1), [*map(str, names)]
 
 
 def _header(trace: Trace) -> list[object]:
@@ -76,12 +90,15 @@ def _header(trace: Trace) -> list[object]:
     return ["image", "label", "answer", *lengths, "largest_c", "entropy", "winner_changed"]
 
 
-def _rows(trace: Trace, labels: Tensor, winners: Tensor, first: int) -> Iterator[list[object]]:
+def _rows(
+    trace: Trace, names: Sequence[str], labels: Tensor, winners: Tensor, first: int
+) -> Iterator[list[object]]:
     # A spreadsheet would run a name that starts like a formula.
-    names = [f"'{x}" if x.lstrip().startswith(tuple("=+-@")) else x for x in trace.class_names]
+    names = [f"'{x}" if x.lstrip().startswith(tuple("=+-@")) else x for x in names]
     c = trace.c[:, -1].float()  # (B, I, J)
     entropy = torch.special.entr(c).sum(dim=-1).mean(dim=-1) / math.log(2)
     numbers = torch.column_stack([trace.lengths[:, -1].float(), c.amax(dim=(1, 2)), entropy])
+    numbers = numbers.view(len(labels), -1, numbers.shape[1]).mean(dim=1)  # over any places
     for n, (label, winner, row) in enumerate(
         zip(labels.tolist(), winners.tolist(), numbers.tolist(), strict=True), first
     ):

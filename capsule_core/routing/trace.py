@@ -9,7 +9,7 @@ from typing import Self
 from torch import Tensor
 
 from capsule_core.errors import InputError
-from capsule_core.routing.axis_order import layouts, shape_text
+from capsule_core.routing.axis_order import Layout, layouts, shape_text
 from capsule_core.routing.from_arrays import Numbers, as_steps, as_tensor, completed
 from capsule_core.routing.route import Routing
 from capsule_core.routing.rule import Iteration, Rule, find_rule
@@ -102,6 +102,12 @@ class Trace(Routing):
         layout = next((x for x in readings if outputs_first in (None, x.outputs_first)), None)
         if layout is None:
             raise InputError("bad_arrays", f"The shapes contradict {outputs_first=}.")
+        if outputs_first is None and _is_summed_over_outputs(layout):
+            raise InputError(
+                "bad_arrays",
+                "s or v has a row for each input, and not for each output, as from a sum over the "
+                "wrong axis on line 5. If your votes are (J, I, D), pass outputs_first=True.",
+            )
         count = 3 if iterations is None else iterations
         if not isinstance(count, Integral) or count < 1:
             raise InputError("bad_iterations", f"Routing needs 1 or more iterations, not {count}.")
@@ -155,6 +161,14 @@ class Trace(Routing):
             changes.misled and f"voters shown a wrong part: {len(changes.misled)}",
         )
         return f"Trace({'; '.join(str(fact) for fact in facts if fact)})"
+
+
+def _is_summed_over_outputs(layout: Layout) -> bool:
+    """Whether s alone put the outputs first, against both the sizes and the rows of c."""
+    _, inputs, outputs, _ = layout.u_hat.shape
+    if not layout.outputs_first or outputs <= inputs or "c" not in layout.steps:
+        return False
+    return bool(((layout.steps["c"].sum(dim=2) - 1).abs() < 0.01).all())
 
 
 def _pictures(images: Numbers, batch: int) -> Tensor:

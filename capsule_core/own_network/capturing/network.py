@@ -3,21 +3,24 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
-from threading import Lock
 from typing import Any
 
-import torch
 from torch import Tensor, nn
 
 from capsule_core.errors import InputError
 from capsule_core.ink.strokes import render_strokes
-from capsule_core.own_network.capturing import capture
+from capsule_core.own_network.capturing import chosen, described, traces_of, with_names
+from capsule_core.own_network.copying import unwrapped
 from capsule_core.own_network.importing import failed, imported, names_code
+from capsule_core.own_network.inputs import Inputs
 from capsule_core.routing.trace import Trace
 
 
 class CapturedNetwork:
-    """``prepare`` turns images in [0, 1] into what the module was trained on, if that differs."""
+    """``prepare`` turns images in [0, 1] into what the module was trained on, if that differs.
+
+    Of several routed layers it shows the last, unless ``layer`` names another.
+    """
 
     def __init__(
         self,
@@ -28,14 +31,15 @@ class CapturedNetwork:
         class_names: Iterable[object] | None = None,
         prepare: Callable[[Tensor], Tensor] | None = None,
     ) -> None:
-        if not isinstance(module, nn.Module):
-            raise InputError("bad_module", f"Give a torch.nn.Module, not {type(module).__name__}.")
+        unwrapped(module)  # which refuses anything but a module
         if not isinstance(image_size, int) or not 1 <= image_size <= 1024:
             raise InputError("bad_images", f"image_size must be 1 to 1024, not {image_size!r}.")
         self.module, self.image_size, self.layer = module, image_size, layer
-        self._names = None if class_names is None else tuple(class_names)
-        self._prepare = prepare
-        self._lock = Lock()  # capture changes the module's state until it returns
+        self.names = None if class_names is None else tuple(class_names)
+        self.prepare = prepare
+
+    def prepared(self, images: Tensor) -> Tensor:
+        return self.prepare(images.clone()) if self.prepare else images
 
     def trace(self, images: Tensor, iterations: int | None = None) -> Trace:
         """The module's own numbers. ``iterations`` can cut them short, but cannot add any."""
@@ -43,11 +47,11 @@ class CapturedNetwork:
             raise InputError(
                 "bad_iterations", f"Routing needs 1 or more iterations, not {iterations}."
             )
-        given = self._prepare(images.clone()) if self._prepare else images
-        with self._lock:
-            trace = capture(self.module, given, layer=self.layer, class_names=self._names)
-        if self._prepare and images.ndim == 4 and images.shape[1] == 1:
-            trace = replace(trace, images=images.to("cpu", torch.float32, copy=True))
+        # Unlike capture, this leaves the random state alone: another thread may be training.
+        module = unwrapped(self.module)
+        traces = traces_of(module, Inputs.of(module, self.prepared(images)))
+        n = chosen([each.layer for each in traces], -1 if self.layer is None else self.layer)
+        (trace,) = described([with_names(traces[n], self.names)], Inputs.of(module, images))
         kept: dict[str, Any] = {name: each[:, :iterations] for name, each in trace.steps.items()}
         return replace(trace, **kept)
 
@@ -66,10 +70,11 @@ class CapturedNetwork:
         return self.sample.iterations
 
 
-def load_network(name: str) -> CapturedNetwork:
+def from_factory(name: str) -> tuple[CapturedNetwork, Iterable[object] | None]:
     """Import ``package.module:factory`` and call it. This runs code: never take it from a page.
 
-    The factory returns a module, or a CapturedNetwork if the defaults do not suit it.
+    The factory returns a module, or a CapturedNetwork if the defaults do not suit it. For a
+    diagnosis, it may return a pair of that and its batches.
     """
     if not names_code(name):
         raise InputError("bad_factory", f"{name!r} is not of the form package.module:factory.")
@@ -78,11 +83,17 @@ def load_network(name: str) -> CapturedNetwork:
         made = factory if isinstance(factory, nn.Module | CapturedNetwork) else factory()
     except Exception as error:
         raise failed("bad_factory", f"Calling {name} with no arguments failed", error) from error
+    made, batches = made if isinstance(made, tuple) and len(made) == 2 else (made, None)
     if not isinstance(made, nn.Module | CapturedNetwork):
         raise InputError(
             "bad_factory", f"{name} must return a torch.nn.Module, not {type(made).__name__}."
         )
-    network = made if isinstance(made, CapturedNetwork) else CapturedNetwork(made)
+    return made if isinstance(made, CapturedNetwork) else CapturedNetwork(made), batches
+
+
+def load_network(name: str) -> CapturedNetwork:
+    """A factory's network, once it is known that one can draw on it."""
+    network, _ = from_factory(name)
     try:
         _ = network.sample
     except InputError as error:

@@ -10,6 +10,7 @@ from enum import Enum, auto
 import torch
 from torch import Tensor
 
+from capsule_core.own_network.capturing.lineage import unarranged
 from capsule_core.own_network.capturing.tape import Node
 
 
@@ -31,29 +32,35 @@ _GUARDS = ("masked_fill", "nan_to_num", "where")  # against a length of zero
 def squashed(nodes: Sequence[Node], sums: Sequence[Node]) -> tuple[Tensor, Tensor | None] | None:
     """(s, v), each flat and in the order of the sums' numbers. There may be a sum for each class.
 
-    v is None if nothing was measured from s. There is no result if v cannot be made out.
+    v is None if s is used as it is. There is no result if v cannot be made out.
     """
     s = torch.cat([node.value.flatten() for node in sums])
     v, found = torch.zeros_like(s), torch.zeros_like(s, dtype=torch.bool)
     kinds = dict.fromkeys(sums, _Kind.S)
     # For each number of a tensor of kind S or V, which number of s it stands for; −1 for none.
-    parts = torch.split(torch.arange(len(s)), [node.value.numel() for node in sums])
+    parts = torch.split(
+        torch.arange(len(s), device=s.device), [node.value.numel() for node in sums]
+    )
     places = {node: part.view(node.value.shape) for node, part in zip(sums, parts, strict=True)}
 
     def place(node: Node) -> Tensor:
-        return places[node] if node in places else torch.full(node.value.shape, -1)
+        return places[node] if node in places else torch.full(node.value.shape, -1, device=s.device)
 
+    is_unknown = False
     for node in nodes[min(each.position for each in sums) + 1 :]:
         known = [parent for parent in node.parents if parent in kinds]
         if node in kinds or not known:
             continue
         if node.arranges:
             kinds[node] = kinds[known[-1]]
-            if any(each in places for each in known) and node.value.numel() <= len(s):
+            is_placed = any(each in places for each in known) and node.value.numel() <= len(s)
+            if is_placed and node.call != "unfold":
                 places[node] = node.replay(place)
             continue
-        if any(parent.from_images and parent not in kinds for parent in node.parents):
-            continue  # it meets the votes, so this is line 7
+        if _meets_the_votes(node, known):  # so this is line 7
+            if any(kinds[x] is _Kind.OF_S and x.value.numel() >= len(s) for x in known):
+                is_unknown = True  # it was made from s, in a way that we do not follow
+            continue
         kinds[node], source = _kind(node, {parent: kinds[parent] for parent in known})
         if source not in places or source.value.shape != node.value.shape:
             continue
@@ -67,7 +74,15 @@ def squashed(nodes: Sequence[Node], sums: Sequence[Node]) -> tuple[Tensor, Tenso
                 s = s.to(source.value.dtype).index_put((index,), source.value[where])
     if found.all():
         return s, v
-    return None if found.any() or _Kind.OF_S in kinds.values() else (s, None)
+    return None if found.any() or is_unknown else (s, None)
+
+
+def _meets_the_votes(node: Node, known: list[Node]) -> bool:
+    """And not something as small as s, such as a count of words by which s is divided."""
+    others = [each for each in node.parents if each.from_input and each not in known]
+    keeps_shape = node.call in (*_ARITHMETIC, *_GUARDS) and node.value.shape == known[0].value.shape
+    is_tiled = known[0].arranges and node.value.numel() > unarranged(known[0]).value.numel()
+    return bool(others) and (not keeps_shape or (is_tiled and node.call != "div"))
 
 
 def _kind(node: Node, parents: dict[Node, _Kind]) -> tuple[_Kind, Node | None]:

@@ -1,8 +1,9 @@
 """Sums of products on a tape, however they were spelt. Line 5 of Procedure 1 is one of them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from string import ascii_letters
 
 import torch
@@ -10,20 +11,38 @@ from torch import Tensor
 
 from capsule_core.own_network.capturing.tape import SOFTMAXES, Node
 
+# What may stand between a softmax and the sum, as in exp(b) / exp(b).sum() or c * mask.
+ADJUSTING = ("add", "clamp", "div", "dropout", "masked_fill", "mul", "nan_to_num", "where")
+
+
+@dataclass(frozen=True)
+class Factor:
+    node: Node
+    # To (..., I): the sum's axes that are longer than 1, and then all the summed ones.
+    lined_up: Callable[[Tensor], Tensor]
+
+    @cached_property
+    def value(self) -> Tensor:
+        return self.lined_up(self.node.value)
+
+    @cached_property
+    def logits(self) -> Tensor | None:
+        b = logits(self.node)
+        return None if b is None else self.lined_up(b)
+
 
 @dataclass(frozen=True)
 class WeightedSum:
     result: Node
-    votes: Tensor  # (..., I): the result's axes that are longer than 1, then all summed ones
-    weights: Tensor | None  # likewise; None if the votes were added up without any
-    logits: Tensor | None  # likewise; what went into the softmax that made the weights
-    weights_node: Node | None
+    votes: Factor
+    weights: Factor | None = None  # None if the votes were added up without any
+    mask: Factor | None = None  # of c * u_hat * mask
 
 
 def weighted_sums(nodes: Sequence[Node]) -> Iterator[WeightedSum]:
     summed_again = {node.parents[0] for node in nodes if _is_sum(node)}
     for node in nodes:
-        if node.from_images and node.value.is_floating_point() and node not in summed_again:
+        if node.from_input and node.value.is_floating_point() and node not in summed_again:
             if _is_sum(node):
                 yield from _explicit_sum(node)
             elif node.call in ("matmul", "einsum", "vecdot") and len(node.parents) == 2:
@@ -65,15 +84,22 @@ def _explicit_sum(result: Node) -> Iterator[WeightedSum]:
     if product.call == "mul" and len(product.parents) == 2:
         for votes, weights in (product.parents, product.parents[::-1]):
             if _could_be(votes, weights, product.value.numel()):
-                b = logits(weights)
-                b = None if b is None else lined_up(b)
-                yield WeightedSum(
-                    result, lined_up(votes.value), lined_up(weights.value), b, weights
-                )
+                factors = _coupled(votes) if logits(weights) is None else None
+                nodes = (*(factors or [votes]), weights)
+                yield WeightedSum(result, *(Factor(each, lined_up) for each in nodes))
     elif product.call in ("mul", "div") and len(product.parents) == 1:  # by a plain number
-        yield WeightedSum(result, lined_up(product.parents[0].value), None, None, None)
+        yield WeightedSum(result, Factor(product.parents[0], lined_up))
     else:
-        yield WeightedSum(result, lined_up(product.value), None, None, None)
+        yield WeightedSum(result, Factor(product, lined_up))
+
+
+def _coupled(node: Node) -> tuple[Node, Node] | None:
+    """(votes, couplings), if this is already their product."""
+    if node.call != "mul" or len(node.parents) != 2:
+        return None
+    couplings, votes = sorted(node.parents, key=lambda each: each.value.numel())
+    is_coupled = _could_be(votes, couplings, node.value.numel()) and logits(couplings) is not None
+    return (votes, couplings) if is_coupled else None
 
 
 def _contraction(result: Node) -> Iterator[WeightedSum]:
@@ -97,13 +123,10 @@ def _contraction(result: Node) -> Iterator[WeightedSum]:
     for n in (0, 1):
         votes, weights = result.parents[n], result.parents[1 - n]
         if len(order) > len(kept) and _could_be(votes, weights, math.prod(sizes.values())):
-            b = logits(weights)
             yield WeightedSum(
                 result,
-                lined_up(votes.value, sides[n]),
-                lined_up(weights.value, sides[1 - n]),
-                None if b is None else lined_up(b, sides[1 - n]),
-                weights,
+                Factor(votes, partial(lined_up, axes=sides[n])),
+                Factor(weights, partial(lined_up, axes=sides[1 - n])),
             )
 
 
@@ -133,7 +156,7 @@ def _equation(node: Node) -> tuple[str, str, str]:
 
 def _could_be(votes: Node, weights: Node, products: int) -> bool:
     """Each vote is multiplied once; a coupling serves all of a vote's dimensions."""
-    if not votes.from_images or votes.value.numel() != products or votes is weights:
+    if not votes.from_input or votes.value.numel() != products or votes is weights:
         return False
     return weights.value.numel() < products or logits(votes) is None
 
@@ -154,8 +177,8 @@ def logits(node: Node) -> Tensor | None:
         return node.replay(known.__getitem__) if known and len(known) == len(moved) else None
     if node.call in SOFTMAXES:
         return (_before_shift(first) if node.call == "exp" else first).value
-    if node.call in ("div", "mul", "add", "dropout", "clamp"):  # as in exp(b) / exp(b).sum()
-        for each in node.parents[: 1 if node.call == "div" else 2]:
+    if node.call in ADJUSTING:
+        for each in node.parents[: 1 if node.call == "div" else None]:
             if each.value.shape == node.value.shape and (b := logits(each)) is not None:
                 return b
     return None

@@ -2,7 +2,7 @@
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,12 +10,14 @@ import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
+from capsule_core.own_network.nested import leaves, mapped
+
 # Calls that move or copy numbers, and compute nothing.
 _ARRANGING = frozenset(
     """as_strided broadcast_to cat chunk concat concatenate expand expand_as flatten getitem H
     hstack index_select mH moveaxis movedim mT narrow permute ravel repeat repeat_interleave reshape
     reshape_as select setitem split squeeze stack swapaxes swapdims T t tile transpose unbind
-    unflatten unsqueeze view view_as vstack copy""".split()  # noqa: SIM905
+    unflatten unsqueeze view view_as vstack copy flip pad roll unfold""".split()  # noqa: SIM905
 )
 _COPYING = frozenset(
     """alias as_tensor bfloat16 clone contiguous cpu cuda data detach double float half
@@ -36,6 +38,10 @@ _SYNONYMS = {
     "mm": "matmul",
     "mv": "matmul",
 }
+_WITH_WEIGHTS = frozenset(
+    """addmm baddbmm bilinear conv1d conv2d conv3d conv_transpose1d conv_transpose2d einsum
+    embedding gru linear lstm matmul tensordot""".split()  # noqa: SIM905
+)
 _QUESTIONS = ("device", "dim", "dtype", "is_cuda", "len", "ndim", "set", "shape", "size")
 _AUGMENTED = ("__iadd__", "__isub__", "__imul__", "__idiv__", "__itruediv__", "__ipow__")
 
@@ -51,9 +57,10 @@ class Node:
     function: Callable[..., Any] | None = None
     arguments: tuple[Any, ...] = ()
     options: dict[str, Any] = field(default_factory=dict)
+    turn: int = -1  # how many calls came before it
     item: int | None = None  # which of the call's results it is, if there are several
     parents: tuple["Node", ...] = ()
-    from_images: bool = False
+    from_input: bool = False
     from_softmax: bool = False
     computed_with: bool = False  # whether a call has done more than move its numbers
     module: nn.Module | None = None  # the innermost one that was running
@@ -62,6 +69,23 @@ class Node:
     @property
     def arranges(self) -> bool:
         return (self.call in _ARRANGING or self.call in _COPYING) and bool(self.parents)
+
+    @property
+    def applies_weights(self) -> bool:
+        """Whether it is a layer's product of the input with numbers that are the same for all."""
+        fixed = (x.value.is_floating_point() and not x.from_input for x in self.parents)
+        return self.from_input and self.call in _WITH_WEIGHTS and any(fixed)
+
+    def called_with(self, value: Callable[["Node"], Tensor]) -> Tensor:
+        """What this call gives with another value for each tensor among its arguments."""
+        assert self.function
+        arguments, options = mapped((self.arguments, self.options), Node, value)
+        options.pop("out", None)
+        if self.call == "setitem":
+            arguments = (arguments[0].clone(), *arguments[1:])
+        result = self.function(*arguments, **options)
+        made: Tensor = arguments[0] if result is None else result
+        return made if self.item is None else made[self.item]
 
     def argument(self, position: int, *names: str) -> Any:  # noqa: ANN401
         if position < len(self.arguments):
@@ -81,14 +105,7 @@ class Node:
             moved = node in self.parents and node.value.is_floating_point()
             return substitute(node) if moved else node.value
 
-        assert self.function
-        arguments, options = _mapped((self.arguments, self.options), Node, value)
-        options.pop("out", None)
-        if self.call == "setitem":
-            arguments = (arguments[0].clone(), *arguments[1:])
-        result = self.function(*arguments, **options)
-        arranged: Tensor = arguments[0] if result is None else result
-        return arranged if self.item is None else arranged[self.item]
+        return self.called_with(value)
 
     def ancestors(self, after: int = -1) -> set["Node"]:
         found, waiting = set[Node](), [self]
@@ -99,17 +116,16 @@ class Node:
         return found
 
 
-class Tape(TorchFunctionMode):
-    """Sees the calls made inside ``with tape:``, with no hook on the module and no edit to it."""
+class Watcher(TorchFunctionMode):
+    """Sees the calls made inside ``with watcher:``, with no hook on the module and no edit to it.
 
-    def __init__(self, images: Tensor) -> None:
+    Each call has a number, its turn, by which another pass over the same input finds it again.
+    """
+
+    def __init__(self, replaced: Mapping[int, Tensor] | None = None) -> None:
+        """``replaced`` holds, by their turns, what some calls give in place of their results."""
         super().__init__()
-        self.nodes: list[Node] = []
-        # Each tensor is held, so that neither its id nor its memory is given to another.
-        self._latest: dict[int, tuple[Tensor, Node]] = {}
-        self._sharing: defaultdict[int, list[Node]] = defaultdict(list)  # by their memory
-        self._written: dict[int, Node] = {}  # the last call that wrote into that memory
-        self._add(images, from_images=True)
+        self._turn, self._replaced = -1, replaced or {}
 
     def __torch_function__(
         self,
@@ -118,33 +134,59 @@ class Tape(TorchFunctionMode):
         args: tuple[Any, ...] = (),
         kwargs: Mapping[str, Any] | None = None,
     ) -> object:
-        kwargs = dict(kwargs or {})
-        call, in_place = _named(func)
+        call, _ = _named(func)
         if call == "cuda" and not torch.cuda.is_available():
             return args[0]  # much public code asks for a GPU whether or not there is one
         if call in _QUESTIONS:
-            return func(*args, **kwargs)
-        arguments, options = _mapped((args, kwargs), Tensor, self._node)
+            return func(*args, **(kwargs or {}))
+        self._turn += 1
+        return self._call(func, args, dict(kwargs or {}))
+
+    def _call(
+        self, func: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> object:
+        result, other = func(*args, **kwargs), self._replaced.get(self._turn)
+        if other is not None and isinstance(result, Tensor):
+            result.copy_(other)
+        return result
+
+
+class Tape(Watcher):
+    def __init__(self, inputs: Iterable[Tensor], replaced: Mapping[int, Tensor] | None) -> None:
+        super().__init__(replaced)
+        self.nodes: list[Node] = []
+        # Each tensor is held, so that neither its id nor its memory is given to another.
+        self._latest: dict[int, tuple[Tensor, Node]] = {}
+        self._sharing: defaultdict[int, list[Node]] = defaultdict(list)  # by their memory
+        self._written: dict[int, Node] = {}  # the last call that wrote into that memory
+        for each in inputs:
+            self._add(each, from_input=True)
+
+    def _call(
+        self, func: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> object:
+        call, in_place = _named(func)
+        arguments, options = mapped((args, kwargs), Tensor, self.node)
         target = args[0] if args and (in_place or kwargs.get("inplace")) else kwargs.get("out")
         inputs = {name: value for name, value in options.items() if name != "out"}
-        parents = tuple(_leaves((arguments, inputs), Node))[: _SHAPE_ONLY.get(call)]
+        parents = tuple(leaves((arguments, inputs), Node))[: _SHAPE_ONLY.get(call)]
         if call.endswith("_like") or call.startswith("new") or call in ("zero", "fill"):
             parents = ()
         for parent in parents:
             parent.computed_with |= call not in _ARRANGING
         if isinstance(target, Tensor):
             self._rescue(target)
-        result = func(*args, **kwargs)
+        result = super()._call(func, args, kwargs)
 
         made = target if call == "setitem" else result
         several = isinstance(made, tuple | list)
         for n, tensor in enumerate(made if isinstance(made, tuple | list) else [made]):
             if isinstance(tensor, Tensor):
-                node = self._add(tensor, any(parent.from_images for parent in parents))
+                node = self._add(tensor, any(parent.from_input for parent in parents))
                 node.call, node.function, node.parents = call, func, parents
                 node.from_softmax = call in SOFTMAXES or any(x.from_softmax for x in parents)
                 node.arguments, node.options = arguments, options
-                node.item = n if several else None
+                node.turn, node.item = self._turn, n if several else None
                 node.module, node.line = _caller()
                 if tensor is target:
                     self._written[node.address] = node
@@ -157,14 +199,14 @@ class Tape(TorchFunctionMode):
             if node.computed_with or node.call not in ("setitem", "changed"):
                 node.value = node.value.clone()
 
-    def _add(self, tensor: Tensor, from_images: bool) -> Node:
-        node = Node(tensor.detach(), len(self.nodes), _memory(tensor), from_images=from_images)
+    def _add(self, tensor: Tensor, from_input: bool) -> Node:
+        node = Node(tensor.detach(), len(self.nodes), _memory(tensor), from_input=from_input)
         self.nodes.append(node)
         self._latest[id(tensor)] = tensor, node
         self._sharing[_memory(tensor)].append(node)
         return node
 
-    def _node(self, tensor: Tensor) -> Node:
+    def node(self, tensor: Tensor) -> Node:
         memory = _memory(tensor)
         _, known = self._latest.get(id(tensor), (None, None))
         written = self._written.get(memory)
@@ -180,7 +222,7 @@ class Tape(TorchFunctionMode):
                 return twin
         # Otherwise it is new to us, or was changed through another view of its memory.
         parents = tuple(filter(None, (known, written)))
-        node = self._add(tensor, any(parent.from_images for parent in parents))
+        node = self._add(tensor, any(parent.from_input for parent in parents))
         node.call, node.parents = "changed" if parents else "", parents
         return node
 
@@ -215,22 +257,3 @@ def _caller() -> tuple[nn.Module | None, tuple[str, int] | None]:
             return frame.f_locals["self"], line
         frame = frame.f_back
     return None, line
-
-
-def _leaves(nested: object, kind: type) -> Iterator[Any]:
-    if isinstance(nested, kind):
-        yield nested
-    elif isinstance(nested, tuple | list | dict):
-        for each in nested.values() if isinstance(nested, dict) else nested:
-            yield from _leaves(each, kind)
-
-
-def _mapped(nested: Any, kind: type, change: Callable[[Any], object]) -> Any:  # noqa: ANN401
-    if isinstance(nested, kind):
-        return change(nested)
-    if isinstance(nested, dict):
-        return {name: _mapped(each, kind, change) for name, each in nested.items()}
-    if isinstance(nested, tuple | list):
-        parts = [_mapped(each, kind, change) for each in nested]
-        return parts if isinstance(nested, list) else tuple(parts)
-    return nested

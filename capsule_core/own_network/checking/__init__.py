@@ -13,6 +13,7 @@ from capsule_core.own_network.checking import procedure
 from capsule_core.own_network.checking.comparison import first_non_finite
 from capsule_core.own_network.checking.finding import Finding
 from capsule_core.own_network.checking.numbers import Numbers
+from capsule_core.own_network.checking.other_rule import OTHER, as_other_rule, is_another_rule
 from capsule_core.routing.route import Routing
 from capsule_core.routing.trace import Trace
 
@@ -25,7 +26,8 @@ PROCEDURE_RULES = ("dynamic", "none")  # the rules that Procedure 1 describes
 def check(trace: Routing) -> list[Finding]:
     """One finding for each wrong line, the earliest first; ``[]`` if all is well.
 
-    Of a rule other than Procedure 1, only this is asked: finite numbers, and rows of c that sum
+    Numbers that follow another rule get the one finding ``other_rule``, which says how it differs.
+    Of a trace that names its own rule, only this is asked: finite numbers, and rows of c that sum
     to 1.
     """
     if not isinstance(trace, Routing):
@@ -36,16 +38,23 @@ def check(trace: Routing) -> list[Finding]:
         )
     if not len(trace.u_hat):
         return []
-    numbers = Numbers.of(Trace.of(trace))
-    findings = [first_non_finite(numbers)]
-    if trace.rule.name not in PROCEDURE_RULES:
-        findings.append(procedure.rows_sum_to_one(numbers).finding())
+    numbers, rule = Numbers.of(Trace.of(trace)), trace.rule.name
+    if rule in (*PROCEDURE_RULES, OTHER.name):
+        found = _wrong_lines(numbers, routed=rule != "none")
+        if rule == OTHER.name or is_another_rule(numbers, found):
+            found = [as_other_rule(numbers, found)]
     else:
-        if misrecorded := procedure.misrecorded_logits(numbers):
-            findings.append(misrecorded)
-            numbers = replace(numbers, given=numbers.given - {"b"})
-        lines = procedure.comparisons(numbers, routed=trace.rule.name == "dynamic")
-        findings += [line.finding() for line in lines]
-    found = sorted(filter(None, findings), key=lambda each: (each.iteration, each.line))
+        found = [*filter(None, [procedure.rows_sum_to_one(numbers).finding()])]
+    found = [*filter(None, [first_non_finite(numbers)]), *found]
+    found.sort(key=lambda each: (each.iteration, each.line))
     # A line whose inputs we had to fill in may be wrong only because an earlier one is.
     return found[:1] + [each for each in found[1:] if "missing" not in each.details]
+
+
+def _wrong_lines(numbers: Numbers, routed: bool) -> list[Finding]:
+    if misrecorded := procedure.misrecorded_logits(numbers):
+        numbers = replace(numbers, given=numbers.given - {"b"})
+    findings = [misrecorded, *(line.finding() for line in procedure.comparisons(numbers, routed))]
+    if "v" in numbers.given and not any(each and each.line == 6 for each in findings):
+        findings.append(procedure.too_short_to_judge(numbers))
+    return [each for each in findings if each]

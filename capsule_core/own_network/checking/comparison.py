@@ -14,6 +14,7 @@ from capsule_core.routing.squash import squash
 Mistakes = Iterable[tuple[str, Tensor]]  # a code, and what the line gives with that mistake in it
 
 _UNEXPLAINED = 0.05  # the share of the difference that a named mistake may leave over
+_CLOSER = 5  # times, by which it must beat any other, where the mistakes are rivals
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Comparison:
     otherwise: str  # the code if none of the mistakes explains it
     mistakes: Callable[[], Mistakes] = tuple  # the commonest first
     missing: str = ""  # those of the line's inputs that we filled in
+    are_rivals: bool = False  # whether its mistakes may look alike, and no one includes another
+    if_unnamed: tuple[str, ...] = ()  # keys of finding.ASIDES
 
     def finding(self) -> Finding | None:
         # NaN compares as false, and has a finding of its own.
@@ -33,7 +36,14 @@ class Comparison:
         wrong = (difference > self.tolerance) & difference.isfinite()
         if not wrong.any():
             return None
-        iteration = int(wrong.any(dim=(0, 2, 3)).nonzero()[0])
+        iterations = wrong.any(dim=(0, 2, 3))
+        iteration = int(iterations.nonzero()[0])
+        code = self._cause(difference.isfinite())
+        if not code and iterations[1:].any():  # in the first alone, even couplings fit many causes
+            code = self._cause(difference.isfinite() & iterations[:, None, None])
+        if code and code.startswith("other_rule."):
+            return Finding.of_other_rule([code.removeprefix("other_rule.")], self.line)
+        asides = ["last_only"] * (0 < iteration == len(iterations) - 1 and self.line < 7)
         worst = difference.where(wrong, 0)[:, iteration]
         example, row, column = map(int, torch.unravel_index(worst.argmax(), worst.shape))
         expected, got = self.expected[example, iteration, row], self.got[example, iteration, row]
@@ -42,7 +52,7 @@ class Comparison:
         else:
             quantity, pair = f"{self.name}[{row}, {column}]", (expected[column], got[column])
         return Finding.at(
-            self._cause(difference.isfinite()),
+            code or ("cannot_confirm" if self.missing else self.otherwise),
             self.line,
             iteration,
             quantity,
@@ -50,9 +60,10 @@ class Comparison:
             float(pair[1]),
             example if len(self.got) > 1 else None,
             self.missing,
+            [*asides, *(() if code else self.if_unnamed)],
         )
 
-    def _cause(self, finite: Tensor) -> str:
+    def _cause(self, finite: Tensor) -> str | None:
         def distance(values: Tensor) -> float:
             return float((self.got - values)[finite].nan_to_num(0).norm())
 
@@ -63,8 +74,12 @@ class Comparison:
         left = [(code, distance(values)) for code, values in self.mistakes()]
         best = min((rest for _, rest in left), default=math.inf)
         enough = max(min(2 * best, _UNEXPLAINED * whole), rounding)
-        otherwise = "cannot_confirm" if self.missing else self.otherwise
-        return next((code for code, rest in left if rest <= enough), otherwise)
+        fitting = [(code, rest) for code, rest in left if rest <= enough]
+        if fitting and self.are_rivals:
+            code, rest = min(fitting, key=lambda each: each[1])
+            is_clear = all(other >= _CLOSER * rest for name, other in left if name != code)
+            return code if is_clear else None
+        return fitting[0][0] if fitting else None
 
 
 def first_non_finite(numbers: Numbers) -> Finding | None:

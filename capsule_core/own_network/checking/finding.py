@@ -1,5 +1,7 @@
 """What the checker reports, and its words for each cause."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,7 +16,8 @@ CAUSES = {
     "b_recorded_once": "Every recorded b is the same, though c changes. b is probably updated in "
     "place: record a copy of it.",
     "softmax_over_inputs": "The softmax runs over the inputs i. It should run over the outputs j, "
-    "so that each input's couplings sum to 1.",
+    "so that each input's couplings sum to 1. Mending it makes s about I / J times as long, which "
+    "often saturates the lengths, so scale W to match.",
     "softmax_over_batch": "The softmax runs over the examples of the batch. It should run over "
     "the outputs j.",
     "softmax_over_all": "The softmax runs over all pairs at once. It should run over the outputs "
@@ -48,6 +51,8 @@ CAUSES = {
     "squash_nan_at_zero": "The squash divides by a length of zero. squash(0) should be 0: add a "
     "small epsilon, or cancel one ‖s‖.",
     "wrong_squash": "v should point the way s does, with the length ‖s‖² / (1 + ‖s‖²).",
+    "s_too_short": "s is too short to judge the squash: an epsilon could move v this far, though "
+    "not in this pattern. Check again with a larger W, or after some training.",
     "b_not_updated": "b never changes, so nothing is routed. Add the agreement û · v to it.",
     "b_overwritten": "b is replaced by the agreement. The agreement should be added to it.",
     "b_shared_across_batch": "The whole batch shares one b, so an image's answer depends on the "
@@ -57,10 +62,34 @@ CAUSES = {
     "squash.",
     "agreement_is_cosine": "The agreement is a cosine. It should be the plain dot product û · v.",
     "agreement_scaled": "The agreement is multiplied by a constant before it is added to b.",
-    "wrong_update": "b should grow by this example's own agreement û · v. If the example comes "
-    "from a batch, see whether the batch shares one b.",
+    "wrong_update": "In Procedure 1, b grows by this example's own agreement û · v. If the "
+    "example comes from a batch, the batch may share one b.",
     "cannot_confirm": "The cause may lie in what the trace lacks ({missing}). Give b, c, s and v "
     "for every iteration to find the line.",
+}
+
+# What may be said after a cause.
+ASIDES = {
+    "last_only": "Only the last iteration differs.",
+    "short": "s is too short to tell which squash this is.",
+}
+
+OTHER_RULE = "This is another rule, and not a faulty Procedure 1."
+DIFFERENCES = {
+    "attention": "Its couplings come from the votes' agreement with each other, as in attention.",
+    "start": "Its first couplings are worked out from the input, and do not start even.",
+    "one_pass": "It routes in one pass, with no loop.",
+    "leak": "Its softmax has one more output, into which a voter can leak.",
+    "couplings": "Its couplings are not made by a softmax over the outputs alone.",
+    "mean": "Its s is a weighted mean of the votes, as in EM and self-routing, and not their sum.",
+    "weights": "It weights each vote by more than its coupling.",
+    "sum": "Its s is more than the weighted sum of the votes.",
+    "exponential": "Its squash gives the length 1 − exp(−‖s‖), as in Efficient-CapsNet.",
+    "squash": "Its outputs do not get their lengths from the paper's squash.",
+    "unsquashed": "Its outputs are not squashed.",
+    "direction": "It measures agreement with each output's direction alone, as k-means does.",
+    "distance": "It measures agreement by the distance from a vote to the output.",
+    "update": "It does not update b by adding û · v.",
 }
 
 
@@ -73,6 +102,7 @@ class Finding:
     expected: float
     got: float
     details: dict[str, str | int | float]  # for a page to word it in another language
+    layer: int | None = None  # from diagnose: its place in the report's layers
 
     @classmethod
     def at(
@@ -85,6 +115,7 @@ class Finding:
         got: float,
         example: int | None = None,
         missing: str = "",
+        asides: Sequence[str] = (),
     ) -> Self:
         """``missing`` names the inputs of the line that the trace did not come with."""
         digits = next((n for n in range(4, 10) if f"{expected:.{n}g}" != f"{got:.{n}g}"), 4)
@@ -102,7 +133,17 @@ class Finding:
             "{quantity} is {got}" if line == 1 else "expected {quantity} = {expected}, got {got}"
         )
         message = f"{where}: {numbers}. {CAUSES[code]}".format_map(details)
+        if asides:
+            message = " ".join([message, *(ASIDES[each] for each in asides)])
+            details["also"] = " ".join(f"asides.{each}" for each in asides)
         return cls(code, message, line, iteration, expected, got, details)
+
+    @classmethod
+    def of_other_rule(cls, differences: Sequence[str], line: int = 2) -> Self:
+        """No number is wrong, so none is expected."""
+        message = " ".join([OTHER_RULE, *(DIFFERENCES[each] for each in differences)])
+        also = " ".join(f"differences.{each}" for each in differences)
+        return cls("other_rule", message, line, 0, math.nan, math.nan, {"also": also})
 
     def __str__(self) -> str:
         return self.message

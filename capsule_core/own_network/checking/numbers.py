@@ -11,6 +11,7 @@ from capsule_core.routing.trace import Trace
 # Far above float32's own rounding, so that another order of summing is never called a mistake.
 _SINGLE_PRECISION = 2e-5
 _HALF_UNDERFLOW = 5e-7  # a few of float16's smallest steps
+_MASKING_LOGIT = -1e3
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Numbers:
     c: Tensor  # (B, r, I, J)
     s: Tensor  # (B, r, J, D)
     v: Tensor  # (B, r, J, D)
+    weight: Tensor | None  # (B, r, I, J)  of each vote in s, where that is not c
+    masked: Tensor  # (B, 1, I, 1)  the inputs that are padding
     given: frozenset[str]
     relative: float  # any number may be off by this share of itself,
     absolute: float  # and by this much
@@ -32,7 +35,13 @@ class Numbers:
         quantities = (trace.u_hat, trace.b, trace.c, trace.s, trace.v)
         u_hat, b, c, s, v = (each.detach().cpu().double() for each in quantities)
         absolute = max(underflow, _decimal_rounding(steps))
-        return cls(u_hat, b, c, s, v, frozenset(trace.given), relative, absolute)
+        weight = None if trace.weight is None else trace.weight.detach().cpu().double()
+        masked = masked_inputs(b, c)[:, None, :, None]
+        return cls(u_hat, b, c, s, v, weight, masked, frozenset(trace.given), relative, absolute)
+
+    def unmasked(self, pairs: Tensor) -> Tensor:
+        """NaN for the inputs that are padding, which no comparison counts."""
+        return pairs.masked_fill(self.masked, torch.nan)
 
     def error(self, values: Tensor) -> Tensor:
         """How far rounding may have moved each of these values."""
@@ -40,6 +49,22 @@ class Numbers:
 
     def missing(self, *names: str) -> str:
         return ", ".join(name for name in names if name not in self.given)
+
+
+def weighted(c: Tensor, u_hat: Tensor) -> Tensor:
+    """Line 5, for all iterations."""
+    return torch.einsum("brij,bijd->brjd", c, u_hat)
+
+
+def agreements(u_hat: Tensor, v: Tensor) -> Tensor:
+    """û · v, for all iterations."""
+    return torch.einsum("bijd,brjd->brij", u_hat, v)
+
+
+def masked_inputs(b: Tensor, c: Tensor) -> Tensor:
+    """(B, I): those whose couplings are all zero, or whose logits are all far below it."""
+    masked = (c == 0).all(dim=(1, 3)) | (b[:, 0] <= _MASKING_LOGIT).all(dim=-1)
+    return masked & ~masked.all()  # couplings that are zero everywhere are a fault
 
 
 def _relative_rounding(values: Tensor) -> float:

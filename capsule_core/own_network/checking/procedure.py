@@ -8,15 +8,15 @@ from collections.abc import Iterator
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, pad
 
+from capsule_core.own_network.checking import rounding
 from capsule_core.own_network.checking.comparison import Comparison, Mistakes
 from capsule_core.own_network.checking.finding import Finding
-from capsule_core.own_network.checking.numbers import Numbers
+from capsule_core.own_network.checking.numbers import Numbers, agreements, weighted
 from capsule_core.routing.squash import squash
 
-# The largest epsilons that count as small, when added to ‖s‖ and to ‖s‖².
-_LENGTH_EPSILON, _SQUARE_EPSILON = 1e-3, 1e-4
+_SHORT = 0.1  # an s below this length leaves most wrong squashes looking alike
 
 
 def comparisons(x: Numbers, routed: bool) -> Iterator[Comparison]:
@@ -38,26 +38,29 @@ def comparisons(x: Numbers, routed: bool) -> Iterator[Comparison]:
 
 def _start(x: Numbers, name: str, values: Tensor) -> Comparison:
     """Line 2. Any b may be learned, but it is the same for every example."""
-    got = values[:, :1]
+    got = x.unmasked(values[:, :1])
     first = got[:1].expand_as(got)
     return Comparison(2, name, first, got, 4 * x.error(first), "start_depends_on_example")
 
 
 def _couplings(x: Numbers) -> Comparison:
     """Line 4."""
-    expected = x.b.softmax(dim=-1)
+    expected, c = x.unmasked(x.b.softmax(dim=-1)), x.unmasked(x.c)
 
     def mistakes() -> Mistakes:
         yield "softmax_over_inputs", x.b.softmax(dim=2)
-        yield "softmax_over_one", torch.ones_like(x.b)
+        yield "softmax_over_inputs", x.b.masked_fill(x.masked, -math.inf).softmax(dim=2)
+        # While b is zero, a plain exp(b) gives all ones too.
+        yield "softmax_over_one" if x.b.any() else "couplings_do_not_sum", torch.ones_like(x.b)
+        yield "other_rule.leak", pad(x.b, (0, 1)).softmax(dim=-1)[..., :-1]
         yield "softmax_over_batch", x.b.softmax(dim=0)
         yield "softmax_over_all", x.b.flatten(2).softmax(dim=-1).view_as(x.b)
         yield "softmax_not_normalised", x.b.exp()
         yield "softmax_missing", x.b
-        yield "wrong_couplings", _best_multiple(expected, x.c)  # J times c is nearly all ones too
+        yield "wrong_couplings", _best_multiple(expected, c)  # J times c is nearly all ones too
 
-    tolerance = _softmax_error(x, expected, x.error(x.b.nan_to_num(neginf=0)))
-    return Comparison(4, "c", expected, x.c, tolerance, "wrong_couplings", mistakes)
+    tolerance = rounding.softmax_error(x, expected, x.error(x.b.nan_to_num(neginf=0)))
+    return Comparison(4, "c", expected, c, tolerance, "wrong_couplings", mistakes)
 
 
 def rows_sum_to_one(x: Numbers) -> Comparison:
@@ -73,7 +76,7 @@ def rows_sum_to_one(x: Numbers) -> Comparison:
         yield "softmax_over_batch", shares(0)
         yield "softmax_over_all", shares(2, 3)
 
-    expected = shares(3)
+    expected = x.unmasked(shares(3))
     tolerance = 4 * x.error(expected) + expected * x.c.shape[3] * x.absolute
     return Comparison(4, "c", expected, x.c, tolerance, "couplings_do_not_sum", mistakes)
 
@@ -85,7 +88,7 @@ def misrecorded_logits(x: Numbers) -> Finding | None:
 
     def gives(b: Tensor, c: Tensor) -> bool:
         return any(
-            ((each - c).abs() <= _softmax_error(x, each, x.error(b))).all()
+            (((each - c).abs() <= rounding.softmax_error(x, each, x.error(b))) | x.masked).all()
             for each in (b.softmax(dim=3), b.softmax(dim=2))
         )
 
@@ -97,25 +100,25 @@ def misrecorded_logits(x: Numbers) -> Finding | None:
         code = "b_recorded_late"
     else:
         return None
-    start = x.b[:, :1]
+    start = x.unmasked(x.b[:, :1])
     return Comparison(2, "b", torch.zeros_like(start), start, torch.zeros(()), code).finding()
 
 
 def _sums(x: Numbers) -> Comparison:
     """Line 5."""
-    expected = _weighted(x.c, x.u_hat)
-    tolerance = _sum_error(x)
+    expected = weighted(x.c, x.u_hat)
+    tolerance = rounding.sum_error(x)
     # Some add their epsilon to s itself.
     offset = (x.s - expected).nanmean()
     if (
-        offset.abs() <= 1.01 * _LENGTH_EPSILON
+        offset.abs() <= 1.01 * rounding.LENGTH_EPSILON
         and not ((x.s - expected - offset).abs() > tolerance).any()
     ):
         tolerance = tolerance + offset.abs()
 
     def mistakes() -> Mistakes:
         if "c" not in x.given:
-            yield "softmax_over_inputs", _weighted(x.b.softmax(dim=2), x.u_hat)
+            yield "softmax_over_inputs", weighted(x.b.softmax(dim=2), x.u_hat)
         yield "sum_unweighted", x.u_hat.sum(dim=1)[:, None]
         yield "sum_is_mean", expected / x.u_hat.shape[1]
         if math.prod(expected.shape[:2]) > 1 and not missing:  # or anything would be a bias
@@ -133,11 +136,10 @@ def _outputs(x: Numbers) -> Comparison:
 
     def mistakes() -> Mistakes:
         if not x.given & {"c", "s"}:
-            yield "softmax_over_inputs", squash(_weighted(x.b.softmax(dim=2), x.u_hat))
-        if x.v.equal(s):  # a short s is close to the misprint's v too
-            yield "squash_missing", s
-        yield "squash_misprint", unit * length / (1 + length**2)
+            yield "softmax_over_inputs", squash(weighted(x.b.softmax(dim=2), x.u_hat))
         yield "squash_missing", s
+        yield "squash_misprint", unit * length / (1 + length**2)
+        yield "other_rule.exponential", -unit * torch.expm1(-length)
         yield "squash_not_squared", unit * length / (1 + length)
         yield "squash_not_unit", s * length**2 / (1 + length**2)
         yield "squash_only_unit", unit
@@ -149,21 +151,37 @@ def _outputs(x: Numbers) -> Comparison:
 
     # An epsilon changes v's length a little, and never its direction.
     along = ((x.v - expected) * unit).sum(dim=-1, keepdim=True)
-    slack = _epsilon_effect(length)
+    slack = rounding.epsilon_effect(length)
     excused = unit.abs() * along.abs().minimum(slack)
-    s_error = (x.error(s) if "s" in x.given else _sum_error(x)).norm(dim=-1, keepdim=True)
+    s_error = (x.error(s) if "s" in x.given else rounding.sum_error(x)).norm(dim=-1, keepdim=True)
     slope = 2 * (length + s_error) / (1 + length**2)  # squash magnifies an error at most so much
     tolerance = 4 * x.error(expected.norm(dim=-1, keepdim=True)) + slope * s_error + excused
     missing = "" if "s" in x.given else x.missing("s") if "c" in x.given else x.missing(*"bcs")
-    return Comparison(6, "v", expected, x.v, tolerance, "wrong_squash", mistakes, missing)
+    asides = ("short",) * bool(length.max() < _SHORT)
+    return Comparison(
+        6, "v", expected, x.v, tolerance, "wrong_squash", mistakes, missing, True, asides
+    )
+
+
+def too_short_to_judge(x: Numbers) -> Finding | None:
+    """Line 6, where v is off by no more than an epsilon could cause, but not as one would."""
+    length, expected = x.s.norm(dim=-1, keepdim=True), squash(x.s)
+    ratio = x.v.norm(dim=-1, keepdim=True) / expected.norm(dim=-1, keepdim=True)
+    s_error = (x.error(x.s) if "s" in x.given else rounding.sum_error(x)).norm(dim=-1, keepdim=True)
+    is_exact = (s_error < 0.005 * length) & (x.absolute * x.s.shape[-1] < 0.005 * length**2)
+    is_off = is_exact & ((ratio - 1).abs() > 0.2)
+    if not is_off.any() or rounding.is_an_epsilon(length[is_exact], ratio[is_exact]):
+        return None
+    got = x.v.where(is_off, torch.nan)
+    return Comparison(6, "v", expected, got, torch.zeros(()), "s_too_short").finding()
 
 
 def _update(x: Numbers, routed: bool) -> Comparison:
     """Line 7."""
-    before, got = x.b[:, :-1], x.b[:, 1:]
-    agreement = _agreement(x.u_hat, x.v[:, :-1]) * routed
+    before, got = x.b[:, :-1], x.unmasked(x.b[:, 1:])
+    agreement = agreements(x.u_hat, x.v[:, :-1]) * routed
     expected = before + agreement
-    tolerance = 2 * (x.error(before) + x.error(got)) + _agreement_error(x)
+    tolerance = 2 * (x.error(before) + x.error(got)) + rounding.agreement_error(x)
     # Subtracting the same from a whole row, to keep exp(b) finite, leaves c as it is.
     shift = (got - expected).mean(dim=-1, keepdim=True)
     widest = 2 * tolerance.amax(dim=-1, keepdim=True)
@@ -180,31 +198,33 @@ def _update_seen_in_couplings(x: Numbers, routed: bool) -> Comparison:
     """Line 7 without b: log c is b, but for a constant in each row."""
     logits = x.c.clamp(min=1e-300).log()
     logits = logits - logits.mean(dim=-1, keepdim=True)
-    before, got = logits[:, :-1], x.c[:, 1:]
-    agreement = _agreement(x.u_hat, x.v[:, :-1]) * routed
+    before, got = logits[:, :-1], x.unmasked(x.c[:, 1:])
+    agreement = agreements(x.u_hat, x.v[:, :-1]) * routed
     expected = (before + agreement).softmax(dim=-1)
 
     def mistakes() -> Mistakes:
         for code, b in _update_mistakes(x, before, logits[:, 1:]):
             yield code, b.softmax(dim=-1)
 
-    b_error = 2 * x.relative * _agreement(x.u_hat.abs(), x.v.abs()).cumsum(dim=1)[:, :-1]
+    b_error = 2 * x.relative * agreements(x.u_hat.abs(), x.v.abs()).cumsum(dim=1)[:, :-1]
     # A coupling that was rounded to nearly nothing says little about its b.
-    b_error += x.absolute / x.c[:, :-1].clamp(min=1e-300) + _agreement_error(x)
-    tolerance = _softmax_error(x, expected, b_error).where(b_error.amax(-1, True) < 0.5, math.inf)
+    b_error += x.absolute / x.c[:, :-1].clamp(min=1e-300) + rounding.agreement_error(x)
+    tolerance = rounding.softmax_error(x, expected, b_error).where(
+        b_error.amax(-1, True) < 0.5, math.inf
+    )
     return Comparison(7, "c", expected, got, tolerance, "wrong_update", mistakes, x.missing("v"))
 
 
 def _update_mistakes(x: Numbers, before: Tensor, after: Tensor) -> Mistakes:
     s, v = x.s[:, :-1], x.v[:, :-1]
-    agreement = _agreement(x.u_hat, v)
+    agreement = x.unmasked(agreements(x.u_hat, v))
     yield "b_not_updated", before
-    if (x.u_hat != x.u_hat[:1]).any() and (after == after[:1]).all():
+    if (x.u_hat != x.u_hat[:1]).any() and not ((after - after[:1]).abs() > 0).any():
         yield "b_shared_across_batch", after
     yield "b_overwritten", agreement
     yield "agreement_subtracted", before - agreement
-    yield "agreement_with_s", before + _agreement(x.u_hat, s)
-    cosine = _agreement(normalize(x.u_hat, dim=-1), normalize(v, dim=-1))
+    yield "agreement_with_s", before + agreements(x.u_hat, s)
+    cosine = agreements(normalize(x.u_hat, dim=-1), normalize(v, dim=-1))
     yield "agreement_is_cosine", before + cosine
     centred = agreement - agreement.mean(dim=-1, keepdim=True)
     yield (
@@ -213,51 +233,5 @@ def _update_mistakes(x: Numbers, before: Tensor, after: Tensor) -> Mistakes:
     )
 
 
-def _weighted(c: Tensor, u_hat: Tensor) -> Tensor:
-    return torch.einsum("brij,bijd->brjd", c, u_hat)
-
-
-def _agreement(u_hat: Tensor, v: Tensor) -> Tensor:
-    return torch.einsum("bijd,brjd->brij", u_hat, v)
-
-
 def _best_multiple(values: Tensor, target: Tensor) -> Tensor:
     return values * (values * target).nansum() / values.square().nansum().clamp(min=1e-300)
-
-
-# How far rounding, or a small epsilon, can move each result.
-
-
-def _softmax_error(x: Numbers, c: Tensor, b_error: Tensor) -> Tensor:
-    return 4 * x.error(c) + 2 * c * b_error.amax(dim=-1, keepdim=True)
-
-
-def _sum_error(x: Numbers) -> Tensor:
-    c_error = x.error(x.c)
-    if "c" not in x.given:
-        b_error = x.error(x.b)
-        if "b" not in x.given:
-            b_error[:, 1:] += _agreement_error(x).cumsum(dim=1)
-        c_error = _softmax_error(x, x.c, b_error)
-    # Equal couplings are all rounded the same way. Otherwise the errors partly cancel.
-    alike = _weighted(c_error, x.u_hat).abs()
-    apart = _weighted(c_error**2, x.u_hat**2) + x.absolute**2 * x.c.square().sum(dim=2)[..., None]
-    # NumPy adds float16 up in float16, and so rounds once for every input.
-    adding = min(x.relative, 1e-3) * math.sqrt(x.u_hat.shape[1]) / 2
-    return 2 * alike + 4 * apart.sqrt() + adding * x.s.abs().amax(-1, True) + 2 * x.error(x.s)
-
-
-def _agreement_error(x: Numbers) -> Tensor:
-    """For all iterations but the last, whose agreement nothing uses."""
-    s, v = x.s[:, :-1], x.v[:, :-1]
-    v_error = 4 * x.error(v)
-    if "v" not in x.given:
-        length = s.norm(dim=-1, keepdim=True)
-        v_error += _epsilon_effect(length) + 8 * x.error(v.norm(dim=-1, keepdim=True))
-    return _agreement(x.u_hat.abs(), v_error) + x.absolute * v.abs().sum(dim=-1)[:, :, None]
-
-
-def _epsilon_effect(length: Tensor) -> Tensor:
-    """On the length of squash(s)."""
-    padded = (length + _LENGTH_EPSILON).maximum((length**2 + _SQUARE_EPSILON).sqrt())
-    return length * (padded - length) / (1 + length**2) * 2

@@ -1,0 +1,91 @@
+"""What a diagnosis says of a layer's health, and when. ``check`` never says these."""
+
+import math
+from collections.abc import Iterator
+
+from capsule_core.own_network.checking import Finding
+from capsule_core.own_network.diagnosing.report import LayerReport
+
+# A name before a dot is the finding's code.
+REMARKS = {
+    "primary_mixes_places": "Each primary capsule is made of numbers from different places of the "
+    "feature map. Move the channel axis last before reshaping, so that a capsule describes one "
+    "place.",
+    "primary_squash_wrong_axis": "The primary capsules are squashed along the wrong axis. Each "
+    "length should be taken over one capsule's own {dimensions} numbers.",
+    "primary_not_squashed": "The primary capsules are not squashed, so their lengths do not say "
+    "how present a part is. The longest is {got}.",
+    "saturated": "The lengths are saturated: {share} of the outputs are longer than 0.9, where the "
+    "squash is flat and little gradient passes. Start {weights} about {factor} times smaller.",
+    "vanishing": "The lengths vanish: the longest output is about {got}, where the squash is flat "
+    "and little gradient passes. Start {weights} about {factor} times larger.",
+    "vanishing.inherited": "The lengths vanish: the longest output is about {got}. Its voters are "
+    "short already, so mend what comes before this layer first.",
+    "vanishing.gradient": "The gradient dies on its way down: it is {got} at {weights}. Look for "
+    "saturated or vanishing lengths from here on, and for a detach() on the way to the answer.",
+    "routing_is_even": "Routing does next to nothing: c is {got} from even, on a scale of 0 to 1. "
+    "The agreements û · v are small, as they often are before training. A larger {weights} makes "
+    "them count.",
+    "routing_is_even.by_design": "Routing does next to nothing: c is {got} from even, on a scale "
+    "of 0 to 1.",
+}
+_LINES = {"saturated": 6, "vanishing": 6, "routing_is_even": 4}  # the others concern the votes
+
+_EVEN = 0.01  # of the way from even couplings to a choice of one output
+_VANISHED = 0.01  # a length. The squash's slope is then a third of its steepest
+_HEALTHY_S = 0.3  # a first ‖s‖ from which lengths can move both ways
+_DEAD_SHARE = 1e-4  # of the last layer's gradient
+_DEAD_GRADIENT = 1e-8  # Adam's epsilon, below which its steps shrink too
+
+
+def remark(name: str, got: float = math.nan, **details: str | int) -> Finding:
+    code = name.partition(".")[0]
+    known: dict[str, str | int | float] = {
+        **details,
+        "got": f"{got:.2g}",
+        "words": f"remarks.{name}",
+    }
+    return Finding(
+        code, REMARKS[name].format_map(known), _LINES.get(code, 1), 0, math.nan, got, known
+    )
+
+
+def of_lengths(
+    layer: LayerReport, first_s: float, at_first: float, weights: str
+) -> Iterator[Finding]:
+    """``first_s`` is the mean ‖s‖ of the first iteration, which grows in proportion to W.
+
+    ``at_first`` is the share of outputs that are saturated then.
+    """
+    share = max(layer.saturated, at_first)
+    # Many hidden capsules may rightly be present at once, but only one or two classes.
+    if share > 0.6 or (not layer.hidden and share > 1 / 3 and share * layer.outputs > 2.5):
+        factor = _rounded(first_s / _HEALTHY_S)
+        yield remark("saturated", share, share=f"{share:.0%}", weights=weights, factor=factor)
+    elif layer.winner_length < _VANISHED:
+        if not first_s or len(layer.silent) == layer.voters:
+            yield remark("vanishing.inherited", layer.winner_length)
+        else:
+            factor = _rounded(_HEALTHY_S / first_s)
+            yield remark("vanishing", layer.winner_length, weights=weights, factor=factor)
+
+
+def of_couplings(layer: LayerReport, is_procedure_1: bool, weights: str) -> Iterator[Finding]:
+    if layer.unevenness < _EVEN:
+        name = "routing_is_even" + ".by_design" * (not is_procedure_1 or layer.iterations == 1)
+        yield remark(name, layer.unevenness, weights=weights)
+
+
+def of_gradient(
+    layer: LayerReport, last: LayerReport, accuracy: float, weights: str
+) -> Iterator[Finding]:
+    """A network that is sure and right has small gradients too."""
+    if layer.gradient is not None:
+        floor = _DEAD_GRADIENT if accuracy < 0.9 else 0
+        if layer.gradient < max(_DEAD_SHARE * (last.gradient or 0), floor):
+            yield remark("vanishing.gradient", layer.gradient, weights=weights)
+
+
+def _rounded(factor: float) -> str:
+    """To one figure."""
+    return f"{float(f'{max(factor, 2):.0e}'):,.0f}"
