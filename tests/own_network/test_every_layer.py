@@ -33,6 +33,20 @@ def test_u_is_found_however_the_routing_is_written(style):
     torch.testing.assert_close(lab.capture(net, images).u, u)
 
 
+def test_votes_that_are_never_formed_are_found():
+    class Frugal(other.Caps):
+        def forward(self, u):
+            b = torch.zeros(len(u), *self.W.shape[:2])
+            for _ in range(3):
+                v = lab.squash(torch.einsum("bij,ijdk,bik->bjd", b.softmax(2), self.W, u))
+                b = b + torch.einsum("ijdk,bik,bjd->bij", self.W, u, v)
+            return v
+
+    net, u = Frugal(6, 3, 4, 5), torch.randn(2, 6, 4)
+    trace = lab.capture(net, u)
+    assert (trace.u.equal(u), trace.v[:, -1].equal(net(u)), codes(trace)) == (True, True, [])
+
+
 def test_a_layer_that_feeds_a_linear_head_is_hidden_too():
     assert lab.capture(Colour(head=nn.Linear(40, 3)), pictures(2), layer=-1).hidden
 

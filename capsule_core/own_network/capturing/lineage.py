@@ -67,7 +67,7 @@ def carried(node: Node, start: dict[Node, Tensor]) -> Tensor:
 
 
 def exact_type(like: Tensor, count: int) -> torch.dtype:
-    """One in which sums of whole numbers up to ``count`` stay exact. Apple's GPUs have no float64."""
+    """One in which sums of whole numbers up to ``count`` are exact. Apple's GPUs lack float64."""
     is_enough = like.device.type == "cpu" and count < 2**19
     return torch.float32 if is_enough or like.device.type == "mps" else torch.float64
 

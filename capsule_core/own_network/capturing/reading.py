@@ -22,7 +22,6 @@ _JUDGED = 4  # examples, by which the rule is told
 class Reading:
     trace: Trace
     voters: Voters | None
-    is_squashed: bool  # whether the outputs' lengths come from those of s, and so from W's scale
 
 
 def read(
@@ -76,8 +75,7 @@ def read(
         is_by_distance = "differences.mean" in differences or "differences.distance" in differences
         rule = replace(OTHER, loops=len(steps) > 1, measure="distance" if is_by_distance else "dot")
         trace = replace(trace, rule=rule)
-    is_squashed = steps[-1].v is not steps[-1].s and steps[-1].v is not None
-    return Reading(trace, voters, is_squashed and not (trace.lengths[:, -1] > 1.001).any())
+    return Reading(trace, voters)
 
 
 def _follows_another_rule(trace: Trace) -> bool:
@@ -86,7 +84,10 @@ def _follows_another_rule(trace: Trace) -> bool:
     if any(each.line == 4 and each.code.startswith("softmax_") for each in findings):
         return False
     is_unexplained = any(each.line == 7 and each.code in UNEXPLAINED for each in findings)
-    return is_unexplained or {each.code for each in findings} == {"other_rule"}
+    codes = {each.code for each in findings}
+    # A convolutional layer may share a voter out among places as well as outputs.
+    is_over_places = trace.places is not None and "wrong_couplings" in codes
+    return is_unexplained or is_over_places or codes == {"other_rule"}
 
 
 def _couplings(step: Step, axes: Axes) -> Tensor:
@@ -97,7 +98,7 @@ def _couplings(step: Step, axes: Axes) -> Tensor:
 
 
 def _differ(weights: Tensor, c: Tensor) -> bool:
-    """By more than a mask and a factor, such as an activation for each voter. Both: (B, r, I, J)."""
+    """By more than a mask and a factor, such as an activation for each voter. (B, r, I, J)."""
     ratio = (weights.float() / c.float()).flatten(2)
     counts = ratio.isfinite() & (weights.flatten(2).abs() > 1e-4 * weights.abs().max())
     highest, lowest = ratio.where(counts, -torch.inf), ratio.where(counts, torch.inf)
@@ -106,7 +107,7 @@ def _differ(weights: Tensor, c: Tensor) -> bool:
 
 
 def _activation(step: Step, nodes: Sequence[Node], axes: Axes) -> Tensor | None:
-    """Where presence is not a length, as in EM, it is the next sigmoid with a number for each output."""
+    """In EM, presence is not a length: it is the next sigmoid with a number for each output."""
     result, s = step.sums[-1].result, axes.vectors(step.s)
     if step.v is not None and step.v is not step.s:
         return None

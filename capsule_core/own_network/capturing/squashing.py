@@ -46,6 +46,10 @@ def squashed(nodes: Sequence[Node], sums: Sequence[Node]) -> tuple[Tensor, Tenso
     def place(node: Node) -> Tensor:
         return places[node] if node in places else torch.full(node.value.shape, -1, device=s.device)
 
+    def put(flat: Tensor, node: Node) -> Tensor:
+        where = places[node] >= 0
+        return flat.to(node.value.dtype).index_put((places[node][where],), node.value[where])
+
     is_unknown = False
     for node in nodes[min(each.position for each in sums) + 1 :]:
         known = [parent for parent in node.parents if parent in kinds]
@@ -60,18 +64,18 @@ def squashed(nodes: Sequence[Node], sums: Sequence[Node]) -> tuple[Tensor, Tenso
         if _meets_the_votes(node, known):  # so this is line 7
             if any(kinds[x] is _Kind.OF_S and x.value.numel() >= len(s) for x in known):
                 is_unknown = True  # it was made from s, in a way that we do not follow
+            elif kinds.get(used := unarranged(known[0])) is _Kind.S and used in places and not found.any():
+                s = put(s, used)
             continue
         kinds[node], source = _kind(node, {parent: kinds[parent] for parent in known})
         if source not in places or source.value.shape != node.value.shape:
             continue
         places[node] = places[source]
         if kinds[node] is _Kind.V and not _comes_after_the_squash(node, known):
-            where = places[node] >= 0
-            index = places[node][where]
-            v = v.to(node.value.dtype).index_put((index,), node.value[where])
-            found[index] = True
+            v = put(v, node)
+            found[places[node][places[node] >= 0]] = True
             if kinds[source] is _Kind.S:
-                s = s.to(source.value.dtype).index_put((index,), source.value[where])
+                s = put(s, source)
     if found.all():
         return s, v
     return None if found.any() or is_unknown else (s, None)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from string import ascii_letters
 
@@ -47,6 +47,8 @@ def weighted_sums(nodes: Sequence[Node]) -> Iterator[WeightedSum]:
                 yield from _explicit_sum(node)
             elif node.call in ("matmul", "einsum", "vecdot") and len(node.parents) == 2:
                 yield from _contraction(node)
+            elif node.call == "einsum" and (pair := _with_votes_formed(node)):
+                yield from (replace(each, result=node) for each in _contraction(pair))
 
 
 def _is_sum(node: Node) -> bool:
@@ -128,6 +130,23 @@ def _contraction(result: Node) -> Iterator[WeightedSum]:
                 Factor(votes, partial(lined_up, axes=sides[n])),
                 Factor(weights, partial(lined_up, axes=sides[1 - n])),
             )
+
+
+def _with_votes_formed(node: Node) -> Node | None:
+    """einsum(c, W, u), which saves memory, as if it had been einsum(c, einsum(W, u))."""
+    written = node.argument(0)
+    if len(node.parents) != 3 or not isinstance(written, str) or "..." in written:
+        return None
+    inputs, _, kept = written.replace(" ", "").partition("->")
+    factors = zip(node.parents, inputs.split(","), strict=True)
+    (c, of_c), (first, left), (second, right) = sorted(factors, key=lambda x: logits(x[0]) is None)
+    if logits(c) is None or first.from_input == second.from_input:
+        return None
+    axes = "".join(sorted({*left, *right} & {*of_c, *kept}))
+    making = (f"{left},{right}->{axes}", first, second)
+    value = torch.einsum(making[0], first.value, second.value)
+    votes = replace(node, value=value, arguments=making, parents=(first, second))
+    return replace(node, arguments=(f"{of_c},{axes}->{kept}", c, votes), parents=(c, votes))
 
 
 def _equation(node: Node) -> tuple[str, str, str]:

@@ -67,13 +67,13 @@ class Comparison:
         def distance(values: Tensor) -> float:
             return float((self.got - values)[finite].nan_to_num(0).norm())
 
-        whole = distance(self.expected)
+        whole, size = distance(self.expected), distance(torch.zeros(()))
         rounding = min(
             float(self.tolerance.expand_as(finite)[finite].nan_to_num(0).norm()), whole / 4
         )
         left = [(code, distance(values)) for code, values in self.mistakes()]
         best = min((rest for _, rest in left), default=math.inf)
-        enough = max(min(2 * best, _UNEXPLAINED * whole), rounding)
+        enough = max(min(2 * best, _UNEXPLAINED * min(whole, size)), rounding)
         fitting = [(code, rest) for code, rest in left if rest <= enough]
         if fitting and self.are_rivals:
             code, rest = min(fitting, key=lambda each: each[1])

@@ -85,9 +85,9 @@ class _Diagnosis:
         self._faults = [{each.code: each for each in seen.primary_faults(n)} for n in layers]
         self._gradients = [None for _ in layers] if labels is None else seen.gradients(labels)
         self._weights = [next(iter(seen.weights(n)), "W") for n in layers]
-        self._is_squashed = [each.is_squashed for each in seen.readings]
+        self._is_squashed = [remarks.is_squashed(each.trace) for each in seen.readings]
         self._is_procedure_1 = [each.trace.rule.name == "dynamic" for each in seen.readings]
-        # Of a convolutional layer, every example shows the same place: where its outputs are longest.
+        # Of a convolutional layer, all examples show one place: where its outputs are longest.
         by_input = (each.trace.lengths[:, -1].amax(dim=1) for each in seen.readings)
         self._places = [int(x.view(len(seen.scores), -1).mean(dim=0).argmax()) for x in by_input]
 
@@ -114,12 +114,11 @@ class _Diagnosis:
             yield from self._faults[n].values()
             first_s, at_first = tally.mean("first_s") or 0, tally.mean("saturated_at_first") or 0
             unhealthy = [*remarks.of_lengths(layer, first_s, at_first, weights)]
-            # A faulty line 4 or 7 may be why c is even, and a faulty squash why lengths are extreme.
-            lines = {each.line for each in self._faults[n].values() if each.code != "other_rule"}
-            if self._is_squashed[n] and 6 not in lines and unhealthy:
+            if self._is_squashed[n] and unhealthy:
                 yield from unhealthy
             elif accuracy is not None:
                 yield from remarks.of_gradient(layer, layers[-1], accuracy, weights)
+            lines = {each.line for each in self._faults[n].values()}  # a fault may be why c is even
             is_sound = self._is_procedure_1[n] and lines.isdisjoint({4, 7})
             yield from remarks.of_couplings(layer, is_sound, weights)
 

@@ -77,7 +77,7 @@ class _OfOurs(Observation):
         self._module, self._images = module, inputs.main.to(module.W.device)
         trace = module.trace(self._images)
         on_cpu = {name: each.cpu() for name, each in vars(trace).items() if torch.is_tensor(each)}
-        self.readings = [Reading(replace(trace, **on_cpu, layer="DigitCaps"), None, True)]
+        self.readings = [Reading(replace(trace, **on_cpu, layer="DigitCaps"), None)]
         self.scores = self.readings[0].trace.lengths[:, -1]
 
     def scores_if_held(self, layer: int, iteration: int | None = None) -> Tensor:

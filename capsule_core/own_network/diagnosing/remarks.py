@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from capsule_core.own_network.checking import Finding
 from capsule_core.own_network.diagnosing.report import LayerReport
+from capsule_core.routing.trace import Trace
 
 # A name before a dot is the finding's code.
 REMARKS = {
@@ -48,6 +49,12 @@ def remark(name: str, got: float = math.nan, **details: str | int) -> Finding:
     return Finding(
         code, REMARKS[name].format_map(known), _LINES.get(code, 1), 0, math.nan, got, known
     )
+
+
+def is_squashed(trace: Trace) -> bool:
+    """By the paper's squash or Efficient-CapsNet's. Of no other do we know that W is the cure."""
+    s, v = trace.s[:, -1].float().norm(dim=-1), trace.lengths[:, -1].float()
+    return any(v.allclose(each, 0.02, 1e-3) for each in (s**2 / (1 + s**2), 1 - (-s).exp()))
 
 
 def of_lengths(
