@@ -24,7 +24,7 @@ def slide_words(page):
 
 @pytest.mark.parametrize(
     ("path", "names"),
-    [("", ["draw", "route", "pose"]), ("agreement", ["digit", "guesses", "arrows", "outlier"])],
+    [("", ["draw", "route", "pose"]), ("agreement", ["digit", "guesses", "outlier", "arrows"])],
 )
 def test_a_presented_panel_fills_a_projector_in_large_type_and_a_clicker_steps_it(
     visit, path, names

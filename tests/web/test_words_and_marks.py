@@ -22,7 +22,8 @@ MODELS = ("parts", "parts-attention", "parts-em")
 EVEN = 0.1
 SCENES = """
 const { t } = createText({ catalogue, symbols: {} });
-const words = (table, claims) => claims.map(([key, values]) => t(`${table}.${key}`, values)).join(" ");
+const words = (table, claims) =>
+  claims.map(([key, values]) => t(`${table}.${key}`, values)).join(" ");
 const traces = replies.map((reply) => new Trace(reply));
 return cases.flatMap(({ label, indices, rival }) => {
   const [own, sound, trace] = indices.map((n) => traces[n]);
