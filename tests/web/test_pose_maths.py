@@ -16,7 +16,8 @@ MODULES = "maths/shape.js maths/moves.js maths/meanings.js"
 
 def meanings(decode, vector):
     """What the page finds, with ``decode`` drawing the vectors that it asks for."""
-    ask = "let all; await meaningsOf(vector, async (v) => (all = v).map(() => ({data: [0]}))); return all"
+    ask = """let all; const blank = {data: [0]};
+    await meaningsOf(vector, async (v) => (all = v).map(() => blank)); return all"""
     images = decode(torch.tensor(in_node(MODULES, ask, vector=vector)))
     find = "return meaningsOf(vector, async () => images)"
     return in_node(MODULES, find, vector=vector, images=pictures(images))
