@@ -27,7 +27,7 @@ export function Pad({ trace, kind, children }) {
   useDroppedFiles();
   const chooseSample = () => openDialog(lab, t("draw.samples"), h(Samples, {}));
   const hasSamples = lab.model.clear.length > 0;
-  const more = { class: "link", testid: "samples" };
+  const more = button(t("draw.more_samples"), chooseSample, { class: "link", testid: "samples" });
   const tools = h(
     "div",
     { class: "row tools" },
@@ -43,8 +43,7 @@ export function Pad({ trace, kind, children }) {
     h(Paper),
     tools,
     h(Reading, { trace }, h(ShowSteps)),
-    !kind && h(Samples, { most: { clear: 10, hard: 5 } }),
-    !kind && hasSamples && button(t("draw.more_samples"), chooseSample, more),
+    !kind && h(Samples, { most: { clear: 10, hard: 5 } }, more),
   );
 }
 

@@ -3,7 +3,7 @@
 
 import { replace } from "../../state/digit.js";
 import { button } from "../../ui/controls.js";
-import { h, useLab, useMemo } from "../../ui/h.js";
+import { h, row, useLab, useMemo } from "../../ui/h.js";
 import { closeDialog } from "../../ui/overlays.js";
 import { Picture } from "../../ui/picture.js";
 
@@ -16,8 +16,9 @@ function inTurn(samples) {
   return samples.toSorted((a, b) => turn(a) - turn(b) || a.label - b.label);
 }
 
-/** @param {{most?: Record<string, number>}} props  How many clear and hard ones, if not all. */
-export function Samples({ most }) {
+/** `most` limits the clear and the hard ones. Children stand beside the first title.
+ * @param {{most?: Record<string, number>, children?: import("../../ui/h.js").Children}} props */
+export function Samples({ most, children }) {
   const lab = useLab();
   const { clear, hard, names } = lab.model;
 
@@ -32,7 +33,8 @@ export function Samples({ most }) {
       const attributes = { title, "aria-label": title, testid: `sample-${kind}-${n}` };
       return button(h(Picture, { image: pixels }), choose, { class: "thumb", ...attributes });
     });
-    const title = h("h3", {}, lab.t(`draw.${kind}_samples`));
+    const name = h("h3", { class: "grow" }, lab.t(`draw.${kind}_samples`));
+    const title = row(name, kind === "clear" && children);
     return samples.length > 0 && h("div", {}, title, h("div", { class: "samples" }, buttons));
   }
   return useMemo(() => [rowOf("clear", inTurn(clear)), rowOf("hard", hard)], []);
