@@ -4,6 +4,7 @@ from dashboard.calls.about import About, Weights
 from dashboard.calls.call import Call
 from dashboard.calls.decode import Decode
 from dashboard.calls.results import Results
+from dashboard.calls.scene import SceneCall
 from dashboard.calls.timing import TimingCall
 from dashboard.calls.trace import RouteCall, TraceCall
 from dashboard.calls.train import Checkpoint, TrainCall
@@ -16,6 +17,7 @@ CALLS: dict[str, type[Call]] = {
     "route": RouteCall,
     "decode": Decode,
     "transform": TransformCall,
+    "scene": SceneCall,
     "timing": TimingCall,
     "train": TrainCall,
     "checkpoint": Checkpoint,

@@ -26,6 +26,7 @@ _ON_DEMAND = (
     "*/W.bin",
     "*/untrained/*",
     "*/card.bin",
+    "poses/*",
     "results/*",
     "vendor/ort.*",
     "plotly.js",

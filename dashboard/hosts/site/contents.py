@@ -13,10 +13,12 @@ import torch
 from capsule_core import CapsNet, CapsNetConfig
 from capsule_core.formats import stored_trace
 from capsule_core.formats import trace_upload as upload
+from capsule_core.model.poses import tracing
 from capsule_core.routing.rule import Rule, known_rules
 from dashboard.calls import CALLS
 from dashboard.calls.call import Reply
 from dashboard.calls.layers import layers
+from dashboard.calls.scene import shipped_poses
 from dashboard.calls.trace import MAX_ITERATIONS
 from dashboard.charts.palette import PALETTES
 from dashboard.hosts.site import graphs
@@ -82,12 +84,15 @@ def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Conten
         for count in counts:
             files[f"rules/{rule.name}-{count}.onnx"] = graphs.rule_graph(rule, count)
     files |= {f"completions/{name}": graph for name, graph in graphs.completion_graphs()}
+    files |= {f"poses/{name}": graph for name, graph in graphs.pose_graphs(shipped_poses())}
 
     table = {
         "served": offered[0].name,
         "models": entries,
         "rules": {name: rule.description() for name, rule in known_rules().items()},
         "iterations": counts,
+        "poseRule": tracing.RULE.description(),
+        "blankMemory": [[*each.shape] for each in shipped_poses().memory],
         "foreignRule": Rule("", lambda *_: iter(())).description(),
         "fileLimits": _FILE_LIMITS,
     }

@@ -23,6 +23,7 @@ from capsule_core.model.poses.network import PoseNet
 from capsule_core.routing.from_arrays import completed
 from capsule_core.routing.rule import RECORDED, Rule, find_rule
 from capsule_core.routing.trace import QUANTITIES
+from dashboard.calls.scene import NO_PROBE, scene_tensors
 
 File = tuple[str, bytes]  # a name, and its content
 
@@ -112,18 +113,16 @@ def network_graphs(network: Network) -> Iterator[File]:
 
 
 def pose_graphs(network: PoseNet) -> Iterator[File]:
-    """The whole of ``parse``, and what ``teach`` remembers of one example."""
-    image, digits = render_sheet([[(8, 8), (20, 8), (12, 28)]], 36, 40), torch.tensor(1.0)
-    memory = network.remember(image)
+    """All that the call "scene" computes, and what ``teach`` remembers of one example."""
+    image = render_sheet([[(8, 8), (20, 8), (12, 28)]], 36, 40)
+    memory, probe = network.remember(image), torch.tensor(NO_PROBE)
 
-    def parse(image: Tensor, keys: Tensor, W: Tensor, digits: Tensor) -> dict[str, Tensor]:
-        outputs: dict[str, Tensor] = network(image, Memory(keys, W), digits).by_name()
-        return outputs
+    def parse(image: Tensor, keys: Tensor, W: Tensor, probe: Tensor) -> dict[str, Tensor]:
+        return scene_tensors(network, image, Memory(keys, W), probe)
 
     sheet = {"image": (image, "-HW")}
-    taught = {"keys": (memory.keys, "S-M"), "W": (memory.W, "S-M"), "digits": (digits, "")}
-    outputs = [*parse(image, *memory, digits)]
-    yield "parse.onnx", _exported(parse, sheet | taught, outputs, network)
+    others = {"keys": (memory.keys, "S-M"), "W": (memory.W, "S-M"), "probe": (probe, "")}
+    yield "parse.onnx", _exported(parse, sheet | others, [*parse(image, *memory, probe)], network)
     yield "remember.onnx", _exported(network.remember, sheet, Memory._fields, network)
 
 

@@ -1,6 +1,7 @@
 // @ts-check
 // All that a page can ask of a back end. In Python, dashboard/calls/ answers these.
 
+import { base64Of } from "../maths/image.js";
 import { Trace } from "../maths/trace.js";
 
 /**
@@ -101,6 +102,13 @@ export class Refusal extends Error {
   }
 }
 
+/** With its images as text. @param {import("../maths/scene/reading.js").Request} request */
+export function sceneMessage({ image, symbols = [], probe }) {
+  const asText = (/** @type {Image} */ { width, data }) => ({ width, pixels: base64Of(data) });
+  const taught = symbols.map(({ name, examples }) => ({ name, examples: examples.map(asText) }));
+  return { image: asText(image), symbols: taught, probe };
+}
+
 /** @param {Transport} transport @param {string | null} model @returns {Promise<Model>} */
 export const about = (transport, model) => transport.send("about", { model });
 
@@ -144,6 +152,10 @@ export function backendOn(transport, model, opened) {
      * @param {{source: Source, changes?: Change[], model?: string}} request
      * @returns {Promise<{images: Image[], v: Float32Array[][]}>} */
     transform: (request) => ask("transform", request),
+    /** What the network of poses computes for an image. maths/scene/scene.js reads the reply.
+     * @param {import("../maths/scene/reading.js").Request} request
+     * @returns {Promise<import("../maths/scene/scene.js").Reply>} */
+    scene: (request) => ask("scene", sceneMessage(request)),
     /** How long one reading takes. The site has graphs for 1, 3 and 10 iterations.
      * @param {{source: Source, model: string, iterations?: number}} request
      * @returns {Promise<{milliseconds: number, answer: number}>} */

@@ -6,6 +6,7 @@ import { same } from "../maths/same.js";
 import { decodeLink, MARK } from "../state/links.js";
 import { createNotices } from "../state/notices.js";
 import { createStore } from "../state/store.js";
+import { keepSymbols, merged } from "../state/symbols.js";
 import { defaults } from "../state/view.js";
 import { h, useLab } from "../ui/h.js";
 import { mountPage } from "./frame/frame.js";
@@ -43,6 +44,7 @@ export function createSession(connect, site) {
 
   const store = createStore(() => sessionStorage, owner);
   if (owner && store.wasSaved) token = undefined;
+  if (!isEmbed) keepSymbols(store);
   addEventListener("pagehide", store.save);
   const notices = createNotices(store);
   const transport = connect((state) => {
@@ -66,6 +68,7 @@ export function createSession(connect, site) {
     ]);
     const isTrained = view.model?.startsWith("trained/"); // it is there for as long as its run is
     if (!isTrained && !served.models.includes(view.model ?? "")) view.model = served.name;
+    view.symbols = merged(store.view.symbols, view.symbols); // the user's own are never lost
     store.giveBack();
     store.beginGesture();
     (same({ ...store.view }, defaults()) ? store.start : store.act)(view);

@@ -60,7 +60,8 @@ export function withModel({ model, view }, name) {
     samples.includes(digit?.pixels ?? "") ? null : digit,
   );
   const kept = { source, pinned, knobs, routingTab, poseTab, picture, comparedRun, step };
-  return { ...defaults(), ...kept, model: name };
+  const { sheets, symbols, draft } = view;
+  return { ...defaults(), ...kept, sheets, symbols, draft, model: name };
 }
 
 /** The iteration that the view names, or else the last. @param {Lab} lab @param {{last: number}} trace */

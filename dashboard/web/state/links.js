@@ -4,12 +4,13 @@
 import { Refusal } from "../backends/calls.js";
 import { base64Of, bytesOf } from "../maths/image.js";
 import { same } from "../maths/same.js";
-import { checked, defaults, lasting } from "./view.js";
+import { checked, defaults, defaultsOf, lasting } from "./view.js";
 
 /** @typedef {{weights: string, view: import("./view.js").View}} Link  `weights` is a model's hash. */
 
 // It follows the "#", a part of an address that no server is sent or logs.
 export const MARK = "#view=";
+const SHOW_SHEETS = ["scenes", "story"];
 const VERSION = 3;
 const MAX_BYTES = 2 ** 19; // unpacked
 
@@ -63,6 +64,9 @@ export async function decodeLink(token) {
  */
 export async function linkTo({ model, store, site, setup, ...lab }, page, changes, query) {
   const view = { ...store.shareable(), ...changes };
+  // Sheets and symbols make a link long, and are the user's own. They go only where they are shown.
+  if (![...SHOW_SHEETS, ...setup.lessons].includes(page))
+    Object.assign(view, defaultsOf("sheets", "symbols", "draft"));
   // The link names the user's model, which need not be the one that this page shows.
   view.model ??= lab.served ?? null;
   const weights = page === lab.page && !changes?.model ? model.hash : "";

@@ -12,6 +12,8 @@ import { imageOf } from "../maths/image.js";
  */
 
 export const MAX_POINTS = 5000; // as in calls/inputs.py
+export const MAX_STROKES = 200; // on a sheet
+export const SYMBOL_LIMITS = { symbols: 12, examples: 5, letters: 24, points: 400 };
 export const MAX_ITERATIONS = 10; // as in calls/trace.py
 export const MAX_SILENCED = 4000;
 export const MAX_WRONG_PARTS = 64;
@@ -49,8 +51,10 @@ const text = (value) => typeof value === "string";
 const [index, anyNumber] = [whole(0, 2 ** 20 - 1), number(-1e6, 1e6)];
 const [indices, vector] = [list(index, MAX_SILENCED), list(number(-10, 10), 256)];
 const stroke = list((point) => list(anyNumber, 2)(point) && point.length === 2, MAX_POINTS);
+/** @type {(points: number) => Test} */
+const strokes = (points) => (value) => list(stroke, points)(value) && value.flat().length <= points;
 const source = record({
-  strokes: (value) => list(stroke, MAX_POINTS)(value) && value.flat().length <= MAX_POINTS,
+  strokes: strokes(MAX_POINTS),
   pixels: (value) => typeof value === "string" && Number.isInteger(imageOf(value).width),
 });
 const whatIf = record({
@@ -75,6 +79,36 @@ const run = complete({
     complete({ step: index, loss: anyNumber, accuracy: anyNumber, coupling: anyNumber }),
     100,
   ),
+});
+
+/** @type {(tests: Record<string, Test>) => Test} */
+const fullRecord = (tests) => (value) =>
+  record(tests)(value) && Object.keys(value).length === Object.keys(tests).length;
+/** @type {(test: Test) => Test} */
+const orNull = (test) => (value) => value === null || test(value);
+/** @type {(count: number) => Test} */
+const numbers = (count) => (value) => list(anyNumber, count)(value) && value.length === count;
+/** Strokes, none of them empty. @type {(points: number) => Test} */
+const ink = (points) => (value) =>
+  strokes(points)(value) && value.every((/** @type {unknown[]} */ each) => each.length);
+const sheet = fullRecord({
+  strokes: (value) => ink(MAX_POINTS)(value) && value.length <= MAX_STROKES,
+  held: orNull(list(index, MAX_STROKES)),
+  move: fullRecord({ x: anyNumber, y: anyNumber, turn: anyNumber, size: number(0.1, 10) }),
+  focus: orNull(numbers(2)),
+  part: orNull(fullRecord({ pose: numbers(4), name: text, guess: index })),
+  rival: orNull(text),
+  example: orNull(text),
+});
+/** Any short text on one line, but for a digit's name. @type {Test} */
+export const isSymbolName = (value) =>
+  text(value) &&
+  [...value].length <= SYMBOL_LIMITS.letters &&
+  !/^\s*\d?$|[\p{Cc}\p{Cs}]/u.test(value);
+const example = (/** @type {any} */ value) => ink(SYMBOL_LIMITS.points)(value) && value.length > 0;
+const symbol = fullRecord({
+  name: isSymbolName,
+  examples: (value) => list(example, SYMBOL_LIMITS.examples)(value) && value.length > 0,
 });
 
 /**
@@ -142,6 +176,23 @@ const FIELDS = {
   blend: field(0.5, number(0, 1)),
   change: field({ rotation: 0, x: 0, y: 0, scale: 1, thickness: 0 }, change),
   axis: field(/** @type {keyof Change} */ ("rotation"), oneOf(...Object.keys(CHANGE_RANGES))),
+
+  /** The Scenes page's sheet and the story's, by name. One that is not here is as it opens. */
+  sheets: field(
+    /** @type {Record<string, import("../maths/scene/sheet.js").Sheet>} */ ({}),
+    (value) => list(sheet, 20)(Object.values(value)),
+  ),
+  symbols: field(
+    /** @type {import("../maths/scene/reading.js").Taught[]} */ ([]),
+    list(symbol, SYMBOL_LIMITS.symbols),
+  ),
+  /** A symbol that is being drawn, and has not been taught yet. */
+  draft: field(/** @type {number[][][]} */ ([]), ink(MAX_POINTS)),
+  sceneTab: looking("votes", oneOf("votes", "part", "teach", "debugger")),
+  /** Of a sheet's routing. Null: the last. */
+  sceneStep: looking(/** @type {number | null} */ (null), index),
+  /** The layer that a sheet's debugger shows. */
+  sceneLayer: looking(0, whole(0, 1)),
 
   /** The name of the story's step. Null: where the reader left off. */
   step: looking(/** @type {string | null} */ (null), text),

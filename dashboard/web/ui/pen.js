@@ -13,6 +13,7 @@ import { paint } from "./picture.js";
  * @property {(point: number[]) => boolean} begin  Adds a stroke to the ink, and says whether it did.
  * @property {(strokes: number[][][]) => void} extend  Is given the ink with its last stroke longer.
  * @property {string} label
+ * @property {string} [testid]
  * @property {number[]} [span]  The surface's width and height in the strokes' units.
  * @property {number} [pen]  The width of a stroke, in those units.
  * @property {number} [resolution]  The canvas's width in pixels.
@@ -23,8 +24,8 @@ const MIN_MOVE = 4;
 const MOVE = "onpointerrawupdate" in globalThis ? "onpointerrawupdate" : "onpointermove";
 
 /** @param {PenProps} props */
-export function PenCanvas({ ink, begin, extend, label, span = [1000, 1000], ...sizes }) {
-  const { pen = 58, resolution = 560 } = sizes;
+export function PenCanvas({ ink, begin, extend, label, span = [1000, 1000], ...options }) {
+  const { pen = 58, resolution = 560, testid = "draw-canvas" } = options;
   const { isPenDown } = useLab();
   const ref = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   /** Asking for the canvas's place at every move would lay the page out each time. */
@@ -74,7 +75,7 @@ export function PenCanvas({ ink, begin, extend, label, span = [1000, 1000], ...s
 
   const size = { width: resolution, height: Math.round((resolution * span[1]) / span[0]) };
   const listeners = { onpointerdown, [MOVE]: onmove, onlostpointercapture };
-  const role = { role: "img", "aria-label": label, testid: "draw-canvas" };
+  const role = { role: "img", "aria-label": label, testid };
   return h("canvas", { ref, class: "ink", ...size, ...role, ...listeners });
 }
 

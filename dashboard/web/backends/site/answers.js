@@ -9,6 +9,7 @@ import { openFile } from "./opened-file.js";
 import { changed, lengthsOf, numbers, rerouted, route, UNCHANGED } from "./routing.js";
 import { traceBytes } from "./saved-file.js";
 import { pageBytes } from "./saved-page.js";
+import { sceneCall } from "./scene.js";
 import { Tensor } from "./tensor.js";
 
 /**
@@ -133,4 +134,5 @@ export const ANSWERS = {
   decode: decodeCall,
   transform: transformCall,
   timing: timingCall,
+  scene: sceneCall,
 };

@@ -27,6 +27,8 @@ import { Refusal } from "../calls.js";
  * @property {Record<string, ModelEntry>} models
  * @property {Record<string, Rule>} rules
  * @property {number[]} iterations  Each rule has a graph for each of these counts, the least first.
+ * @property {Rule} poseRule  How the network of poses routes.
+ * @property {number[][]} blankMemory  The shapes of its keys and W, while it knows no symbol.
  * @property {Rule} foreignRule  For a file whose rule we do not have.
  * @property {Record<string, number>} fileLimits  Those of trace_upload.py.
  * @property {Record<string, number>} sizes  Of every file, by its path.

@@ -117,7 +117,7 @@ function Embedded({ name }) {
     button(t("teaching.open"), openWhole, {
       ...look,
       title: t("teaching.open_title"),
-      testid: "whole",
+      testid: "whole-page",
     }),
     document.fullscreenEnabled && button(t("teaching.full_screen"), toggleScreen, look),
   ];
