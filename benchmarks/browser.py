@@ -1,6 +1,7 @@
 """From input to paint in Chromium, with real mouse events, against a server that this starts."""
 
 import math
+import statistics
 import subprocess
 import tempfile
 import time
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.turns import Checkout, Row, Table, Timings, checkouts
+from benchmarks.turns import Checkout, Row, Table, Timings, checkouts, verdict
 from scripts.chromium import at_rest, chromium
 from scripts.server import SERVE, Server
 
@@ -159,6 +160,26 @@ def visit(browser: Browser, server: Server) -> Timings:
         yield Row("Changing page", 500, HALF), changes
 
 
+def beside_home(browser: Browser, server: Server) -> str:
+    """The pen on Scenes, with three digits on the sheet. Its goal is relative to Home's."""
+    with new_visitor(browser) as page:
+        page.goto(server.url)
+        at_rest(page)
+        at_home = statistics.median(time_pen(page) + time_pen(page))
+        open_page(page, "Scenes")
+        page.get_by_test_id("clear").click()
+        for digit in "357":
+            page.locator(".sheet").press(digit)
+
+        def zero(n: int) -> tuple[float, float]:
+            return 0.8 + 0.045 * math.cos(n / 2), 0.5 + 0.13 * math.sin(n / 2)
+
+        ours = statistics.median(time_drag(page, "draw-canvas", "pointermove", zero))
+    name, ratio = "Scenes: pen, beside three digits", ours / at_home
+    goal = f"goal 2.00 {verdict(ratio <= 2)}"
+    return f"{name:44} median {ours:6.0f} ms   Home {at_home:6.0f} ms   ratio {ratio:4.2f}   {goal}"
+
+
 def server_of(checkout: Checkout, cache: str) -> Server:
     command = (checkout.python, *SERVE[1:])
     return Server(command=command, folder=checkout.folder, environment={"XDG_CACHE_HOME": cache})
@@ -192,7 +213,8 @@ def main() -> None:
         servers = [running.enter_context(server_of(each, cache)) for each in both]
         for _ in range(ROUNDS):
             table.take_turns([visit(browser, server) for server in servers])
-    print(*table.lines(), sep="\n")
+        scenes = beside_home(browser, servers[0])
+    print(*table.lines(), scenes, sep="\n")
 
 
 if __name__ == "__main__":

@@ -9,16 +9,18 @@ import torch
 import traitlets
 
 from capsule_core import CapsNet, InputError, Routing
-from capsule_core.formats.checkpoint import digits_named, shipped_models, weights_hash
+from capsule_core.formats.checkpoint import POSES, digits_named, shipped_models, weights_hash
 from capsule_core.formats.survey import load_survey
+from capsule_core.model.poses.network import PoseNet
 from capsule_core.own_network.capturing.network import CapturedNetwork
 from dashboard.calls import CALLS
 from dashboard.calls.about import About
 from dashboard.calls.call import Call, Reply, refusal
 from dashboard.calls.own import answer_own
+from dashboard.calls.scene import SceneCall
 from dashboard.hosts.linking import page_parts, script
 from dashboard.hosts.recording import recording
-from dashboard.models.library import Model
+from dashboard.models.library import Model, open_model
 from dashboard.models.own_model import OwnModel
 from dashboard.models.wire import to_frame
 from dashboard.text import LANGUAGES
@@ -26,12 +28,13 @@ from dashboard.text import LANGUAGES
 _ROOM = 4_000_000  # bytes, up to which W fills a recording
 
 
-class Widget(anywidget.AnyWidget):
+def _module(entry: str) -> str:
     # Loading waits for a view: anywidget drops messages to a module that took over 2 s to start.
-    _esm = (
-        script("hosts/notebook.js")
-        + "export default { render: async (view) => (await load()).render(view) };"
-    )
+    return script(entry) + "export default { render: async (view) => (await load()).render(view) };"
+
+
+class Widget(anywidget.AnyWidget):
+    _esm = _module("hosts/notebook.js")
     opening = traitlets.Bytes().tag(sync=True)  # a frame of wire.py, with all that it starts from
 
     def __init__(self, language: str | None, **subject: object) -> None:
@@ -72,6 +75,22 @@ class LiveWidget(Widget):
         except Exception as error:
             outcome = refusal(error)
         self.send(message["id"], [to_frame(outcome)])
+
+
+class SceneWidget(LiveWidget):
+    """The Scenes page, on a copy of the user's network of poses and with the symbols it knows."""
+
+    _esm = _module("hosts/notebook-scenes.js")
+
+    def __init__(self, network: PoseNet, language: str | None) -> None:
+        self._poses = copy.deepcopy(network).to("cpu", torch.float32).eval()
+        Widget.__init__(self, language, model={"name": POSES, "hash": "", "models": []})
+        self.on_msg(self._receive)
+
+    def _answer(self, call: Call) -> Reply:
+        if isinstance(call, SceneCall):
+            return call.read_by(self._poses)
+        return call.answer(open_model(call.model))  # the CNN beside it
 
 
 def _model_of(network: CapsNet | CapturedNetwork) -> Model | OwnModel:

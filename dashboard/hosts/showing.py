@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from torch import nn
 
 from capsule_core import CapsNet, InputError, Routing
+from capsule_core.model.poses.network import PoseNet
 from capsule_core.own_network.capturing.network import CapturedNetwork
 
 if TYPE_CHECKING:
@@ -30,10 +31,12 @@ def show(
             "`pip install anywidget` and restart Jupyter. lab.save_html works without it.",
             name="anywidget",
         )
-    from dashboard.hosts.notebook import LiveWidget, TraceWidget
+    from dashboard.hosts.notebook import LiveWidget, SceneWidget, TraceWidget
 
     if isinstance(subject, Routing):
         return TraceWidget(subject, language)
+    if isinstance(subject, PoseNet):
+        return SceneWidget(subject, language)
     if isinstance(subject, CapsNet | CapturedNetwork):
         return LiveWidget(subject, language)
     if isinstance(subject, nn.Module):

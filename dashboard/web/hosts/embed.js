@@ -1,5 +1,5 @@
 // @ts-check
-// The routing page by itself, as a file and a notebook both show it.
+// One page by itself, as a file and a notebook both show it.
 
 import { recordedModel, recordingTransport } from "../backends/recording.js";
 import Routing from "../pages/routing/page.js";
@@ -29,10 +29,12 @@ import { Masthead } from "./frame/header.js";
  * @property {import("../backends/calls.js").Transport} [transport]  For a model.
  * @property {() => import("../ui/h.js").Children} [tools]  A view, beside the choice of language.
  * @property {Parameters<typeof Routing>[0]["more"]} [more]
+ * @property {{name: string, view: (props: {}) => import("../ui/h.js").Children}} [page]  If not the
+ *   routing page.
  */
 
 /** @param {ParentNode} parent @param {Opening} opening @param {Options} options */
-export function embed(parent, opening, { theme, isInCell, tools, more, ...options }) {
+export function embed(parent, opening, { theme, isInCell, tools, more, page, ...options }) {
   const { setups, styles, recording } = opening;
   const wishes = [opening.language, ...navigator.languages].map((tag) => tag?.split("-")[0] ?? "");
   let language = wishes.find((wish) => Object.hasOwn(setups, wish)) ?? "en";
@@ -57,10 +59,13 @@ export function embed(parent, opening, { theme, isInCell, tools, more, ...option
     life = new AbortController();
     const [setup, closed] = [setups[language], life.signal];
     const host = { setup, theme, store, transport, model, notices, closed, isInCell };
-    const head = { title: "Capsule Lab", tagline: "routing", heading: isInCell ? "h2" : "h1" };
+    const [shown, content] = page
+      ? [page.name, h(page.view, {})]
+      : ["routing", h(Routing, { more })];
+    const head = { title: "Capsule Lab", tagline: shown, heading: isInCell ? "h2" : "h1" };
     const masthead = h(Masthead, { ...head, setLanguage }, tools && h(tools));
     store.onNewSubject(open, closed);
-    mountPage(frame, { page: "routing", ...host }, [masthead, h(Routing, { more })]);
+    mountPage(frame, { page: shown, ...host }, [masthead, content]);
     /** @type {HTMLElement | null} */ (frame.querySelector(`[data-testid="${focused}"]`))?.focus();
   }
 

@@ -6,8 +6,9 @@ import { h, stack, useLab } from "../ui/h.js";
 import { CapsuleBar, CapsuleSliders, Decoded, useCapsule } from "../views/capsule.js";
 import { embed } from "./embed.js";
 
-/** @param {{model: import("../backends/kernel.js").Comm, el: HTMLElement}} view */
-export function render({ model: comm, el }) {
+/** @param {{model: import("../backends/kernel.js").Comm, el: HTMLElement}} view
+ * @param {import("./embed.js").Options["page"]} [shown] */
+export function render({ model: comm, el }, shown) {
   // Without this attribute, JupyterLab takes the arrows, and a typed digit makes the cell a heading.
   const box = document.createElement("div");
   box.dataset.lmSuppressShortcuts = "true";
@@ -20,6 +21,7 @@ export function render({ model: comm, el }) {
     theme: notebookTheme(el),
     isInCell: true,
     transport,
+    page: shown,
     more: ({ trace }) => useLab().can.decode && h(Posing, { trace }),
   });
 

@@ -82,8 +82,8 @@ export async function readSymbols(file) {
 }
 
 /** The rest of the view ends with its tab. The symbols stay in the browser, and all tabs share them.
- * @param {import("./store.js").Store} store */
-export function keepSymbols(store) {
+ * @param {import("./store.js").Store} store @param {AbortSignal} [until] */
+export function keepSymbols(store, until) {
   let kept = store.view.symbols;
   function load() {
     try {
@@ -92,12 +92,13 @@ export function keepSymbols(store) {
     } catch {} // none yet, or blocked
   }
   load();
-  addEventListener("storage", ({ key }) => key === KEY && load());
-  effect(() => {
+  addEventListener("storage", ({ key }) => key === KEY && load(), { signal: until });
+  const unwatch = effect(() => {
     if (same(store.view.symbols, kept)) return;
     kept = store.view.symbols;
     try {
       localStorage.setItem(KEY, textOf(kept));
     } catch {} // blocked or full: they last as long as the tab
   });
+  until?.addEventListener("abort", unwatch);
 }
