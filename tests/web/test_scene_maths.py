@@ -25,7 +25,7 @@ def test_poses_multiply_and_compare_as_in_python():
     near = geometry.closeness(geometry.squared_distance(p, q))
     python = (geometry.compose(p, q), geometry.inverse(p), geometry.angle(p), near, geometry.SIZE)
     for page, wanted in zip(run(body, p=ONE, q=OTHER), python, strict=True):
-        np.testing.assert_allclose(page, wanted, rtol=1e-5)
+        np.testing.assert_allclose(page, wanted, atol=1e-5)
 
 
 def test_the_shown_matrices_multiply_out_and_turn_as_the_lectures_do():

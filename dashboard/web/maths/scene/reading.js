@@ -49,7 +49,8 @@ export class SheetScene extends Scene {
   constructor(reply, image, camera, sheet) {
     super(reply, image, camera);
     const { strokes, focus, part } = asMoved(sheet);
-    [this.sheet, this.strokes] = [sheet, strokes];
+    this.sheet = sheet;
+    this.strokes = strokes;
     /** The stroke that each part lies on. */
     this.strokeOf = this.parts.map((pose) => nearestStroke(strokes, pose).index);
     /** In the order of writing, which stays the same while they are moved about. */

@@ -40,8 +40,11 @@ export class Scene {
   /** @param {Reply} reply @param {import("../image.js").Image} image
    * @param {Pose} [camera]  Takes the image's pixels to the units that poses are given in. */
   constructor({ names, tensors, rule }, image, camera = IDENTITY) {
-    [this.names, this.tensors, this.rule] = [names, tensors, rule];
-    [this.image, this.camera] = [image, camera];
+    this.names = names;
+    this.tensors = tensors;
+    this.rule = rule;
+    this.image = image;
+    this.camera = camera;
     this.last = tensors["wholes.routed.c"].length - 1;
     /** @type {Pose[]} */
     this.parts = tensors["parts.pose"].map(this.placed);

@@ -23,9 +23,9 @@ export function ParseTree({ subject: { scene }, step = ITERATIONS, open, opened 
   else second.c = second.c.map(() => second.c[second.last]);
 
   /** @type {import("../../maths/tree.js").Looks} */
-  function look(layer, side, n) {
+  const look = (layer, side, n) => {
     if (side === "voter") {
-      const owner = k > 0 && wholes.find((whole) => scene?.coupling(k, parts[n], whole) > 0.5);
+      const owner = k > 0 && wholes.find((whole) => scene.coupling(k, parts[n], whole) > 0.5);
       return { length: 0.8, colour: owner ? colourOf(scene, owner, theme) : colours.muted };
     }
     if (layer === 0) {
@@ -36,7 +36,7 @@ export function ParseTree({ subject: { scene }, step = ITERATIONS, open, opened 
     return numbers[n]
       ? { colour: colours.text }
       : { colour: colours.border, name: t("scenes.tree.none") };
-  }
+  };
   const titles = [t("scenes.tree.first"), t("scenes.tree.second")];
   const traces = [firstLayer(scene, false), second];
   return h(Tree, { traces, iteration: k, look, titles, open, opened, isExplained: false });

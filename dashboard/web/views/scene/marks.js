@@ -109,8 +109,8 @@ export function wholeMarks(scene, step, isQuiet) {
       twin && label(twin.name, reading.pose, HALF_HEIGHT, "name twin"),
     );
   });
-  const free = new Set(all).difference(new Set(taken.flat()));
-  return [dots(scene, [...free], "parts free"), groups, step > k && scene.numbers.map(numberMark)];
+  const free = all.filter((i) => !taken.some((parts) => parts.includes(i)));
+  return [dots(scene, free, "parts free"), groups, step > k && scene.numbers.map(numberMark)];
 }
 
 /** An arrow beneath a number, in the direction of reading.
