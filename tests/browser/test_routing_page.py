@@ -64,10 +64,12 @@ def test_a_newcomer_starts_on_true_pictures_and_steps_with_no_request(visit):
     page.reload()
     at_rest(page)
     assert text(page, "iteration") == "The start"
-    assert "Press ›" in text(page, "votes-sentence")
     winner, rival = (plotted(page, f"votes-{side}", "x")[-1] for side in ("winner", "rival"))
-    assert winner > 1.5 * rival
-    assert pixels(page, "heatmap-votes").std() > 0.01
+    assert winner > 5 * rival
+    assert pixels(page, "heatmap-c").mean(dim=1).argmin() == 7  # orange has less red than none
+    assert "Routing will end like this" in text(page, "votes-sentence")
+    click(page, "line-2")
+    assert pixels(page, "heatmap-c").std() == 0
     sent.clear()
     for tab in ("votes", "support", "convergence"):
         click(page, f"tab-{tab}", "next-iteration", "routing-previous", "heatmap-c")

@@ -173,14 +173,8 @@ def test_the_other_voters_arrow_is_theirs_even_where_s_is_not_the_sum(noise):
 
 
 def test_silent_votes_leave_finite_numbers_everywhere():
-    figures = "[chain(weightedVotes(t, 1, [0], 0)), t.share([0], 0), votesMap(t, [0]).rows[0]]"
-    assert of(routed(torch.zeros(2, 2, 3)), figures) == [[[0, 0]] * 3, 0, [0, 0]]
-
-
-def test_the_opening_map_is_strongest_in_the_winners_row(seven):
-    rows = of(seven, "t.strongest.slice(0, 40).map((i, _, all) => votesMap(t, all).rows[i])")
-    first, second = np.sort(np.sum(rows, axis=0))[::-1][:2]
-    assert np.sum(rows, axis=0).argmax() == 7 and first > 1.5 * second
+    figures = "[chain(weightedVotes(t, 1, [0], 0)), t.share([0], 0)]"
+    assert of(routed(torch.zeros(2, 2, 3)), figures) == [[[0, 0]] * 3, 0]
 
 
 def table(trace, name, iteration, line, j=0):

@@ -1,20 +1,18 @@
 // @ts-check
-// b and c, with a column for each voter and a row for each output. Before they hold anything, the
-// same grid shows the votes that they will be made from.
+// b and c, with a column for each voter and a row for each output.
 
 import { fixed, percent } from "../../maths/format.js";
-import { judge } from "../../maths/judgement.js";
 import { range } from "../../maths/numbers.js";
 import { addsUp } from "../../maths/support.js";
 import { SHOWN_VOTERS } from "../../maths/trace.js";
-import { norm, plus } from "../../maths/vectors.js";
+import { plus } from "../../maths/vectors.js";
 import { scaleFor } from "../../ui/colours.js";
 import { checkbox, folded, segments } from "../../ui/controls.js";
 import { grow, h, row, useLab, useLast, useMemo } from "../../ui/h.js";
 import { Heatmap } from "../../ui/heatmap.js";
 import { showTooltip } from "../../ui/overlays.js";
 import { classTicks } from "../../ui/plot.js";
-import { outputKind, pickPair, sceneOf } from "./subject.js";
+import { isPreview, outputKind, pickPair, sceneOf } from "./subject.js";
 
 /** @typedef {import("../../maths/trace.js").Trace} Trace */
 
@@ -63,64 +61,34 @@ export function heatmapData(trace, arrangement, showChange) {
   return { columns: columnsOf(trace, arrangement), b, c };
 }
 
-/** How well these voters' votes go with the others, by the rule's own measure. 0 is indifferent.
- * @param {Trace} trace @param {number[]} voters */
-export function votesMap(trace, voters) {
-  const { score } = judge(trace, 0).measure;
-  /** @type {(i: number, j: number) => number} */
-  const fit = (i, j) =>
-    trace.rule.measure === "dot" ? norm(trace.uHat[i][j]) * score(i, j) : score(i, j) - 1;
-  const rows = Array(trace.inputs);
-  for (const i of voters) rows[i] = trace.names.map((_, j) => fit(i, j));
-  return { rows, scale: scaleFor(voters.map((i) => rows[i])) };
-}
-
 /** @param {import("./subject.js").Props} props */
 export function Heatmaps({ trace }) {
   const lab = useLab();
   const { arrangement, showChange } = lab.view;
-  const step = sceneOf(lab, trace)?.step;
+  const [scene, isEnd] = [sceneOf(lab, trace), isPreview(lab)];
   const data = useMemo(
-    () => trace && heatmapData(trace, arrangement, showChange),
-    [trace, arrangement, showChange],
+    () => trace && heatmapData(trace, arrangement, showChange && !isEnd),
+    [trace, arrangement, showChange && !isEnd],
   );
-  const isAtStart = useLast(step && !step.position) ?? true;
-  const votes = useMemo(
-    () => isAtStart && trace && data && votesMap(trace, data.columns.voters),
-    [data, isAtStart],
+  /** @type {("b" | "c")[]} */
+  const shown = isEnd ? ["c"] : ["b", "c"];
+  const maps = shown.map((name) =>
+    h(VoterMap, {
+      ...{ trace, key: name, columns: data?.columns, scale: data?.[name].scale },
+      name: isEnd ? "c_end" : showChange ? `${name}_change` : name,
+      rows: scene && data?.[name].history[isEnd ? scene.trace.last : scene.step[name]],
+      isChanged: scene?.step.line.assigns === name,
+      testid: `heatmap-${name}`,
+    }),
   );
-  const shared = { trace, columns: data?.columns };
-  const maps = isAtStart
-    ? h(VoterMap, {
-        ...shared,
-        ...votes,
-        name: `votes_${trace?.rule.measure === "dot" ? "along" : "near"}`,
-        testid: "heatmap-votes",
-      })
-    : /** @type {const} */ (["b", "c"]).map((name) =>
-        h(VoterMap, {
-          ...shared,
-          name: showChange ? `${name}_change` : name,
-          rows: step && data?.[name].history[step[name]],
-          scale: data?.[name].scale,
-          isChanged: step?.line.assigns === name,
-          testid: `heatmap-${name}`,
-        }),
-      );
-  const share = trace && data && !isAtStart && shareOf(lab, trace, data.columns.voters);
-  const foot = h(
-    "p",
-    { class: "note grow", testid: "share" },
-    lab.t("routing.colours"),
-    " ",
-    share,
-  );
+  const share = trace && data && !isEnd && shareOf(lab, trace, data.columns.voters);
+  const foot = h("p", { class: "note", testid: "share" }, lab.t("routing.colours"), " ", share);
   return [maps, foot, h(Options, { trace })];
 }
 
 /** `rows` are by voter. There are none before the debugger has computed them.
  * @param {import("./subject.js").Props & {name: string, columns?: ReturnType<typeof columnsOf>,
- *   rows?: Trace["b"][number], scale?: import("../../ui/colours.js").Scale, isChanged?: boolean,
+ *   rows?: Trace["b"][number] | null, scale?: import("../../ui/colours.js").Scale, isChanged?: boolean,
  *   testid: string}} props */
 function VoterMap({ trace, name, columns, rows, scale, isChanged, testid }) {
   const lab = useLab();
@@ -143,7 +111,7 @@ function VoterMap({ trace, name, columns, rows, scale, isChanged, testid }) {
   function hover({ column, row: j }) {
     const values = { i: trace?.voterName(voters[column]), j: trace?.names[j] };
     const value = rows && fixed(rows[voters[column]][j], 4);
-    return value && lab.rich(`figures.hover.${name}`, { ...values, value });
+    return value && lab.rich(`figures.hover.${name.replace("_end", "")}`, { ...values, value });
   }
   return h(Heatmap, {
     ...{ grid, testid, class: isChanged ? "changed" : "" },

@@ -47,6 +47,10 @@ export function sceneOf(lab, trace) {
   return { trace, step: stepOf(trace, lab.view), i, j: chosenOutput(lab, trace) };
 }
 
+/** Until the debugger is started there is nothing to draw, so the pictures show where it will end.
+ * @param {Lab} lab */
+export const isPreview = ({ view }) => view.line === null;
+
 /** A click on a figure. Null leaves that side as it is.
  * @param {Lab} lab @param {Trace | null} trace @param {number | null} i @param {number | null} j */
 export const pickPair = (lab, trace, i, j) =>

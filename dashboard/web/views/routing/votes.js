@@ -1,11 +1,12 @@
 // @ts-check
 // The winner's votes beside a rival's.
 
+import { fixed } from "../../maths/format.js";
 import { addsUp } from "../../maths/support.js";
 import { SHOWN_VOTERS } from "../../maths/trace.js";
 import { h, note, sentence, stack, useLab, useLast } from "../../ui/h.js";
 import { VotePlots } from "../votes/vote-plots.js";
-import { pickPair, sceneOf } from "./subject.js";
+import { isPreview, pickPair, sceneOf } from "./subject.js";
 
 const ARROWS = 12;
 
@@ -13,11 +14,19 @@ const ARROWS = 12;
 export function Votes({ trace, brief }) {
   const lab = useLab();
   const [scene, last] = [sceneOf(lab, trace), useLast(trace)];
-  const plots = h(VotePlots, { votes: scene && votesOf(lab, scene), testid: "votes" });
+  const votes = scene && votesOf(lab, scene);
+  const plots = h(VotePlots, { votes, testid: "votes" });
   const pictures = h("div", { class: "halves tall" }, plots);
   if (brief) return pictures;
-  const words = scene ? lab.rich(`routing.votes.${sentenceOf(scene)}`) : lab.t("home.empty");
-  const hint = last && note(lab.rich(`routing.votes.${pictureOf(last)}hint`));
+  let words = lab.rich(scene ? `routing.votes.${sentenceOf(scene)}` : "home.empty");
+  if (votes?.isPreview) {
+    const [[name, length], [other, otherLength]] = votes.outputs.map((j) => [
+      votes.trace.names[j],
+      fixed(votes.trace.lengths[votes.trace.last][j]),
+    ]);
+    words = lab.rich("routing.votes.preview", { name, length, other, otherLength });
+  }
+  const hint = last && !isPreview(lab) && note(lab.rich(`routing.votes.${pictureOf(last)}hint`));
   return stack(sentence(words, "votes-sentence"), pictures, hint);
 }
 
@@ -28,9 +37,10 @@ function votesOf(lab, { trace, step, i, j }) {
   const shown = trace.strongest.slice(0, trace.rule.measure === "dot" ? ARROWS : SHOWN_VOTERS);
   const isChosen = lab.view.voter !== null;
   return {
-    ...{ trace, step, voters: [...new Set([...shown, i])] },
+    ...{ trace, voters: [...new Set([...shown, i])], isPreview: isPreview(lab) },
+    step: isPreview(lab) ? { c: trace.last, s: trace.last, v: trace.last } : step,
     outputs: [winner, j === winner ? runnerUp : j],
-    arrowsName: step.c < 0 ? "cast_votes" : "votes",
+    arrowsName: isPreview(lab) ? "votes_end" : step.c < 0 ? "cast_votes" : "votes",
     accent: (voter) => voter === i && isChosen && lab.colours.positive,
     pick: (voter, output) => pickPair(lab, trace, voter, output),
   };

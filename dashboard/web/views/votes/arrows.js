@@ -21,6 +21,7 @@ import { extent } from "../../ui/plot.js";
  * @property {string} colour
  * @property {(i: number) => string | false} [accent]  Another colour, for a voter that stands out.
  * @property {(i: number) => boolean} [isMinor]  Drawn pale.
+ * @property {boolean} [isPreview]  To be taken in at a glance, so nothing is drawn enlarged.
  * @property {(i: number) => void} [pick]
  */
 
@@ -155,7 +156,7 @@ export function voteArrows(lab, frame, arrows) {
     const times = Math.floor(
       Math.min(width / (xs[1] - xs[0]), (height - 18) / (ys[1] - ys[0]), 50 * unit) / unit,
     );
-    if (unit * xs[1] > SMALL * box.width || times < 2) return [];
+    if (arrows.isPreview || unit * xs[1] > SMALL * box.width || times < 2) return [];
     const middle = [(xs[0] + xs[1]) / 2, (ys[0] + ys[1]) / 2];
     return [
       h("rect", {
