@@ -141,9 +141,9 @@ export function claimsOfTraining({ trace, voters, outputs: [j] }, step) {
 
 /** What the Rules page says of the winner's row. The keys are under `compare.says`.
  * @param {Board} board @param {number} k @returns {Claim} */
-export function claimOfRule({ trace, voters, outputs: [j] }, k) {
+export function claimOfRule({ trace, voters, outputs: [j, rival] }, k) {
   const now = judge(trace, k);
-  const other = now.ranked.find((each) => each !== j) ?? j;
+  const other = now.leader === j ? rival : now.leader;
   const theirs = { other: trace.names[other], other_length: fixed(now.lengths[other]) };
   return [now.leader === j ? "ahead" : "behind", { ...valuesOf(now, voters, j), ...theirs }];
 }

@@ -38,7 +38,7 @@ export default function Rules() {
   return h(
     "div",
     { class: "workbench rules-page" },
-    h(Panel, { name: "digit", isStill: true }, pad, note(t("compare.reader", { model: FAMILY }))),
+    h(Panel, { name: "digit", isStill: true }, pad, note(t("compare.reader"))),
     h(
       Panel,
       { name: "rules", needs: pad },
