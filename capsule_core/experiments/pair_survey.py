@@ -65,6 +65,8 @@ def make_pair_survey(network: CapsNet, validation: Examples, tests: Iterable[Exa
         pose_labels=pose_labels[posed],
         half_support_voters=votes.scores.half_support_voters,
         routing_changes_winner=votes.scores.routing_changes_winner,
+        longest_voters=votes.longest,
+        voters_heard_on=min(len(samples), _VOTED_PAIRS),
         clear_partners=labels[clear, 1],
         hard_partners=labels[hard, 1],
         mistakes_partners=labels[image, 1 - digit],

@@ -40,6 +40,9 @@ class Survey:
     # As in VoteScores. None in a file of version 1.
     half_support_voters: int | None = None
     routing_changes_winner: float | None = None
+    # The greatest length of each primary capsule, over so many images. None in an older file.
+    longest_voters: Tensor | None = None  # (I,) float32
+    voters_heard_on: int | None = None
     # Where images hold two digits: the second digit's class, for each sample above.
     clear_partners: Tensor | None = None
     hard_partners: Tensor | None = None
@@ -140,6 +143,10 @@ def _survey(arrays: dict[str, NDArray[Any]]) -> Survey:
         pose_labels=labels("pose_labels", count),
         half_support_voters=figure("half_support_voters", np.int64, 1, np.inf),
         routing_changes_winner=figure("routing_changes_winner", np.float64, 0, 1),
+        longest_voters=None
+        if (longest := arrays.get("longest_voters")) is None
+        else tensor("longest_voters", np.float32, longest.size),
+        voters_heard_on=figure("voters_heard_on", np.int64, 1, np.inf),
         clear_partners=partners("clear"),
         hard_partners=partners("hard"),
         mistakes_partners=partners("mistakes"),

@@ -1,13 +1,14 @@
 """Routing again with something changed. Each result is a trace that says what was changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import torch
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 
 from capsule_core.model.config import CapsNetConfig
-from capsule_core.model.network import CapsNet, seeded_network
+from capsule_core.model.network import CapsNet
 from capsule_core.routing.route import route
 from capsule_core.routing.rule import Rule
 from capsule_core.routing.trace import Trace
@@ -45,4 +46,23 @@ def misled(model: CapsNet, trace: Trace, voters: Sequence[int], parts: Tensor) -
 
 def untrained(config: CapsNetConfig) -> CapsNet:
     """The same network with random weights, the same ones each time."""
-    return seeded_network(config, seed=0).eval().requires_grad_(False)
+    with _OwnDraws():
+        return CapsNet(config).eval().requires_grad_(False)
+
+
+class _OwnDraws(TorchFunctionMode):
+    """Seeding torch's own generator would disturb a thread that is training beside a widget."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._generator = torch.Generator().manual_seed(0)
+
+    def __torch_function__(
+        self,
+        func: Callable[..., object],
+        types: object,
+        args: tuple[object, ...] = (),
+        kwargs: dict[str, object] | None = None,
+    ) -> object:
+        own = {"generator": self._generator} if "generator" in (kwargs or {}) else {}
+        return func(*args, **((kwargs or {}) | own))

@@ -142,4 +142,6 @@ def make_survey(model: CapsNet, validation: Labelled, test: Labelled | None = No
         pose_labels=posed.labels,
         half_support_voters=votes.scores.half_support_voters,
         routing_changes_winner=votes.scores.routing_changes_winner,
+        longest_voters=votes.longest,
+        voters_heard_on=len(data),
     )

@@ -68,6 +68,7 @@ class VoteTally:
         self._model, self._digits = model, digits
         self._winner_cosine = self._runner_up_cosine = self._vote_error = 0.0
         self._changed = 0
+        self.longest = torch.zeros(model.config.primary_capsules)  # the greatest length of each u
         self._halves = array("q")
         classes, pixels = model.config.classes, model.config.image_size**2
         self._class_sums = torch.zeros(classes, pixels, dtype=torch.float64)
@@ -78,6 +79,7 @@ class VoteTally:
     def add(self, images: Tensor, labels: Tensor, u: Tensor, v: Tensor, c: Tensor) -> None:
         """A batch, with the u, v and c that the model has made of it."""
         model = self._model
+        self.longest = self.longest.maximum(u.norm(dim=-1).amax(dim=0).float().cpu())
         winners, runners_up = v.norm(dim=-1).topk(2).indices.T
         u_hat = votes_for(model, u, winners)
         supports = support(u_hat, c, v, winners)

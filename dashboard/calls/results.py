@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from capsule_core.analysis.silence import silent
 from capsule_core.formats.checkpoint import read_notes
 from capsule_core.formats.training_notes import Notes
 from capsule_core.model.network import parameter_count
@@ -49,5 +50,8 @@ def _card(model: Model) -> Reply:
             "counts": survey.confusion,
             "mistakes": samples(survey.mistakes, survey.mistakes_partners),
             "mistakenFor": survey.mistaken_for,
+            "silence": None
+            if (longest := survey.longest_voters) is None
+            else {"longest": longest, "silent": silent(longest), "count": survey.voters_heard_on},
         },
     }

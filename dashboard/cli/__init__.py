@@ -52,7 +52,7 @@ def _add_model(parser: argparse.ArgumentParser, more: str = "") -> None:
     )
 
 
-def _add_data(parser: argparse.ArgumentParser) -> None:
+def _add_data(parser: argparse.ArgumentParser, with_pen: bool = True) -> None:
     add = parser.add_argument
     add(
         "--data",
@@ -68,7 +68,8 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
         help="whether the images are stored transposed, as EMNIST's are, and named by its mapping "
         "file (default: only if the files' names begin with emnist)",
     )
-    add("--pen-data", type=Path, metavar="FILE", help="pen strokes as UNIPEN text, or its .gz")
+    if with_pen:
+        add("--pen-data", type=Path, metavar="FILE", help="pen strokes as UNIPEN text, or its .gz")
     add("--device", default="cpu", help="a PyTorch device, such as cuda (default: cpu)")
 
 
@@ -149,6 +150,13 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="N",
         help="that the file may unpack to (default: 500, or twice its size if that is more)",
     )
+
+    diagnose = command("diagnose", "measure every routed layer, and say what is wrong")
+    _add_model(diagnose, "; or your own network, as package.module:factory")
+    _add_data(diagnose, with_pen=False)
+    add = diagnose.add_argument
+    add("--limit", type=_whole_number(1), default=1000, metavar="N", help="inputs (default: 1000)")
+    add("--out", type=Path, metavar="OUT.html", help="also write the report as a page")
 
     site = command("site", "write the app as a static site, which needs no Python to serve")
     site.add_argument("out", type=Path, metavar="OUT", help="a new folder, or an earlier site")

@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
     if arguments.pen_data:
         check_reads_digits(config, labels)
         strokes = rendered(read_pen_split(arguments.pen_data).test)
-    data = arguments.data or _default_data(config, labels)
+    data = arguments.data or default_data(config, labels)
     folder = DataFolder(data, _warn, arguments.emnist, arguments.label, tell=_warn)
     validation, test = _unseen_images(folder, config, labels, notes, arguments.save)
     if arguments.save and validation is None:
@@ -102,7 +102,7 @@ def _measure(
     return None
 
 
-def _default_data(config: CapsNetConfig, labels: tuple[str, ...]) -> Path:
+def default_data(config: CapsNetConfig, labels: tuple[str, ...]) -> Path:
     # Fashion-MNIST numbers its classes as MNIST does, so nothing later would notice the mix-up.
     if not config.ink or labels != DIGITS:
         raise InputError("no_data", "This is not a model of MNIST's digits. Give its --data.")

@@ -36,7 +36,7 @@ def numbers(trace: Trace, excerpt: bool = False) -> Numbers:
         "strongest": ranked if voters is None else ranked[torch.isin(ranked, voters)],
         "uHat": Binary(trace.u_hat[0, rows].float()),
         "u": None if trace.u is None else Binary(trace.u[0, rows].float()),
-        "image": None if trace.images is None else pictures(trace.images[0]),
+        "image": None if trace.images is None else pictures(_visible(trace.images[0])),
         "signal": None if trace.signals is None else Binary(trace.signals[0].float()),
         "tokens": trace.tokens and trace.tokens[0],
         "windows": trace.windows,
@@ -46,6 +46,12 @@ def numbers(trace: Trace, excerpt: bool = False) -> Numbers:
         if trace.wrong_parts is None
         else pictures(trace.wrong_parts[0, :, None]),
     }
+
+
+def _visible(image: Tensor) -> Tensor:
+    """Someone's own pictures are often normalised, and so reach far outside 0 to 1."""
+    low, high = image.min().clamp(max=0), image.max().clamp(min=1)
+    return (image - low) / (high - low)
 
 
 def batch_findings(batch: Trace) -> list[Finding]:

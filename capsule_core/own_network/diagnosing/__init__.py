@@ -87,9 +87,7 @@ class _Diagnosis:
         self._weights = [next(iter(seen.weights(n)), "W") for n in layers]
         self._is_squashed = [remarks.is_squashed(each.trace) for each in seen.readings]
         self._is_procedure_1 = [each.trace.rule.name == "dynamic" for each in seen.readings]
-        # Of a convolutional layer, all examples show one place: where its outputs are longest.
-        by_input = (each.trace.lengths[:, -1].amax(dim=1) for each in seen.readings)
-        self._places = [int(x.view(len(seen.scores), -1).mean(dim=0).argmax()) for x in by_input]
+        self._places = [longest_place(each.trace, len(seen.scores)) for each in seen.readings]
 
     def _note(self, layer: int, findings: Iterable[Finding]) -> None:
         for each in findings:
@@ -124,6 +122,11 @@ class _Diagnosis:
 
         found = [replace(each, layer=n) for n in range(len(layers)) for each in findings(n)]
         return Report(name, self._count, accuracy, layers, found, self._examples)
+
+
+def longest_place(trace: Trace, inputs: int) -> int:
+    """A tree shows one place of a convolutional layer, and the same one for every input."""
+    return int(trace.lengths[:, -1].amax(dim=1).view(inputs, -1).mean(dim=0).argmax())
 
 
 def _part_to_check(trace: Trace) -> Trace:

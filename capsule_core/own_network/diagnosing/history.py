@@ -72,4 +72,4 @@ def _outline(trace: Trace) -> Trace:
     last: dict[str, Any] = {name: each[:, -1:].clone() for name, each in trace.steps.items()}
     vectors = {"u_hat": trace.u_hat, "u": trace.u, "s": last["s"], "v": last["v"]}
     lengths = {name: x.norm(dim=-1, keepdim=True) for name, x in vectors.items() if x is not None}
-    return replace(trace, **(last | lengths))
+    return replace(trace, **(last | lengths), images=None, signals=None)

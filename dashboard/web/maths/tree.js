@@ -23,8 +23,9 @@ export function treeOf(traces, iteration, look) {
   const columns = [];
   const layers = traces.map((trace, n) => {
     const k = Math.min(iteration ?? trace.last, trace.last);
-    if (columns.at(-1)?.length !== trace.inputs)
-      columns.push(voterLengths(trace).map((length, i) => ({ length, ...look?.(n, "voter", i) })));
+    /** @param {number} length @param {number} i */
+    const voter = (length, i) => ({ length, name: trace.voterNames?.[i], ...look?.(n, "voter", i) });
+    if (columns.at(-1)?.length !== trace.inputs) columns.push(voterLengths(trace).map(voter));
     const named = (/** @type {number} */ j) => (trace.hidden ? undefined : trace.names[j]);
     const outputs = trace.lengths[k].map((length, j) => ({
       ...{ length, name: named(j) },
@@ -45,11 +46,14 @@ function voterLengths({ inputs, u, uHat }) {
   return lengths.map((length) => length / longest || 0);
 }
 
+/** @param {number} outputs */
+export const mostLinked = (outputs) => Math.max(Math.floor(MOST_LINKS / outputs), 1);
+
 /** The voters whose links are drawn: all of a small layer, and the longest of a large one.
  * @param {Layer} layer */
 export function linkedVoters({ from, to, c }) {
   const known = range(from.length).filter((i) => c[i]);
-  const count = Math.max(Math.floor(MOST_LINKS / to.length), 1);
+  const count = mostLinked(to.length);
   return known.length <= count ? known : highestFirst(known, (i) => from[i].length).slice(0, count);
 }
 

@@ -4,7 +4,7 @@
 
 import { fixed, whole } from "../maths/format.js";
 import { clamp, range } from "../maths/numbers.js";
-import { columnShape, linkedVoters, treeOf } from "../maths/tree.js";
+import { columnShape, linkedVoters, mostLinked, treeOf } from "../maths/tree.js";
 import { highestFirst } from "../maths/vectors.js";
 import { h, note, useLab, useSize, useState } from "../ui/h.js";
 import { showTooltip } from "../ui/overlays.js";
@@ -120,14 +120,19 @@ export function Tree({ traces, iteration = null, look, titles, open, opened, isE
 
   const marks = [links, grounds, capsules].map((each) => h("g", {}, merged(each)));
   const picture = h("svg", { role: "img", "aria-label": lab.t("tree.name") }, marks, words, heads);
-  const isCut = layers.some(({ from }, n) => linked[n].length < from.length);
   const pointing = { onpointermove, onpointerdown: onpointermove, onmouseleave: leave };
   return h(
     "figure",
     { class: "tree", testid: "tree" },
     h("div", { ref, ...pointing }, width > 0 && [picture, open && buttons]),
-    isExplained && note(lab.rich("tree.how"), isCut && lab.t("tree.cut")),
+    isExplained && note(treeKey(lab, traces)),
   );
+}
+
+/** How to read a tree. @param {import("../state/lab.js").Lab} lab @param {TreeProps["traces"]} traces */
+export function treeKey({ t, rich }, traces) {
+  const isCut = traces.some(({ inputs, names }) => inputs > mostLinked(names.length));
+  return [rich("tree.how"), isCut && t("tree.cut")];
 }
 
 /** The columns, spread over the width. @param {Capsule[][]} columns @param {number} width

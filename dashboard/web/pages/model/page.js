@@ -5,6 +5,7 @@ import { fixed, percent } from "../../maths/format.js";
 import { Fold } from "../../ui/controls.js";
 import { h, useFollow, useLab } from "../../ui/h.js";
 import { Panel } from "../../ui/panel.js";
+import { SilentCapsules } from "../../views/silent-capsules.js";
 import { TrainingCurve } from "../../views/training-curves.js";
 import { Facts, Measurements } from "./facts.js";
 import { Mistakes } from "./mistakes.js";
@@ -14,7 +15,7 @@ import { Mistakes } from "./mistakes.js";
 const CURVES = ["loss", "error_rate", "reconstruction_error", "largest_coupling"];
 
 export default function Model() {
-  const { backend, alone, t, rich } = useLab();
+  const { backend, alone, model, t, rich } = useLab();
   const card = useFollow(() => /** @type {const} */ ({ of: "card" }), backend.results);
   if (!card) return null;
   const { survey } = card;
@@ -29,6 +30,12 @@ export default function Model() {
       { name: "mistakes" },
       survey ? h(Mistakes, { survey }) : h("p", {}, rich("model.no_survey")),
     ),
+    survey?.silence &&
+      h(
+        Panel,
+        { name: "silent", class: "wide" },
+        h(SilentCapsules, { ...survey.silence, windows: model.windows }),
+      ),
     h(
       Panel,
       { name: "curves", class: "wide" },

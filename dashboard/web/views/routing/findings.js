@@ -9,6 +9,7 @@ import { routingName } from "./subject.js";
 /**
  * @typedef {import("../../state/lab.js").Lab} Lab
  * @typedef {import("../../maths/trace.js").Trace} Trace
+ * @typedef {import("../../maths/trace.js").Finding} Finding
  */
 
 /** Anything that is changed takes a routing of ours, so all of it goes to bring their own back. */
@@ -37,8 +38,17 @@ export function WhoseRouting({ trace }) {
   return segments(t("routing.file.whose"), options, trace.isReplaced, choose, "paper");
 }
 
-/** @param {Lab} lab @param {Trace} trace @param {import("../../maths/trace.js").Finding} finding */
-function explained({ act, t, rich, text }, { file }, { code, message, details, iteration, line }) {
+/** In the user's language. `details` may name a wording of its own, and sentences to follow it.
+ * @param {Lab} lab @param {Finding} finding */
+export function findingWords({ rich, text }, { code, message, details }) {
+  const key = [`findings.${details.words ?? code}`, `routing.file.${code}`].find(text.has);
+  const also = details.also ? String(details.also).split(" ") : [];
+  return key ? [rich(key, details), also.map((each) => [" ", rich(`findings.${each}`)])] : message;
+}
+
+/** @param {Lab} lab @param {Trace} trace @param {Finding} finding */
+function explained(lab, { file }, finding) {
+  const [{ act, t }, { code, details, iteration, line }] = [lab, finding];
   const example = details.inBatch ? 0 : Number(details.example ?? 0);
   const place = details.inBatch
     ? "batch_fault"
@@ -47,14 +57,11 @@ function explained({ act, t, rich, text }, { file }, { code, message, details, i
       : "fault";
   const where = t(`routing.file.${place}`, { line, example, k: iteration + 1 });
   const show = () => act({ ...OWN_NUMBERS, example, iteration, line });
-  const key = [`findings.${code}`, `routing.file.${code}`].find(text.has);
-  const words = key ? rich(key, details) : message;
   return h(
     "p",
     { class: "finding", "data-code": code },
-    button(where, show, { class: "link" }),
-    " ",
-    words,
+    code !== "other_rule" && [button(where, show, { class: "link" }), " "],
+    findingWords(lab, finding),
   );
 }
 
