@@ -131,6 +131,8 @@ export function backendOn(transport, model, opened) {
     picture: transport.picture,
     /** @param {string | null} name */
     about: (name) => about(transport, name),
+    /** The same back end, for another model. @param {Model} other @returns {any} */
+    on: (other) => backendOn(transport, other),
     /** Each voter's W, flat and in half precision. A recording may lack some, or all.
      * @param {{untrained: boolean}} request @returns {Promise<(Uint16Array | null)[] | null>} */
     weights: async (request) => (await ask("weights", request)).W,

@@ -3,7 +3,7 @@
 
 import { about, Refusal } from "../backends/calls.js";
 import { same } from "../maths/same.js";
-import { decodeLink, MARK } from "../state/links.js";
+import { decodeLink, MARK, STEP_MARK } from "../state/links.js";
 import { createNotices } from "../state/notices.js";
 import { createStore } from "../state/store.js";
 import { keepSymbols, merged } from "../state/symbols.js";
@@ -38,6 +38,9 @@ export function createSession(connect, site) {
   const isEmbed = Boolean(panel) || window.top !== window;
   const isFresh = isEmbed || arrival?.type === "navigate";
   let token = tokenIn(location.href) ?? (isFresh ? tokenIn(arrival?.name ?? "") : undefined);
+  /** @param {string} address @returns {string | undefined} */
+  const stepIn = (address) => address.split(STEP_MARK)[1]?.match(/^\w*/)?.[0];
+  let step = stepIn(arrival?.name ?? "");
   // An embed keeps its link in its address, and what the user changes in it under that link's name.
   const owner = isEmbed && token ? `/${location.pathname}/${panel}/${token}` : "";
   const ending = owner ? MARK + token : "";
@@ -58,6 +61,7 @@ export function createSession(connect, site) {
   addEventListener("hashchange", (event) => {
     token = tokenIn(event.newURL);
     if (token !== undefined && place) open(place);
+    if (stepIn(event.newURL)) store.act({ step: stepIn(event.newURL) });
   });
 
   /** @param {string} text @returns {Promise<string>}  The hash of the weights that it was made with. */
@@ -82,6 +86,9 @@ export function createSession(connect, site) {
     life = new AbortController();
     const closed = life.signal;
     if (page !== place?.page && page !== "routing") store.giveBack(); // only that page borrows
+    // A lesson's address opens the story at the step of that name, or else one of its old panels.
+    const isLesson = setup.lessons.includes(page);
+    if (isLesson && page !== place?.page) step ??= page;
     place = next;
 
     /** Shown once the page is there. @type {import("../backends/calls.js").Fault | null} */
@@ -110,7 +117,7 @@ export function createSession(connect, site) {
     // Of someone's own network only the routing is known. That page stands in for the home page,
     // and the others show the next model.
     const isForeign = chosen.cannot?.includes("decode");
-    const shown = isForeign && page === "home" ? "routing" : page;
+    const shown = isForeign && page === "home" ? "routing" : isLesson && !panel ? "story" : page;
     const usable =
       isForeign && shown !== "routing" ? await about(transport, chosen.models[1]) : chosen;
     const module = await (shown === page ? loading : load(shown));
@@ -118,6 +125,8 @@ export function createSession(connect, site) {
     const model = needed === usable.name ? usable : await about(transport, needed);
     if (closed.aborted) return;
 
+    if (step) store.start({ step });
+    step = undefined;
     store.onNewSubject(() => open(next), closed);
     const host = { setup, theme, store, transport, model, notices, closed, site };
     const header = h(Header, { module, chosen, isForeign: usable !== chosen });

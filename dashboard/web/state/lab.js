@@ -49,6 +49,14 @@ import { createText } from "./text.js";
  * @property {boolean} [isKept]  Present begins where the user is, and not at the first step.
  * @property {string} [caption]  What a saved picture says of its origin, if more than the label.
  *
+ * @typedef {object} Slides  What one panel shows in turn. Each slide may have steps of its own.
+ * @property {string} panel
+ * @property {number} position
+ * @property {number} last
+ * @property {(position: number) => void} go
+ * @property {string} label
+ * @property {string} notes  For the speaker.
+ *
  * @typedef {ReturnType<typeof createLab>} Lab
  */
 
@@ -83,6 +91,7 @@ export function createLab({ transport, isInCell, ...host }, root) {
     tooltip: signal(/** @type {{x: number, y: number, content: Children} | null} */ (null)),
     dialog: signal(/** @type {{title: Children, content: Children} | null} */ (null)),
     steps: signal(/** @type {Steps | null} */ (null)),
+    slides: signal(/** @type {Slides | null} */ (null)),
     /** The page's panels in reading order. A still one looks the same at every step. */
     panels: signal(/** @type {{name: string, isStill: boolean}[]} */ ([])),
     /** The panel that is shown alone, to a class or in someone else's page. */

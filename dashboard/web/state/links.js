@@ -11,6 +11,8 @@ import { checked, defaults, defaultsOf, lasting } from "./view.js";
 // It follows the "#", a part of an address that no server is sent or logs.
 export const MARK = "#view=";
 const SHOW_SHEETS = ["scenes", "story"];
+/** Before the name of a step of the story. */
+export const STEP_MARK = "#step=";
 const VERSION = 3;
 const MAX_BYTES = 2 ** 19; // unpacked
 

@@ -26,7 +26,8 @@ export function usePageSteps(steps) {
 }
 
 /** The user's own step, which stops Play.
- * @param {Lab} lab @param {Steps} steps @param {number} by @returns {boolean}  Whether it moved. */
+ * @param {Lab} lab @param {Pick<Steps, "position" | "last" | "go">} steps @param {number} by
+ * @returns {boolean}  Whether it moved. */
 export function step({ isPlaying }, steps, by) {
   const [from, to] = [steps.position, clamp(steps.position + by, 0, steps.last)];
   isPlaying.value = false;

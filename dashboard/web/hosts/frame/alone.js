@@ -4,6 +4,7 @@
 import { linkTo } from "../../state/links.js";
 import { button, select, signButton } from "../../ui/controls.js";
 import { grow, h, useEffect, useLab, useListener } from "../../ui/h.js";
+import { openDialog } from "../../ui/overlays.js";
 import { step } from "../../ui/steps.js";
 
 /** @typedef {import("../../state/lab.js").Lab} Lab */
@@ -22,18 +23,31 @@ export const stepsOf = ({ panels, steps, alone }, name = alone.value?.name) =>
  * @param {Lab} lab @param {string} name */
 export function present(lab, name, direction = 1) {
   const steps = stepsOf(lab, name);
-  if (steps && !steps.isKept) steps.go(direction > 0 ? 0 : steps.last);
+  if (steps && !steps.isKept && !lab.slides.value) steps.go(direction > 0 ? 0 : steps.last);
   // An iPhone has no full screen and a frame may refuse it. The panel then fills the window.
   if (!lab.alone.value) document.documentElement.requestFullscreen?.().catch(() => {});
   lab.alone.value = { name, isPresented: true };
   lab.root.focus();
 }
 
-/** One press of a clicker: the next step, else more of a long panel, else the next panel.
- * @param {Lab} lab @param {number} direction */
+/** The page's slides, unless another panel is shown or an embed holds this one to its slide.
+ * @param {Lab} lab */
+function slidesOf({ alone: { value: alone }, slides: { value: slides } }) {
+  return !alone || (alone.isPresented && alone.name === slides?.panel) ? slides : null;
+}
+
+/** One press of a clicker: the next step, else the next slide, else more of a long panel, else the
+ * next panel. @param {Lab} lab @param {number} direction */
 export function click(lab, direction) {
-  const [alone, steps, panel] = [lab.alone.value, stepsOf(lab), elementOf(lab)];
-  if (!alone || !panel || (steps && step(lab, steps, direction))) return;
+  const [alone, steps, slides, panel] = [
+    lab.alone.value,
+    stepsOf(lab),
+    slidesOf(lab),
+    elementOf(lab),
+  ];
+  if (steps && step(lab, steps, direction)) return;
+  if (slides) return void step(lab, slides, direction);
+  if (!alone || !panel) return;
   const before = panel.scrollTop;
   panel.scrollBy(0, 0.8 * direction * panel.clientHeight);
   const names = lab.panels.value.map(({ name }) => name);
@@ -51,7 +65,8 @@ export function Alone() {
 /** @param {{name: string, isPresented: boolean}} props */
 function Strip({ name, isPresented }) {
   const lab = useLab();
-  const steps = stepsOf(lab);
+  const slides = slidesOf(lab);
+  const steps = slides ?? stepsOf(lab);
   useFit(name);
   /** @param {string} sign @param {string} key @param {number} by */
   const mover = (sign, key, by) =>
@@ -59,12 +74,21 @@ function Strip({ name, isPresented }) {
       class: "quiet",
       testid: `alone-${key}`,
     });
+  const showNotes = () => openDialog(lab, lab.t("teaching.notes"), h("p", {}, slides?.notes));
   const position = h("b", { testid: "alone-step" }, steps?.label);
   return h(
     "div",
     { class: "strip-alone" },
-    grow(lab.steps.value && lab.backend.name),
-    steps && h("span", { class: "steps" }, mover("←", "back", -1), position, mover("→", "on", 1)),
+    grow(lab.steps.value && !lab.slides.value && lab.backend.name),
+    steps &&
+      h(
+        "span",
+        { class: slides ? "slides" : "steps" },
+        mover("←", "back", -1),
+        position,
+        mover("→", "on", 1),
+      ),
+    slides && button(lab.t("teaching.notes"), showNotes, { class: "quiet", testid: "alone-notes" }),
     h(isPresented ? Presenting : Embedded, { name }),
   );
 }
@@ -137,7 +161,7 @@ function useFit(name) {
     function keepUp() {
       frame = 0;
       const panel = elementOf(lab);
-      const shown = panel?.querySelector("[role=tabpanel]") ?? panel; // another tab is another picture
+      const shown = panel?.querySelector("[role=tabpanel], article") ?? panel; // a new tab or slide
       if (panel && (shown !== fitted || (fits && overflows(panel)))) fits = enlarge(root, panel);
       fitted = shown;
     }

@@ -30,7 +30,7 @@ export function useGestures() {
   });
 }
 
-/** Undo and Redo; the arrows, which step; and a clicker, for a panel that is shown alone. */
+/** Undo and Redo; the arrows, which step; and a clicker, for slides or a panel shown alone. */
 export function useKeys() {
   const lab = useLab();
   /** @param {KeyboardEvent} event @returns {boolean}  Whether it was one of ours. */
@@ -49,7 +49,8 @@ export function useKeys() {
     // A slider keeps its arrows, but a clicker must work whatever was touched last.
     const isKept = event.defaultPrevented || isIn("input:not([type=checkbox]), select, [role=tab]");
     if (!direction || (key.startsWith("Arrow") && isKept)) return false;
-    if (lab.alone.value && !shiftKey) click(lab, direction);
+    const turnsSlides = lab.slides.value && !["ArrowUp", "ArrowDown"].includes(key); // those scroll
+    if ((lab.alone.value || turnsSlides) && !shiftKey) click(lab, direction);
     else if (steps && ["ArrowLeft", "ArrowRight"].includes(key))
       step(lab, steps, direction * (shiftKey ? (steps.stride ?? 1) : 1));
     else return false;

@@ -4,9 +4,10 @@
 import { range } from "../../maths/numbers.js";
 import { linkTo } from "../../state/links.js";
 import { button } from "../../ui/controls.js";
-import { saveDrawing, saveGif } from "../../ui/downloads.js";
+import { save, saveDrawing, saveGif } from "../../ui/downloads.js";
 import { grow, h, note, row, useLab } from "../../ui/h.js";
 import { closeDialog, openDialog } from "../../ui/overlays.js";
+import { pdfOf } from "../../ui/pdf.js";
 import { snapshot } from "../../ui/snapshot.js";
 import { present, stepsOf } from "./alone.js";
 import { linkCaveats, showToCopy } from "./sharing.js";
@@ -39,7 +40,9 @@ function Menu() {
         testid: `${action}-${name}`,
       });
     }
-    const hasPicture = Boolean(elementOf(lab, name)?.querySelector("canvas, svg, img, table"));
+    const hasPicture =
+      name === lab.slides.value?.panel ||
+      Boolean(elementOf(lab, name)?.querySelector("canvas, svg, img, table"));
     const frames = stepsOf(lab, name)?.last ?? 0;
     return row(
       grow(title),
@@ -51,8 +54,60 @@ function Menu() {
   });
   const hints = [lab.site && t("teaching.hint"), t("teaching.save_hint")];
   return rows.length
-    ? [rows, hints.map((hint) => hint && note(hint))]
+    ? [lab.slides.value && h(AllSlides), rows, hints.map((hint) => hint && note(hint))]
     : note(t("teaching.no_panels"));
+}
+
+function AllSlides() {
+  const lab = useLab();
+  const { panel, go } = slidesOf(lab);
+  /** @param {string} key @param {() => unknown} run */
+  function choice(key, run) {
+    function press() {
+      closeDialog(lab);
+      run();
+    }
+    return button(lab.t(`teaching.slides.${key}`), press, { testid: `story-${key}` });
+  }
+  return row(
+    grow(lab.t("teaching.slides.title")),
+    choice("pdf", () => saveSlides(lab, false)),
+    choice("pdf_notes", () => saveSlides(lab, true)),
+    choice("present", () => [go(0), present(lab, panel)]),
+  );
+}
+
+/** @param {Lab} lab */
+const slidesOf = ({ slides }) => /** @type {import("../../state/lab.js").Slides} */ (slides.value);
+
+/** Until all that was asked for has been drawn. @param {Lab} lab */
+async function settled({ root }) {
+  do for (const _ of range(2)) await new Promise(requestAnimationFrame);
+  while (root.ariaBusy === "true");
+}
+
+/** A page for each slide, at the last of its own steps. @param {Lab} lab @param {boolean} withNotes */
+async function saveSlides(lab, withNotes) {
+  const [{ panel, last, go }, before] = [slidesOf(lab), { ...lab.view }];
+  const drawings = [];
+  lab.root.inert = true; // a click or a key would turn the slides under it
+  lab.root.dataset.saving = withNotes ? "notes" : "slides";
+  try {
+    for (const each of range(last + 1)) {
+      go(each);
+      await settled(lab);
+      lab.notify(lab.t("teaching.slides.saving", { label: slidesOf(lab).label }));
+      lab.steps.value?.go(lab.steps.value.last);
+      await settled(lab);
+      drawings.push(drawingOf(lab, panel));
+    }
+    save(`capsule-lab-${lab.page}-${lab.setup.language}.pdf`, await pdfOf(drawings));
+  } finally {
+    lab.root.inert = false;
+    delete lab.root.dataset.saving;
+    lab.act(before);
+    lab.notify();
+  }
 }
 
 /** @param {Lab} lab @param {string} name */
@@ -61,16 +116,23 @@ const elementOf = ({ root }, name) =>
 
 /** The panel as it is on the screen, above its origin. @param {Lab} lab @param {string} name */
 function drawingOf(lab, name) {
-  const steps = stepsOf(lab, name);
-  const origin = [lab.t(`shell.pages.${lab.page}`), steps && lab.backend.name, steps?.label];
-  const caption = steps?.caption ?? origin.filter(Boolean).join(" · ");
-  return snapshot(/** @type {HTMLElement} */ (elementOf(lab, name)), `Capsule Lab · ${caption}`);
+  const [steps, slides] = [stepsOf(lab, name), lab.slides.value];
+  const panel = /** @type {HTMLElement} */ (elementOf(lab, name));
+  const origin = [
+    lab.t(`shell.pages.${lab.page}`),
+    slides?.label ?? (steps && lab.backend.name),
+    steps?.label,
+  ];
+  const caption = (!slides && steps?.caption) || origin.filter(Boolean).join(" · ");
+  return snapshot(panel, `Capsule Lab · ${caption}`);
 }
 
 /** @param {Lab} lab @param {string} name @param {string} format */
 function saveStill(lab, name, format) {
-  const position = stepsOf(lab, name)?.position;
-  const parts = [lab.page, name, ...(position === undefined ? [] : [position + 1])];
+  const numbers = [lab.slides.value, stepsOf(lab, name)].flatMap((each) =>
+    each ? each.position + 1 : [],
+  );
+  const parts = [lab.page, name, ...numbers];
   return saveDrawing(drawingOf(lab, name), parts.join("-"), format);
 }
 
@@ -82,8 +144,7 @@ async function saveSteps(lab, name) {
   const drawings = [];
   for (const each of range(last + 1)) {
     go(each);
-    do await new Promise(requestAnimationFrame);
-    while (Number(lab.root.dataset.pending));
+    await settled(lab);
     drawings.push(drawingOf(lab, name));
   }
   go(position);

@@ -1,16 +1,25 @@
 // @ts-check
 
-import { h } from "../../ui/h.js";
-import { tableRow } from "../lessons/frame.js";
+import { h, useLab } from "../../ui/h.js";
+import { Panel } from "../../ui/panel.js";
 
-/** @param {import("../../state/lab.js").Lab} lab */
-export default function glossary({ text: { keysUnder, rich } }) {
-  const entries = keysUnder("glossary.terms").map((term) =>
-    tableRow(rich(`glossary.terms.${term}.name`), rich(`glossary.terms.${term}.meaning`)),
-  );
+export const offers = () => false;
+
+export default function Glossary() {
+  const { text, rich } = useLab();
+  const entries = text
+    .keysUnder("glossary.terms")
+    .map((term) =>
+      h(
+        "tr",
+        {},
+        h("th", {}, rich(`glossary.terms.${term}.name`)),
+        h("td", {}, rich(`glossary.terms.${term}.meaning`)),
+      ),
+    );
   return h(
-    "section",
-    { class: "card reading", "data-panel": "text" },
-    h("table", { class: "plain" }, entries),
+    Panel,
+    { name: "text", class: "reference" },
+    h("table", { class: "plain" }, h("tbody", {}, entries)),
   );
 }

@@ -1,40 +1,37 @@
 // @ts-check
 
-import { h } from "../../ui/h.js";
-import { pageLink } from "../../ui/page-link.js";
+import { h, useLab } from "../../ui/h.js";
+import { PageLink } from "../../ui/page-link.js";
+import { Panel } from "../../ui/panel.js";
 
-/** The lesson in which each can be checked. @type {Record<string, string>} */
-const SEE = {
+/** The step of the story at which each can be checked. */
+const STEPS = {
   squash: "neuron",
   margins: "loss",
   alpha: "loss",
-  sum: "routing",
+  sum: "procedure",
   filters: "network",
-  claims: "uses",
+  claims: "test",
 };
 
-/** @param {import("../../state/lab.js").Lab} lab */
-export default function slips(lab) {
-  const { keysUnder, rich, t } = lab.text;
-  const rows = keysUnder("slips.rows").map((slip) =>
-    h(
-      "tr",
-      {},
-      h("td", {}, rich(`slips.rows.${slip}.said`)),
-      h(
-        "td",
-        {},
-        rich(`slips.rows.${slip}.right`),
-        " ",
-        pageLink(lab, SEE[slip], { class: "unbroken" }, t(`shell.pages.${SEE[slip]}`)),
-      ),
-    ),
-  );
+export const offers = () => false;
+
+export default function Slips() {
+  const { rich, t } = useLab();
+  const rows = Object.entries(STEPS).map(([slip, step]) => {
+    const link = h(
+      PageLink,
+      { to: "story", carrying: () => ({ step }), class: "unbroken" },
+      t("slips.see"),
+    );
+    const [said, right] = ["said", "right"].map((key) => rich(`slips.rows.${slip}.${key}`));
+    return h("tr", {}, h("td", {}, said), h("td", {}, right, " ", link));
+  });
   const head = h("tr", {}, h("th", {}, t("slips.said")), h("th", {}, t("slips.right")));
   return h(
-    "section",
-    { class: "card reading", "data-panel": "text" },
+    Panel,
+    { name: "text", class: "reference" },
     h("p", {}, t("slips.intro")),
-    h("table", { class: "plain" }, head, rows),
+    h("table", { class: "plain" }, h("tbody", {}, head, rows)),
   );
 }

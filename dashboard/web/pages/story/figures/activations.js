@@ -1,16 +1,16 @@
 // @ts-check
 // What each layer holds, as a small picture and as a heatmap.
 
-import { range } from "../../../maths/numbers.js";
-import { h, useLab } from "../../../ui/h.js";
 import { fixed } from "../../../maths/format.js";
+import { greyImage } from "../../../maths/image.js";
+import { range } from "../../../maths/numbers.js";
 import { SHOWN_VOTERS } from "../../../maths/trace.js";
 import { highestFirst, norm } from "../../../maths/vectors.js";
 import { scaleFor } from "../../../ui/colours.js";
+import { h, useLab } from "../../../ui/h.js";
 import { Heatmap } from "../../../ui/heatmap.js";
-import { showTooltip } from "../../../ui/overlays.js";
-import { greyImage } from "../../../maths/image.js";
 import { rectangle } from "../../../ui/marks.js";
+import { showTooltip } from "../../../ui/overlays.js";
 import { classTicks } from "../../../ui/plot.js";
 
 /**

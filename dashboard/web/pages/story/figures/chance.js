@@ -32,7 +32,9 @@ function tally(agreed) {
   const gap = WIDTH / COLUMNS;
   return [false, true].map((kind) => {
     const dots = agreed.map((each, n) =>
-      each === kind ? `M${gap * ((n % COLUMNS) + 0.5)} ${gap * (Math.floor(n / COLUMNS) + 0.5)}h0` : "",
+      each === kind
+        ? `M${gap * ((n % COLUMNS) + 0.5)} ${gap * (Math.floor(n / COLUMNS) + 0.5)}h0`
+        : "",
     );
     return h("path", { class: classes("throws", kind && "agreed"), d: dots.join("") });
   });
@@ -46,7 +48,11 @@ export function ChanceAgreement() {
   const columns = DIMENSIONS.map((n) => {
     const agreed = throws.map((votes) => agreeIn(votes, n));
     const count = h("b", { testid: `chance-${n}` }, agreed.filter(Boolean).length);
-    const example = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("face.chance.one") };
+    const example = {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": t("face.chance.one"),
+    };
     const all = { viewBox: `0 0 ${WIDTH} ${(WIDTH * ROWS) / COLUMNS}`, "aria-hidden": true };
     return h(
       "figure",

@@ -26,7 +26,10 @@ const ONE_ASTRAY = { eyes: [-7, 9, 0], nose: [13, -7, -30], mouth: [-7, -6, 0] }
 
 /** @param {import("./parts.js").Part[]} parts @param {Record<string, number[]>} poses */
 const arrange = (parts, poses) =>
-  setAll(parts.flatMap(({ knobs }) => knobs), Object.values(poses).flat());
+  setAll(
+    parts.flatMap(({ knobs }) => knobs),
+    Object.values(poses).flat(),
+  );
 
 /** Where each part expects the face, and how many of them agree.
  * @param {Record<string, number[]>} poses */
@@ -34,10 +37,17 @@ function votesOf(poses) {
   const expected = faceVotes(poses).predictions.map(([face]) => face);
   // Each is drawn at its own size, or votes that agree would hide one another.
   const outlines = Object.keys(poses).map((name, i) =>
-    path(`ballot ${name}`, OUTLINES.face, { transform: `${placed(expected[i])} scale(${1.07 - 0.07 * i})` }),
+    path(`ballot ${name}`, OUTLINES.face, {
+      transform: `${placed(expected[i])} scale(${1.07 - 0.07 * i})`,
+    }),
   );
   const n = mostInAgreement(expected);
-  return { outlines, isFace: n === expected.length, key: n > 1 ? "face.agreeing" : "face.scattered", n };
+  return {
+    outlines,
+    isFace: n === expected.length,
+    key: n > 1 ? "face.agreeing" : "face.scattered",
+    n,
+  };
 }
 
 export function FaceVotes() {
@@ -49,9 +59,15 @@ export function FaceVotes() {
     const [label, votes] = [t(`face.presets.${name}`), votesOf(PRESETS[name])];
     const picture = h(Stage, { label, reach: REACH }, votes.outlines, drawnParts(PRESETS[name]));
     const words = `${votes.isFace ? "✓" : "✕"} ${label}`;
-    return button([picture, words], () => arrange(parts, PRESETS[name]), { class: "thumb", testid: `arrange-${name}` });
+    return button([picture, words], () => arrange(parts, PRESETS[name]), {
+      class: "thumb",
+      testid: `arrange-${name}`,
+    });
   });
-  const handles = [parts.map((part) => draggablePart(part)), parts.map((part) => leverOf(lab, part))];
+  const handles = [
+    parts.map((part) => draggablePart(part)),
+    parts.map((part) => leverOf(lab, part)),
+  ];
   return beside(
     h(Stage, { label: t("face.stage"), reach: REACH }, outlines, handles),
     verdict(t(key, { n }), isFace),
@@ -68,11 +84,17 @@ export function FaceRouting() {
   const { predictions, votes } = faceVotes(posesOf(parts));
   const trace = useFollow(() => ({ votes, iterations: iterations.get() }), lab.backend.route);
   if (!trace) return null;
-  const [b, c, lengths] = [trace.b, trace.c, trace.lengths].map((each) => /** @type {any[]} */ (each[trace.last]));
+  const [b, c, lengths] = [trace.b, trace.c, trace.lengths].map(
+    (each) => /** @type {any[]} */ (each[trace.last]),
+  );
 
   const outlines = parts.map((_, i) =>
     wholes.map((whole, j) => {
-      const look = { transform: placed(predictions[i][j]), style: `--width:${6 * c[i][j]}`, opacity: c[i][j] ** 1.5 };
+      const look = {
+        transform: placed(predictions[i][j]),
+        style: `--width:${6 * c[i][j]}`,
+        opacity: c[i][j] ** 1.5,
+      };
       return path(`wire ${j ? "rival" : "whole"}`, OUTLINES[whole], look);
     }),
   );
@@ -81,22 +103,36 @@ export function FaceRouting() {
   const handles = parts.map((part, i) => draggablePart(part, shares[i] / Math.max(...shares)));
 
   /** @param {import("../../../ui/h.js").Children} name @param {number} level @param {string} words @param {string} testid */
-  const meter = (name, level, words, testid) => ({ name, cells: [gauge(level), h("b", { testid }, words)] });
+  const meter = (name, level, words, testid) => ({
+    name,
+    cells: [gauge(level), h("b", { testid }, words)],
+  });
   const meters = [
     ...parts.map(({ name, title }, i) => {
       const say = trace.share([i], 0);
       return meter(t("face.say", { part: title }), say, percent(say), `say-${name}`);
     }),
     ...wholes.map((whole, j) =>
-      meter(rich("face.length", { whole: t(`face.wholes.${whole}`) }), lengths[j], fixed(lengths[j]), `length-${whole}`),
+      meter(
+        rich("face.length", { whole: t(`face.wholes.${whole}`) }),
+        lengths[j],
+        fixed(lengths[j]),
+        `length-${whole}`,
+      ),
     ),
   ];
-  const head = wholes.flatMap((whole) => ["b", "c"].map((key) => rich(`face.${key}`, { whole: t(`face.wholes.${whole}`) })));
+  const head = wholes.flatMap((whole) =>
+    ["b", "c"].map((key) => rich(`face.${key}`, { whole: t(`face.wholes.${whole}`) })),
+  );
   const rows = parts.map(({ name, title }, i) => ({
     name: title,
     cells: wholes.flatMap((whole, j) => [
       signed(b[i][j]),
-      h("span", { style: tint(lab.colours, 2 * c[i][j] - 1), testid: `c-${name}-${whole}` }, fixed(c[i][j])),
+      h(
+        "span",
+        { style: tint(lab.colours, 2 * c[i][j] - 1), testid: `c-${name}-${whole}` },
+        fixed(c[i][j]),
+      ),
     ]),
   }));
   const presets = Object.entries(PRESETS).map(([name, poses]) =>
@@ -106,7 +142,13 @@ export function FaceRouting() {
   const sum = { eyes, nose, mouth, s: fixed(trace.sLengths[trace.last][0]), v: fixed(lengths[0]) };
   return [
     beside(
-      h(Stage, { label: t("face.stage"), reach: REACH }, outlines, handles, parts.map((part) => leverOf(lab, part))),
+      h(
+        Stage,
+        { label: t("face.stage"), reach: REACH },
+        outlines,
+        handles,
+        parts.map((part) => leverOf(lab, part)),
+      ),
       row(presets),
       h(KnobSlider, { knob: iterations, label: rich("face.iterations"), format: String }),
       numberTable([], meters, { class: "meters" }),

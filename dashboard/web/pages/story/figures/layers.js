@@ -41,7 +41,10 @@ export function NetworkLayers({ isFull }) {
     ];
     return [
       index > 0 && h("span", { class: "note", "aria-hidden": true }, "→"),
-      button(content, () => open.set(index), { testid: `layer-${name}`, "aria-pressed": open.get() === index }),
+      button(content, () => open.set(index), {
+        testid: `layer-${name}`,
+        "aria-pressed": open.get() === index,
+      }),
     ];
   });
   const name = LAYERS[open.get()];

@@ -22,7 +22,10 @@ import { useFollow, useLab } from "../../../ui/h.js";
 export function useLossInput(ticked, chosen) {
   const lab = useLab();
   const { backend, model } = lab;
-  const own = useFollow(() => ({ source: inked(lab) ?? opening(lab), excerpt: true }), backend.trace);
+  const own = useFollow(
+    () => ({ source: inked(lab) ?? opening(lab), excerpt: true }),
+    backend.trace,
+  );
   const answer = own?.answers() ?? [];
   const present = ticked.flatMap((isOn, j) => ((isOn ?? answer.includes(j)) ? j : []));
   const isOwn = present.length < 2 || present.every((j) => answer.includes(j));
@@ -35,13 +38,23 @@ export function useLossInput(ticked, chosen) {
 
   // Each present class is decoded alone, in the network's direction and at the chosen length.
   return useFollow(
-    () => trace?.image && lengths && { image: trace.image, v: trace.v[trace.last], lengths, present, reader },
+    () =>
+      trace?.image &&
+      lengths && { image: trace.image, v: trace.v[trace.last], lengths, present, reader },
     async (request) => {
       const { image, v, lengths, present, reader } = request;
       const vectors = present.map((j) => scaled(v[j], lengths[j] / norm(v[j]) || 0));
-      const alone = present.length ? await backend.decode({ vectors, outputs: present, model: reader.name }) : [];
+      const alone = present.length
+        ? await backend.decode({ vectors, outputs: present, model: reader.name })
+        : [];
       const decoded = overlaid(alone, reader.size);
-      return { ...request, alone, decoded, error: squaredError(decoded, image), isMade: Boolean(made) };
+      return {
+        ...request,
+        alone,
+        decoded,
+        error: squaredError(decoded, image),
+        isMade: Boolean(made),
+      };
     },
   );
 }

@@ -31,7 +31,11 @@ const termsOf = ({ lengths, present }, settings) =>
 function Total({ input, settings }) {
   const margin = sum(termsOf(input, settings));
   return useLab().rich("loss.formula.total", {
-    ...{ margin: fixed(margin, 3), alpha: fixed(settings.alpha, 4), reconstruction: fixed(input.error, 1) },
+    ...{
+      margin: fixed(margin, 3),
+      alpha: fixed(settings.alpha, 4),
+      reconstruction: fixed(input.error, 1),
+    },
     total: fixed(margin + settings.alpha * input.error, 3),
   });
 }
@@ -77,13 +81,21 @@ export function LossWorkbench() {
     lam: knob(lab, "loss.lambda", PAPER.lam, 0, 1, 0.05),
     alpha: knob(lab, "loss.alpha", PAPER.alpha, 0, 0.01, 0.0005),
   });
-  const [ticked, chosen] = [marks.map(({ isSet, get }) => (isSet() ? get() > 0 : null)), lengths.map(chosenOf)];
+  const [ticked, chosen] = [
+    marks.map(({ isSet, get }) => (isSet() ? get() > 0 : null)),
+    lengths.map(chosenOf),
+  ];
   const input = useLossInput(ticked, () => chosen);
   if (!input) return null;
-  const settings = { ...PAPER, ...Object.fromEntries(dials.map(([name, { get }]) => [name, get()])) };
+  const settings = {
+    ...PAPER,
+    ...Object.fromEntries(dials.map(([name, { get }]) => [name, get()])),
+  };
   const [{ present, alone, reader }, terms] = [input, termsOf(input, settings)];
 
-  const heads = ["present", "length", "term"].map((key) => h("h3", {}, rich(`loss.columns.${key}`)));
+  const heads = ["present", "length", "term"].map((key) =>
+    h("h3", {}, rich(`loss.columns.${key}`)),
+  );
   const rows = names.map((name, j) => [
     checkbox(name, ticked[j] ?? present.includes(j), (on) => marks[j].set(Number(on)), {
       testid: marks[j].name,
@@ -98,23 +110,37 @@ export function LossWorkbench() {
   const all = [...lengths, ...marks];
   const two = names.map((_, j) => Number(j === 0 || j === names.length - 1));
   const presets = row(
-    button(t("loss.own"), () => release(lab, [...all, ...dials.map(([, each]) => each)]), { testid: "preset-own" }),
-    button(t("loss.two"), () => setAll(all, [...two.map((on) => 0.95 * on), ...two]), { testid: "preset-two" }),
+    button(t("loss.own"), () => release(lab, [...all, ...dials.map(([, each]) => each)]), {
+      testid: "preset-own",
+    }),
+    button(t("loss.two"), () => setAll(all, [...two.map((on) => 0.95 * on), ...two]), {
+      testid: "preset-two",
+    }),
   );
   const pictures = [
     captioned(input.image, t("loss.target"), "loss-input"),
-    present.map((j, n) => captioned(alone[n], t("loss.decoded", { name: names[j] }), `loss-decoded-${j}`)),
+    present.map((j, n) =>
+      captioned(alone[n], t("loss.decoded", { name: names[j] }), `loss-decoded-${j}`),
+    ),
     alone.length !== 1 && captioned(input.decoded, t("loss.together"), "loss-decoded"),
   ];
   const isBlurred = !reader.hasParts && present.some((j) => input.lengths[j] < BLURRED);
-  const remark = note(input.isMade && t("loss.made", { model: reader.name }), " ", isBlurred && t("loss.short"));
+  const remark = note(
+    input.isMade && t("loss.made", { model: reader.name }),
+    " ",
+    isBlurred && t("loss.short"),
+  );
   const sliders = dials.map(([name, each]) => {
     const format = (/** @type {number} */ value) => fixed(value, name === "alpha" ? 4 : 2);
     return h(KnobSlider, { knob: each, label: rich(`loss.settings.${name}`), format });
   });
   const values = {
     ...Object.fromEntries(dials.map(([name, { get }]) => [name, fixed(get())])),
-    ...{ margin: fixed(sum(terms), 3), floor: fixed(Math.log(present.length), 3), n: present.length },
+    ...{
+      margin: fixed(sum(terms), 3),
+      floor: fixed(Math.log(present.length), 3),
+      n: present.length,
+    },
     entropy: fixed(crossEntropy(input.lengths, present), 3).replace("Infinity", "∞"),
   };
   const lines = [
@@ -124,7 +150,12 @@ export function LossWorkbench() {
   ];
   return [
     halves(
-      stack(h("div", { class: "loss-classes" }, heads, rows), presets, h("div", { class: "decodings" }, pictures), remark),
+      stack(
+        h("div", { class: "loss-classes" }, heads, rows),
+        presets,
+        h("div", { class: "decodings" }, pictures),
+        remark,
+      ),
       stack(h(MarginCurves, { input, settings }), sliders),
     ),
     formula(lines.map((words, n) => h("p", { testid: `loss-line-${n}` }, words))),
@@ -136,11 +167,16 @@ function MarginCurves({ input, settings }) {
   const lab = useLab();
   const { colours, model, t } = lab;
   const [{ lengths, present }, terms] = [input, termsOf(input, settings)];
-  const colourOf = (/** @type {boolean} */ isPresent) => (isPresent ? colours.accent : colours.muted);
+  const colourOf = (/** @type {boolean} */ isPresent) =>
+    isPresent ? colours.accent : colours.muted;
   const xs = range(41).map((n) => n / 40);
   /** @param {number} j */
   const hover = (j) =>
-    t("figures.hover.margin", { j: model.names[j], length: fixed(lengths[j], 3), value: fixed(terms[j], 4) });
+    t("figures.hover.margin", {
+      j: model.names[j],
+      length: fixed(lengths[j], 3),
+      value: fixed(terms[j], 4),
+    });
   /** @type {import("../../../ui/plot.js").Figure} */
   const figure = {
     name: "margin",
@@ -157,7 +193,9 @@ function MarginCurves({ input, settings }) {
         const [x, y, isPresent] = [frame.x(length), frame.y(terms[j]), present.includes(j)];
         // Classes that cost nothing pile up in one corner, where labels could not be read.
         const here = model.names.filter((_, n) => lengths[n] === length && terms[n] === terms[j]);
-        const label = (isPresent || terms[j] > 0.005) && h("text", { x, y: y - 11, "text-anchor": "middle" }, here.join(" "));
+        const label =
+          (isPresent || terms[j] > 0.005) &&
+          h("text", { x, y: y - 11, "text-anchor": "middle" }, here.join(" "));
         return h("g", {}, h("circle", { cx: x, cy: y, r: 6, fill: colourOf(isPresent) }), label);
       });
       return [...curves, series(lab, { xs: lengths, ys: terms, hover }, dots)];

@@ -2,7 +2,15 @@
 // A pose matrix as a product of three, and the same in space.
 
 import { fixed, signed } from "../../../maths/format.js";
-import { apply, product, project, rotation, scaling, seenFrom, translation } from "../../../maths/toys/matrices.js";
+import {
+  apply,
+  product,
+  project,
+  rotation,
+  scaling,
+  seenFrom,
+  translation,
+} from "../../../maths/toys/matrices.js";
 import { DOOR, HOUSE, LETTER } from "../../../maths/toys/shapes.js";
 import { knob, release } from "../../../state/knobs.js";
 import { button, KnobSlider, labelled, select } from "../../../ui/controls.js";
@@ -29,7 +37,11 @@ export function ThreeMatrices() {
   ];
   const [angle, x, y, scale, order] = knobs;
   /** @type {Record<string, number[][]>} */
-  const matrices = { R: rotation(angle.get()), T: translation(x.get(), y.get()), S: scaling(scale.get()) };
+  const matrices = {
+    R: rotation(angle.get()),
+    T: translation(x.get(), y.get()),
+    S: scaling(scale.get()),
+  };
   const letters = [...ORDERS[order.get()]];
   const factors = letters.map((letter) => matrices[letter]);
   const shapes = ["guide", "guide", "result"].map((kind, n) =>
@@ -43,12 +55,20 @@ export function ThreeMatrices() {
   const title = t("matrices.order");
   return [
     beside(
-      h(Stage, { label: t("matrices.stage"), reach: 4, grid: 1 }, path("original", pathOf([LETTER])), shapes),
+      h(
+        Stage,
+        { label: t("matrices.stage"), reach: 4, grid: 1 },
+        path("original", pathOf([LETTER])),
+        shapes,
+      ),
       h(KnobSlider, { knob: angle, label: rich("matrices.rotate"), format: inDegrees }),
       h(KnobSlider, { knob: x, label: rich("matrices.right"), format: inUnits }),
       h(KnobSlider, { knob: y, label: rich("matrices.up"), format: inUnits }),
       h(KnobSlider, { knob: scale, label: rich("matrices.scale") }),
-      labelled(title, select(title, [...orders.entries()], order.get(), order.set, { testid: "order" })),
+      labelled(
+        title,
+        select(title, [...orders.entries()], order.get(), order.set, { testid: "order" }),
+      ),
       row(button(t("matrices.example"), () => release(lab, knobs), { testid: "preset-example" })),
       note(t("matrices.hint")),
     ),
@@ -80,7 +100,11 @@ export function Camera() {
     ),
     note(label),
     formula(productOf(named(lab, "P", pose, "whole"))),
-    h(KnobSlider, { knob: distance, label: lab.t("matrices.camera.distance"), format: (far) => fixed(far, 1) }),
+    h(KnobSlider, {
+      knob: distance,
+      label: lab.t("matrices.camera.distance"),
+      format: (far) => fixed(far, 1),
+    }),
     h("p", {}, lab.rich("matrices.camera.hint")),
   );
 }

@@ -75,7 +75,8 @@ export function TwoNeurons() {
   const { t, rich } = lab;
   const both = neuronsOf(lab);
   const numbers = (/** @type {number[]} */ values) => values.map((each) => fixed(each)).join(", ");
-  const vectors = (/** @type {number[][]} */ values) => values.map((each) => `(${numbers(each)})`).join(" ");
+  const vectors = (/** @type {number[][]} */ values) =>
+    values.map((each) => `(${numbers(each)})`).join(" ");
   const stages = {
     input: [numbers(both.x), vectors(both.u)],
     transform: ["", vectors(both.uHat)],
@@ -83,11 +84,25 @@ export function TwoNeurons() {
     sum: [fixed(both.a), vectors([both.s])],
     activate: [fixed(both.h), vectors([both.v])],
   };
-  const [constants, kinds] = [{ weights: numbers(WEIGHTS), bias: fixed(BIAS) }, ["scalar", "vector"]];
+  const [constants, kinds] = [
+    { weights: numbers(WEIGHTS), bias: fixed(BIAS) },
+    ["scalar", "vector"],
+  ];
   const rows = Object.entries(stages).map(([stage, values]) => {
-    const cells = kinds.map((kind, n) => h("td", {}, rich(`neuron.${kind}.${stage}`, constants), note(values[n])));
+    const cells = kinds.map((kind, n) =>
+      h("td", {}, rich(`neuron.${kind}.${stage}`, constants), note(values[n])),
+    );
     return h("tr", { testid: `neurons-${stage}` }, h("th", {}, t(`neuron.steps.${stage}`)), cells);
   });
-  const head = h("tr", {}, h("td"), kinds.map((kind) => h("th", {}, t(`neuron.${kind}.title`))));
-  return beside(h(SumStage), h("table", { class: "plain" }, h("tbody", {}, head, rows)), note(rich("neuron.hint")));
+  const head = h(
+    "tr",
+    {},
+    h("td"),
+    kinds.map((kind) => h("th", {}, t(`neuron.${kind}.title`))),
+  );
+  return beside(
+    h(SumStage),
+    h("table", { class: "plain" }, h("tbody", {}, head, rows)),
+    note(rich("neuron.hint")),
+  );
 }

@@ -20,7 +20,12 @@ function pooledFace({ t, rich }, parts, angle = 0) {
   const maxima = found.map(({ pooled }) => pooled);
   const isFace = Math.min(...maxima) >= THRESHOLD; // a face needs all of its parts
   const head = h("ellipse", { class: "guide", rx: 14, ry: 17 });
-  const face = h("g", { transform: `rotate(${angle})` }, head, parts.map((part) => draggablePart(part)));
+  const face = h(
+    "g",
+    { transform: `rotate(${angle})` },
+    head,
+    parts.map((part) => draggablePart(part)),
+  );
   const detectors = parts.map(({ name, title }, n) => {
     const value = h("b", { testid: `pooled-${name}` }, fixed(maxima[n]));
     return h(
@@ -90,11 +95,19 @@ export function Equivariance() {
   const onward = { to: "pose", carrying: () => ({ poseTab: "equivariance" }) };
   return [
     across(
-      column(input, h(Stage, { label: input, reach: REACH, grid: 8 }, draggablePart(nose)), "moved"),
+      column(
+        input,
+        h(Stage, { label: input, reach: REACH, grid: 8 }, draggablePart(nose)),
+        "moved",
+      ),
       column(response, h(Picture, { image: asImage(map), label: response }), "peak"),
       column(maximum, h(Stage, { label: maximum, reach: 1 }, level), "pooled"),
     ),
-    formula(["equivariant", "invariant"].map((law) => h("p", {}, rich(`equivariance.law_${law}`, values)))),
+    formula(
+      ["equivariant", "invariant"].map((law) =>
+        h("p", {}, rich(`equivariance.law_${law}`, values)),
+      ),
+    ),
     h("p", {}, h(PageLink, onward, t("equivariance.to_pose"))),
   ];
 }

@@ -83,7 +83,12 @@ export function InverseGraphics() {
   );
   const faint = h("g", { opacity: 0.25 }, drawnParts(parts));
   const pictures = Object.entries({
-    [ofWhole]: h(Stage, { label: ofWhole, reach: REACH }, outline(face), poseMark(face, "whole", 9)),
+    [ofWhole]: h(
+      Stage,
+      { label: ofWhole, reach: REACH },
+      outline(face),
+      poseMark(face, "whole", 9),
+    ),
     [ofParts]: h(Stage, { label: ofParts, reach: REACH }, faint, marks),
     [pixels]: h(Picture, { image: asImage(pictureOf(parts)), label: pixels }),
   }).map(([title, picture]) => h("figure", {}, picture, h("figcaption", {}, title)));

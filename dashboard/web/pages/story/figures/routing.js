@@ -7,12 +7,18 @@ import { stepOf } from "../../../maths/steps.js";
 import { planeVotes } from "../../../maths/toys/votes.js";
 import { knob, release } from "../../../state/knobs.js";
 import { button, gauge } from "../../../ui/controls.js";
-import { h, note, row, sentence, useFollow, useLab } from "../../../ui/h.js";
+import { h, note, row, sentence, stack, useFollow, useLab } from "../../../ui/h.js";
 import { Stepper, usePageSteps } from "../../../ui/steps.js";
 import { numberTable } from "../../../ui/table.js";
 import { iterationKnob, RoutedBy, ThreeRules } from "../../../views/plane/three-rules.js";
-import { ITERATIONS, LETTERS, pointKnobs, pointsOf, VotePlane } from "../../../views/plane/votes.js";
-import { Listing } from "../../../views/routing/debugger.js";
+import {
+  ITERATIONS,
+  LETTERS,
+  pointKnobs,
+  pointsOf,
+  VotePlane,
+} from "../../../views/plane/votes.js";
+import { Debugger } from "../../../views/routing/debugger.js";
 import { lineSteps } from "../../../views/routing/subject.js";
 import { beside, ClickerTurns, knobSteps } from "./layout.js";
 
@@ -38,7 +44,11 @@ export function Outlier({ isFull }) {
     });
     return { name, cells: isFull ? [...cells, trace && signed(trace.agreement(k, i, 0))] : cells };
   });
-  const head = ["", ...range(ITERATIONS).map((n) => n + 1), ...(isFull ? [rich("plane.agreement")] : [])];
+  const head = [
+    "",
+    ...range(ITERATIONS).map((n) => n + 1),
+    ...(isFull ? [rich("plane.agreement")] : []),
+  ];
   const reset = () => release(lab, [iteration, ...pointKnobs(lab).flat()]);
   return beside(
     h(VotePlane, { trace, k, label: t("plane.stage") }),
@@ -59,13 +69,17 @@ function outcome({ rich }, trace, k) {
   const c = trace.c[k].map(([share]) => share);
   const [low, high] = [Math.min(...c), Math.max(...c)];
   const key = k === 0 ? "even" : low < EVEN ? "outvoted" : "all_agree";
-  return rich(`plane.${key}`, { name: LETTERS[c.indexOf(low)], low: fixed(low), high: fixed(high) });
+  return rich(`plane.${key}`, {
+    name: LETTERS[c.indexOf(low)],
+    low: fixed(low),
+    high: fixed(high),
+  });
 }
 
 export function Procedure() {
   const lab = useLab();
   const trace = usePlaneTrace(3);
-  const steps = usePageSteps(lineSteps(lab, trace));
+  usePageSteps(lineSteps(lab, trace));
   const step = trace && stepOf(trace, lab.view);
   /** A variable as the last line left it. @param {string} name
    * @param {ArrayLike<number>[] | undefined} values */
@@ -79,14 +93,18 @@ export function Procedure() {
   return h(
     "div",
     { class: "procedure" },
-    h(Listing, { trace }),
+    stack(h(Debugger, { trace, brief: true })),
     h(VotePlane, { ...shown, label: lab.t("plane.stage") }),
-    h("div", { class: "stack" }, h(Stepper, { steps }), numberTable(["", ...LETTERS], rows ?? [])),
+    numberTable(["", ...LETTERS], rows ?? []),
   );
 }
 
 export const LikeAttention = () =>
-  h("div", { class: "planes" }, ["dynamic", "attention"].map((rule) => h(RoutedBy, { rule })));
+  h(
+    "div",
+    { class: "planes" },
+    ["dynamic", "attention"].map((rule) => h(RoutedBy, { rule })),
+  );
 
 export function AllRules() {
   const lab = useLab();

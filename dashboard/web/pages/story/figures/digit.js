@@ -1,0 +1,62 @@
+// @ts-check
+// The reader's own digit, in the views of the other pages.
+
+import { votersForHalf } from "../../../maths/progress.js";
+import { SHOWN_VOTERS } from "../../../maths/trace.js";
+import { knob } from "../../../state/knobs.js";
+import { h, row, sentence, stack, useLab } from "../../../ui/h.js";
+import { iterationSteps, Stepper, usePageSteps } from "../../../ui/steps.js";
+import { CapsuleSliders, Decoded, useCapsule } from "../../../views/capsule.js";
+import { AccuracyByAngle, TurnedDigit } from "../../../views/claims/turning.js";
+import { CouplingDiagram } from "../../../views/couplings/diagram.js";
+import { Board } from "../../../views/guesses/board.js";
+import { useGuesses } from "../../../views/guesses/guesses.js";
+import { Sentence } from "../../../views/guesses/sentence.js";
+import { Clear, Paper } from "../../../views/pad/pad.js";
+import { useDigitTrace } from "../../../views/reading.js";
+
+/** @param {import("../../../state/lab.js").Lab} lab */
+const turnOf = (lab) => knob(lab, "story.turn", 90, -180, 180);
+
+export function DrawAndTurn() {
+  const lab = useLab();
+  return h(
+    "div",
+    { class: "draw-and-turn" },
+    stack(h(Paper), row(h("b", { class: "grow" }, lab.t("story.draw_here")), h(Clear))),
+    h(TurnedDigit, { kinds: ["cnn"], turn: turnOf(lab) }),
+  );
+}
+
+/** On this digit, and on the test digits. @param {{kinds: string[]}} props */
+export function TurnedContest({ kinds }) {
+  const turn = turnOf(useLab());
+  return [h(TurnedDigit, { kinds, turn }), h(AccuracyByAngle, { kinds, turn })];
+}
+
+export function LoudVoters() {
+  const lab = useLab();
+  const trace = useDigitTrace();
+  const steps = usePageSteps(iterationSteps(lab, trace));
+  const n = trace && votersForHalf(trace);
+  const values = {
+    n: n ?? SHOWN_VOTERS,
+    all: lab.model.capsules,
+    name: trace?.names[trace.winner],
+  };
+  const share = sentence(trace && lab.t(n ? "home.half" : "home.no_half", values), "share");
+  return [
+    h(CouplingDiagram, { trace, count: 8 }),
+    h("div", { class: "headline" }, share, h(Stepper, { steps })),
+  ];
+}
+
+export function AgreeingParts() {
+  const guesses = useGuesses();
+  return [h(Board, { guesses, swaps: true, brief: true }), h(Sentence, { guesses })];
+}
+
+export function Dimensions() {
+  const capsule = useCapsule(useDigitTrace());
+  return h("div", { class: "dimensions" }, h(Decoded, { capsule }), h(CapsuleSliders, { capsule }));
+}

@@ -1,0 +1,52 @@
+// @ts-check
+// One step: its headline, a few words, and the one thing to touch.
+
+import { same } from "../../maths/same.js";
+import { inked, opening, prepare } from "../../state/digit.js";
+import { button } from "../../ui/controls.js";
+import { h, row, useLab } from "../../ui/h.js";
+import { closeDialog, openDialog } from "../../ui/overlays.js";
+import { Clear, Paper } from "../../views/pad/pad.js";
+import { Samples } from "../../views/pad/samples.js";
+import { STEPS } from "./steps.js";
+import { WithModel } from "./with-model.js";
+
+/** @typedef {{step: import("./steps.js").Step}} Props */
+
+/** @param {Props} props */
+export function Slide({ step }) {
+  const { t, rich } = useLab();
+  const { name, chapter, chapterNumber, model } = step;
+  const words = h(
+    "div",
+    { class: "words", "aria-live": "polite" },
+    h("p", { class: "chapter" }, `${chapterNumber} · ${t(`story.chapters.${chapter}`)}`),
+    h("h2", {}, rich(`steps.${name}.headline`)),
+    h("p", {}, rich(`steps.${name}.text`)),
+    h("p", { class: "try unsaved", testid: "try" }, rich(`steps.${name}.try`)),
+  );
+  const figure = h("div", { class: "shown" }, h(WithModel, { name: model }, step.figure()));
+  return h("article", { class: "step", testid: "story-step", "data-step": name }, words, figure);
+}
+
+/** Whose digit the step shows, and how to change it. @param {Props} props */
+export function DigitChoice({ step }) {
+  const lab = useLab();
+  const { view, t } = lab;
+  const example = opening(lab);
+  const isLent = view.prepared?.page === lab.page;
+  function draw() {
+    const done = button(t("story.digit.done"), () => closeDialog(lab), { class: "primary" });
+    const pad = h("div", { class: "stack digit-dialog" }, h(Paper), row(h(Clear), done));
+    openDialog(lab, t("story.digit.title"), pad, h(Samples, { perRow: 10 }));
+  }
+  const look = { class: "link", testid: "fair-digit" };
+  return h(
+    "div",
+    { class: "row digit-choice unsaved" },
+    step !== STEPS[0] &&
+      button(t("story.digit.draw"), draw, { class: "link", testid: "draw-digit" }),
+    isLent && button(t("story.digit.mine"), () => lab.act({ prepared: null }), look),
+    !same(inked(lab), example) && button(t("story.digit.fair"), () => prepare(lab, example), look),
+  );
+}
