@@ -10,9 +10,9 @@ from tests.browser.actions import click, downloaded, text
 def test_the_site_saves_slides_and_shows_an_embedded_panel_alone(visit, host):
     page = visit(f"{host.site}agreement/")
     click(page, "routing-previous", "teach")
-    with Image.open(downloaded(page, "slide-gif")) as gif:
+    with Image.open(downloaded(page, "gif-guesses")) as gif:
         assert gif.n_frames == 3
-    click(page, "embed-guesses")
+    click(page, "teach", "embed-guesses")
     snippet = page.get_by_test_id("link").input_value()
 
     framed = visit(unescape(re.search(r'src="([^"]+)"', snippet)[1]))

@@ -36,7 +36,7 @@ export function PoseMatrix() {
   ];
   return beside(
     h(Stage, { label: t("matrices.stage"), reach: 40, grid: 10 }, place, face, lever),
-    matrix("M", matrixOf(pose), h("p", {}, key), "large"),
+    matrix("posed", matrixOf(pose), h("p", {}, key), "large"),
   );
 }
 

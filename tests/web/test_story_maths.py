@@ -1,4 +1,4 @@
-"""The lessons' arithmetic, against values worked by hand and against the core."""
+"""The story's arithmetic, against values worked by hand and against the core."""
 
 import math
 
@@ -11,14 +11,12 @@ from capsule_core import CapsNetConfig, margin_loss, reconstruction_loss, route,
 from dashboard.models.wire import pictures
 from tests.web.node import in_node
 
-NAMES = ("matrices", "shapes", "pooling", "neuron", "votes", "loss", "cost")
+NAMES = ("matrices", "shapes", "pooling", "neuron", "votes", "loss", "cost", "chance")
 MODULES = " ".join(f"maths/toys/{name}.js" for name in NAMES)
-MOVED = """const moved = (whole, pose) => Object.fromEntries(Object.entries(WHOLES[whole]).map(
-    ([name, at]) => [name, poseOf(product(matrixOf(pose), matrixOf(at)))]));"""
 
 
 def value(expression, **values):
-    return in_node(MODULES, f"{MOVED} return {expression};", **values)
+    return in_node(MODULES, f"return {expression};", **values)
 
 
 def routed(votes, iterations=3):
@@ -26,13 +24,13 @@ def routed(votes, iterations=3):
 
 
 def test_pooling_cannot_tell_a_scrambled_face_from_a_whole_one():
-    whole, scrambled = value("[WHOLES.face, SCRAMBLED].map(detect)")
-    assert [each["pooled"] for each in whole + scrambled] == approx([1] * 6, abs=0.01)
+    whole, jumbled, scrambled = value("[WHOLES.face, JUMBLED, SCRAMBLED].map(detect)")
+    assert [each["pooled"] for each in whole + jumbled + scrambled] == approx([1] * 9, abs=0.01)
     assert [each["peak"] for each in scrambled] == [[5, -12], [-13, -3], [4, 11]]
 
 
 def test_pooling_misses_a_turned_face():
-    faces = value("[20, 45, 90, 180].map((angle) => detect(moved('face', [0, 0, angle])))")
+    faces = value("[20, 45, 90, 180].map((angle) => detect(partsAt([0, 0, angle])))")
     assert max(min(each["pooled"] for each in face) for face in faces) < value("THRESHOLD")
 
 
@@ -43,7 +41,7 @@ def test_turn_by_30_then_right_by_2_then_halve():
     assert value("apply(M, [[0, 2]])[0]", M=M) == approx([0.5, 3**0.5 / 2])
 
 
-def test_moving_first_ends_where_the_lessons_answer_says():
+def test_moving_first_ends_where_the_answer_to_the_guess_says():
     corner = value("apply(product(scaling(0.5), rotation(30), translation(2, 0)), [[0, 0]])[0]")
     assert corner == approx([0.87, 0.5], abs=0.005)
 
@@ -54,7 +52,7 @@ def test_a_camera_to_the_right_or_above_sees_that_side_nearest():
     assert value("project([1, 2, -4])") == [0.25, 0.5]
 
 
-def test_squash_is_the_cores_and_gives_the_lengths_in_the_lessons_answer():
+def test_squash_is_the_cores_and_gives_the_lengths_in_the_answer_to_the_guess():
     s = torch.tensor([[0.5, 0], [0, 1], [-2, 0], [0, 4], [0, 0], [3, -4], [0.01, 0.02]])
     v = torch.tensor(value("s.map(squash)", s=s))
     assert_close(v, squash(s))
@@ -85,13 +83,28 @@ def test_an_outlier_is_voted_out_and_the_mean_moves_to_the_cluster():
 @pytest.mark.parametrize("pose", [[0, 0, 0], [5, -3, 70]])
 @pytest.mark.parametrize(("j", "whole"), [(0, "face"), (1, "boat")])
 def test_the_parts_of_a_whole_agree_on_it_in_any_pose(j, whole, pose):
-    found = value("faceVotes(moved(whole, pose))", whole=whole, pose=pose)
+    found = value("faceVotes(partsAt(pose, WHOLES[whole]))", whole=whole, pose=pose)
     assert [row[j] for row in found["predictions"]] == [approx(pose, abs=1e-4)] * 3
     routing = routed(found["votes"])
     lengths, c = routing.lengths[0], routing.c[0]
     assert float(lengths[0, j]) == approx(2.25 / 3.25)  # three unit votes at ½ each
     assert lengths[-1, j] > 0.8 > 0.3 > lengths[-1, 1 - j]
     assert (c[-1, :, j] > 0.7).all()
+
+
+def test_votes_are_counted_as_agreeing_only_where_their_faces_coincide():
+    faces = "[partsAt([4, 2, 135]), {...WHOLES.face, nose: [9, 0, 0]}, JUMBLED, SCRAMBLED]"
+    count = "(poses) => mostInAgreement(faceVotes(poses).predictions.map(([face]) => face))"
+    assert value(f"{faces}.map({count})") == [3, 2, 1, 1]
+
+
+def test_chance_agreement_falls_as_the_notes_say():
+    shares = value(
+        """[1, 2, 4, 16].map((n) => [0, 1, 2, 3].flatMap((seed) => randomVotes(seed, 3000, 16))
+            .filter((votes) => agreeIn(votes, n)).length / 12000)"""
+    )
+    assert shares == approx([(7 / 27) ** n for n in (1, 2, 4, 16)], rel=0.25, abs=1e-6)
+    assert approx(2e9, rel=0.25) == (27 / 7) ** 16
 
 
 def test_the_jumble_that_fools_pooling_elects_nothing():
@@ -131,7 +144,8 @@ def test_the_squared_error_is_the_cores():
 
 
 def test_two_digits_are_shifted_apart_added_and_clipped():
-    both = value("overlaid([[200, 200, 200, 200], [100, 100, 100, 100]], 3)")
+    images = [{"width": 2, "data": [level] * 4} for level in (200, 100)]
+    both = value("overlaid(images, 3).data", images=images)
     assert both == [200, 200, 0, 200, 255, 100, 0, 100, 100]
 
 
