@@ -20,7 +20,8 @@ from tests.browser.actions import (
 )
 
 # What the tooltip says over each cell of a heatmap.
-HOVER_CELLS = """(canvas, [rows, columns]) => Array.fromAsync({length: rows * columns}, async (_, n) => {
+HOVER_CELLS = """(canvas, [rows, columns]) =>
+  Array.fromAsync({length: rows * columns}, async (_, n) => {
     const {x, y, width, height} = canvas.getBoundingClientRect();
     const clientX = x + width * (n % columns + 0.5) / columns;
     const clientY = y + height * (Math.floor(n / columns) + 0.5) / rows;
