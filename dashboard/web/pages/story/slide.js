@@ -38,7 +38,7 @@ export function DigitChoice({ step }) {
   function draw() {
     const done = button(t("story.digit.done"), () => closeDialog(lab), { class: "primary" });
     const pad = h("div", { class: "stack digit-dialog" }, h(Paper), row(h(Clear), done));
-    openDialog(lab, t("story.digit.title"), pad, h(Samples, { perRow: 10 }));
+    openDialog(lab, t("story.digit.title"), pad, h(Samples, { most: { clear: 10, hard: 10 } }));
   }
   const look = { class: "link", testid: "fair-digit" };
   return h(
