@@ -85,7 +85,7 @@ def test_on_a_phone_each_figure_fits_one_screen_with_its_control(visit):
     bars = 60 + page.locator(".contents").bounding_box()["height"]
     for name in walk(page):
         assert page.get_by_test_id("story-step").evaluate(SPILLS) == [], name
-        assert page.locator(".shown").bounding_box()["height"] <= 844 - bars, name
+        assert page.locator(".step .figure").bounding_box()["height"] <= 844 - bars, name
         assert serious_faults(page) == [], name
 
 

@@ -67,7 +67,7 @@ def test_pooling_accepts_a_jumble_and_rejects_a_turned_face(visit):
 def test_the_order_of_pose_matrices_matters(deeper):
     page = deeper("matrices")
     move(page, "posed.x", -4, 2)
-    assert matrix(page, "posed") == "0.87 −0.50 6 0.50 0.87 7 0 0 1"
+    assert matrix(page, "posed") == "0.87 −0.50 14 0.50 0.87 14 0 0 1"
     assert matrix(page, "M") == "0.43 −0.25 1 0.25 0.43 0 0 0 1"
     drag(page, "matrices.x", 400)  # to its end, 3
     assert matrix(page, "M") == "0.43 −0.25 1.50 0.25 0.43 0 0 0 1"
@@ -97,10 +97,11 @@ def test_poses_and_peaks_follow_the_input_and_w_and_the_maximum_do_not(deeper):
 
 
 def test_squash_takes_3_4_to_25_26ths(visit):
-    page = visit("neuron")
+    page = visit("neuron?panel=playground")
     move(page, "neuron.x", 1.4, 2.8)
     assert text(page, "squashed") == "0.962"
-    click(page, "story-further")
+    page = visit("neuron?panel=playground-2")
+    move(page, "neuron.x", 1.4, 2.8)
     expect(page.get_by_test_id("neurons-activate")).to_contain_text("(0.58, 0.77)")
 
 

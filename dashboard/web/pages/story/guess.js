@@ -31,7 +31,7 @@ export function Guess({ step: { name, answer } }) {
   ];
   return h(
     "div",
-    { class: "guess unsaved" },
+    { class: "story-guess unsaved" },
     h("p", {}, h("b", {}, t("story.guess")), " ", rich(`steps.${name}.question`)),
     h("div", { class: "row" }, choices),
     h("p", { class: "reply", testid: "guess-answer", "aria-live": "polite" }, reply),

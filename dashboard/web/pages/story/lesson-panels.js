@@ -15,7 +15,7 @@ const PLAYGROUNDS = {
   pooling: [FURTHER["turned-face"]],
   matrices: [FURTHER["three-matrices"], FURTHER.camera],
   equivariance: [FURTHER["moving-peak"]],
-  neuron: [() => h(Squash), FURTHER["two-neurons"]],
+  neuron: [() => h(Squash, {}), FURTHER["two-neurons"]],
   face: [FURTHER["five-votes"], FURTHER["face-or-boat"], FURTHER["five-votes-three-rules"]],
   network: [FURTHER["every-layer"]],
   loss: [FURTHER["every-loss"]],

@@ -25,7 +25,7 @@ export function Slide({ step }) {
     h("p", {}, rich(`steps.${name}.text`)),
     h("p", { class: "try unsaved", testid: "try" }, rich(`steps.${name}.try`)),
   );
-  const figure = h("div", { class: "shown" }, h(WithModel, { name: model }, step.figure()));
+  const figure = h("div", { class: "figure" }, h(WithModel, { name: model }, step.figure()));
   return h("article", { class: "step", testid: "story-step", "data-step": name }, words, figure);
 }
 

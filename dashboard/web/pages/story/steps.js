@@ -88,7 +88,11 @@ const CHAPTERS = {
   },
   routing: {
     outlier: { figure: () => h(Outlier, {}), further: ["five-votes"] },
-    neuron: { figure: () => h(Squash), answer: "depends", further: ["two-neurons"] },
+    neuron: {
+      figure: () => h(Squash, { isClose: true }),
+      answer: "depends",
+      further: ["two-neurons"],
+    },
     procedure: { figure: () => h(Procedure), page: "routing" },
   },
   paper: {

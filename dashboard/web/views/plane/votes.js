@@ -70,7 +70,7 @@ function resultOf({ t }, { weights, s, variance, rule }, k, name) {
   }
   const border =
     rule.addsAgreement && path("guide", pathOf([[scaled(sideways, 9), scaled(sideways, -9)]]));
-  const beside = mean.map((at, d) => at / 2 + 0.5 * sideways[d]);
+  const beside = mean.map((at, d) => 0.4 * at + 0.6 * sideways[d]);
   const arrow = path("strong", arrowPath(ORIGIN, mean, 0.2), { testid: `${name}-mean` });
   return [
     variance ? gaussian() : border,

@@ -43,7 +43,7 @@ function tally(agreed) {
 export function ChanceAgreement() {
   const lab = useLab();
   const { t, rich } = lab;
-  const seed = knob(lab, "chance.seed", 0, 0, 999);
+  const seed = knob(lab, "chance.seed", 14, 0, 999);
   const throws = randomVotes(seed.get(), COLUMNS * ROWS, Math.max(...DIMENSIONS));
   const columns = DIMENSIONS.map((n) => {
     const agreed = throws.map((votes) => agreeIn(votes, n));
@@ -59,6 +59,7 @@ export function ChanceAgreement() {
       {},
       h("h3", {}, t("face.chance.dimensions", { n })),
       h("svg", { class: "one-throw", ...example }, lines(throws[0].slice(0, n))),
+      h("p", { class: "note" }, t(`face.chance.${agreed[0] ? "together" : "apart"}`)),
       h("svg", all, tally(agreed)),
       h("figcaption", {}, rich("face.chance.agreed", { count, all: throws.length })),
     );
@@ -66,6 +67,6 @@ export function ChanceAgreement() {
   const again = () => seed.set((seed.get() + 1) % (seed.max + 1));
   return [
     h("div", { class: "chance" }, columns),
-    button(t("face.chance.again"), again, { class: "primary centred", testid: "throw" }),
+    button(t("face.chance.again"), again, { class: "primary throw", testid: "throw" }),
   ];
 }

@@ -2,6 +2,7 @@
 // Three parts vote for a face.
 
 import { fixed, percent, signed } from "../../../maths/format.js";
+import { apply, matrixOf } from "../../../maths/toys/matrices.js";
 import { SCRAMBLED, WHOLES } from "../../../maths/toys/shapes.js";
 import { faceVotes, mostInAgreement } from "../../../maths/toys/votes.js";
 import { knob, setAll } from "../../../state/knobs.js";
@@ -9,7 +10,7 @@ import { tint } from "../../../ui/colours.js";
 import { button, gauge, KnobSlider } from "../../../ui/controls.js";
 import { h, note, row, useFollow, useLab } from "../../../ui/h.js";
 import { numberTable } from "../../../ui/table.js";
-import { path, placed, Stage } from "../../../views/plane/stage.js";
+import { caption, path, placed, Stage } from "../../../views/plane/stage.js";
 import { beside, ClickerTurns, formula, verdict } from "./layout.js";
 import { draggablePart, drawnParts, leverOf, OUTLINES, partsOf, posesOf } from "./parts.js";
 
@@ -22,7 +23,8 @@ const PRESETS = {
   scrambled: SCRAMBLED,
   boat: WHOLES.boat,
 };
-const ONE_ASTRAY = { eyes: [-7, 9, 0], nose: [13, -7, -30], mouth: [-7, -6, 0] };
+const ONE_ASTRAY = { eyes: [-10, 9, 0], nose: [14, -3, -20], mouth: [-10, -6, 0] };
+const NAMED_AT = [22.5, -22, -19]; // above or below each vote, and apart even where they agree
 
 /** @param {import("./parts.js").Part[]} parts @param {Record<string, number[]>} poses */
 const arrange = (parts, poses) =>
@@ -43,6 +45,7 @@ function votesOf(poses) {
   );
   const n = mostInAgreement(expected);
   return {
+    expected,
     outlines,
     isFace: n === expected.length,
     key: n > 1 ? "face.agreeing" : "face.scattered",
@@ -54,7 +57,11 @@ export function FaceVotes() {
   const lab = useLab();
   const { t } = lab;
   const parts = partsOf(lab, "votes", ONE_ASTRAY);
-  const { outlines, isFace, key, n } = votesOf(posesOf(parts));
+  const { expected, outlines, isFace, key, n } = votesOf(posesOf(parts));
+  const names = parts.map(({ name, title }, i) => {
+    const [place] = apply(matrixOf(expected[i]), [[0, NAMED_AT[i]]]);
+    return caption(REACH, place, t("face.vote_of", { part: title }), `voter-name passive ${name}`);
+  });
   const cases = ["face", "turned", "scrambled"].map((name) => {
     const [label, votes] = [t(`face.presets.${name}`), votesOf(PRESETS[name])];
     const picture = h(Stage, { label, reach: REACH }, votes.outlines, drawnParts(PRESETS[name]));
@@ -69,7 +76,7 @@ export function FaceVotes() {
     parts.map((part) => leverOf(lab, part)),
   ];
   return beside(
-    h(Stage, { label: t("face.stage"), reach: REACH }, outlines, handles),
+    h(Stage, { label: t("face.stage"), reach: REACH }, outlines, names, handles),
     verdict(t(key, { n }), isFace),
     h("div", { class: "arrangements" }, cases),
   );

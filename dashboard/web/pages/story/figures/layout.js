@@ -10,7 +10,7 @@ import { usePageSteps } from "../../../ui/steps.js";
 /** A stage, as large as there is room for, and what stands beside it.
  * @param {Children} stage @param {...Children} rest */
 export const beside = (stage, ...rest) =>
-  h("div", { class: "beside" }, stage, h("div", { class: "stack" }, ...rest));
+  h("div", { class: "with-stage" }, stage, h("div", { class: "stack" }, ...rest));
 
 /** @param {...Children} content */
 export const formula = (...content) =>

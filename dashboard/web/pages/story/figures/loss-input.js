@@ -39,7 +39,9 @@ export function useLossInput(ticked, chosen) {
   // Each present class is decoded alone, in the network's direction and at the chosen length.
   return useFollow(
     () =>
-      trace?.image && lengths ? { image: trace.image, v: trace.v[trace.last], lengths, present, reader } : null,
+      trace?.image && lengths
+        ? { image: trace.image, v: trace.v[trace.last], lengths, present, reader }
+        : null,
     async (request) => {
       const { image, v, lengths, present, reader } = request;
       const vectors = present.map((j) => scaled(v[j], lengths[j] / norm(v[j]) || 0));

@@ -14,39 +14,58 @@ import { beside, formula } from "./layout.js";
 
 /** @typedef {import("../../../state/lab.js").Lab} Lab */
 
-const [REACH, ORIGIN] = [4.4, [0, 0]];
+const ORIGIN = [0, 0];
+
+/** @typedef {{isClose?: boolean}} Props  A close view has less room for the sum, and larger arrows. */
 
 /** The sum is what the user drags. @param {Lab} lab */
-function neuronsOf(lab) {
-  const knobs = [knob(lab, "neuron.x", 1.6, -4, 4, 0.1), knob(lab, "neuron.y", 1.2, -4, 4, 0.1)];
+function neuronsOf(lab, isClose = false) {
+  const [name, most] = isClose ? ["squash", 2] : ["neuron", 4];
+  const knobs = [
+    knob(lab, `${name}.x`, 1.6, -most, most, 0.1),
+    knob(lab, `${name}.y`, 1.2, -most, most, 0.1),
+  ];
   return { knobs, ...neurons(knobs[0].get(), knobs[1].get()) };
 }
 
-function SumStage() {
+/** @param {Props} props */
+function SumStage({ isClose }) {
   const lab = useLab();
-  const { knobs, weightedVotes, s, v } = neuronsOf(lab);
+  const { knobs, weightedVotes, s, v } = neuronsOf(lab, isClose);
+  const reach = 1.1 * knobs[0].max;
   const corners = [ORIGIN];
   for (const [n, vote] of weightedVotes.entries()) corners.push(plus(corners[n], vote));
-  const [label, aside] = [lab.t("neuron.stage"), scaled([-s[1], s[0]], 0.6 / norm(s) || 0)];
+  const [label, aside] = [
+    lab.t("neuron.stage"),
+    scaled([-s[1], s[0]], (0.13 * reach) / norm(s) || 0),
+  ];
   return h(
     Stage,
-    { label, reach: REACH, grid: 1 },
+    { label, reach, grid: 1 },
     h("circle", { class: "gaussian", r: 1 }),
     path("guide", pathOf([corners])),
-    h(Handle, { knobs, label, transform: placed(s) }, h("circle", { class: "grip", r: 0.3 })),
+    h(
+      Handle,
+      { knobs, label, transform: placed(s) },
+      h("circle", { class: "grip", r: reach / 15 }),
+    ),
     h(
       "g",
       { class: "passive" },
-      [path("wire", arrowPath(ORIGIN, s, 0.3)), path("strong", arrowPath(ORIGIN, v, 0.25))],
-      caption(REACH, plus(s, aside, -1.2), lab.text.spans("neuron.sum")),
-      caption(REACH, plus(scaled(v, 0.6), aside), lab.text.spans("neuron.output"), "whole"),
+      [
+        path("wire", arrowPath(ORIGIN, s, reach / 15)),
+        path("strong", arrowPath(ORIGIN, v, reach / 15)),
+      ],
+      caption(reach, plus(s, aside, -1.2), lab.text.spans("neuron.sum")),
+      caption(reach, plus(scaled(v, 0.6), aside, -1), lab.text.spans("neuron.output"), "whole"),
     ),
   );
 }
 
-export function Squash() {
+/** @param {Props} props */
+export function Squash({ isClose }) {
   const lab = useLab();
-  const { s, v } = neuronsOf(lab);
+  const { s, v } = neuronsOf(lab, isClose);
   const squared = `${fixed(norm(s))}²`;
   const fraction = h("span", { class: "fraction" }, h("span", {}, squared), `1 + ${squared}`);
   const length = h("b", { testid: "squashed" }, fixed(norm(v), 3));
@@ -64,7 +83,7 @@ export function Squash() {
     ],
   };
   return beside(
-    h(SumStage),
+    h(SumStage, { isClose }),
     h(Plot, { figure, testid: "squash-curve" }),
     formula(lab.rich("neuron.formula", { fraction, length })),
   );
@@ -101,7 +120,7 @@ export function TwoNeurons() {
     kinds.map((kind) => h("th", {}, t(`neuron.${kind}.title`))),
   );
   return beside(
-    h(SumStage),
+    h(SumStage, {}),
     h("table", { class: "plain" }, h("tbody", {}, head, rows)),
     note(rich("neuron.hint")),
   );

@@ -27,12 +27,15 @@ function pooledFace({ t, rich }, parts, angle = 0) {
     parts.map((part) => draggablePart(part)),
   );
   const detectors = parts.map(({ name, title }, n) => {
+    const [[x, y], label] = [found[n].peak, t("pooling.map", { part: title })];
+    const frame = { viewBox: `${-REACH} ${-REACH} ${2 * REACH} ${2 * REACH}`, "aria-hidden": true };
+    const ring = h("svg", frame, h("circle", { cx: x, cy: -y, r: 4 }));
     const value = h("b", { testid: `pooled-${name}` }, fixed(maxima[n]));
     return h(
       "figure",
       { class: `detector ${name}` },
       h("b", {}, title),
-      h(Picture, { image: asImage(found[n].map), label: t("pooling.map", { part: title }) }),
+      h("div", { class: "map" }, h(Picture, { image: asImage(found[n].map), label }), ring),
       h("figcaption", {}, rich("pooling.pooled", { value })),
     );
   });

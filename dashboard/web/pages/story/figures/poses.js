@@ -18,7 +18,7 @@ const outline = (pose) => path("wire whole", OUTLINES.face, { transform: placed(
 export function PoseMatrix() {
   const lab = useLab();
   const { t } = lab;
-  const knobs = [knob(lab, "posed.x", 10, -16, 16), knob(lab, "posed.y", 5, -16, 16)];
+  const knobs = [knob(lab, "posed.x", 18, -20, 20), knob(lab, "posed.y", 12, -20, 20)];
   const angle = knob(lab, "posed.angle", 30, -180, 180);
   const pose = [...knobs, angle].map(({ get }) => get());
   const face = h(
@@ -35,7 +35,7 @@ export function PoseMatrix() {
     h("b", { class: "place" }, t("matrices.placed")),
   ];
   return beside(
-    h(Stage, { label: t("matrices.stage"), reach: 40, grid: 10 }, place, face, lever),
+    h(Stage, { label: t("matrices.stage"), reach: 40, grid: 10 }, face, place, lever),
     matrix("posed", matrixOf(pose), h("p", {}, key), "large"),
   );
 }
