@@ -13,13 +13,8 @@ import {
   TurnedNumber,
 } from "../../views/scene/figures.js";
 import { ChanceAgreement } from "./figures/chance.js";
-import {
-  AgreeingParts,
-  Dimensions,
-  DrawAndTurn,
-  LoudVoters,
-  TurnedContest,
-} from "./figures/digit.js";
+import { AgreeingParts, DrawAndTurn, LoudVoters, TurnedContest } from "./figures/digit.js";
+import { AllSliders, Dimensions } from "./figures/dimensions.js";
 import { FaceRouting, FaceVotes } from "./figures/face.js";
 import { heaviestLayer, NetworkLayers } from "./figures/layers.js";
 import { LossWorkbench, TwoLosses } from "./figures/loss.js";
@@ -59,6 +54,7 @@ export const FURTHER = {
   "two-neurons": () => h(TwoNeurons),
   "every-layer": () => h(NetworkLayers, { isFull: true }),
   "every-loss": () => h(LossWorkbench),
+  "every-slider": () => h(AllSliders),
   "part-equation": () => h(PartEquation),
   "rival-votes": () => h(RivalVotes),
   "four-networks": () => h(TurnedContest, { kinds: ["cnn", "capsnet", "poses", "turned_cnn"] }),
@@ -106,7 +102,12 @@ const CHAPTERS = {
     loss: { figure: () => h(TwoLosses), ...ON_MNIST, answer: "margin", further: ["every-loss"] },
     support: { figure: () => h(LoudVoters), ...ON_MNIST, page: "home" },
     agree: { figure: () => h(AgreeingParts), model: "parts", hasDigit: true, page: "agreement" },
-    dimensions: { figure: () => h(Dimensions), ...ON_MNIST, page: "pose" },
+    dimensions: {
+      figure: () => h(Dimensions),
+      ...ON_MNIST,
+      further: ["every-slider"],
+      page: "pose",
+    },
   },
   test: {
     test: {

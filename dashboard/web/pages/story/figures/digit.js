@@ -6,7 +6,6 @@ import { SHOWN_VOTERS } from "../../../maths/trace.js";
 import { knob } from "../../../state/knobs.js";
 import { h, row, sentence, stack, useLab } from "../../../ui/h.js";
 import { iterationSteps, Stepper, usePageSteps } from "../../../ui/steps.js";
-import { CapsuleSliders, Decoded, useCapsule } from "../../../views/capsule.js";
 import { AccuracyByAngle, TurnedDigit } from "../../../views/claims/turning.js";
 import { CouplingDiagram } from "../../../views/couplings/diagram.js";
 import { Board } from "../../../views/guesses/board.js";
@@ -54,9 +53,4 @@ export function LoudVoters() {
 export function AgreeingParts() {
   const guesses = useGuesses();
   return [h(Board, { guesses, swaps: true, brief: true }), h(Sentence, { guesses })];
-}
-
-export function Dimensions() {
-  const capsule = useCapsule(useDigitTrace());
-  return h("div", { class: "dimensions" }, h(Decoded, { capsule }), h(CapsuleSliders, { capsule }));
 }

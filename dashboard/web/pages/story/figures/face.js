@@ -24,7 +24,7 @@ const PRESETS = {
   boat: WHOLES.boat,
 };
 const ONE_ASTRAY = { eyes: [-10, 9, 0], nose: [14, -3, -20], mouth: [-10, -6, 0] };
-const NAMED_AT = [22.5, -22, -19]; // above or below each vote, and apart even where they agree
+const NAMED_AT = [22.5, -21, -18]; // above or below each vote, and apart even where they agree
 
 /** @param {import("./parts.js").Part[]} parts @param {Record<string, number[]>} poses */
 const arrange = (parts, poses) =>

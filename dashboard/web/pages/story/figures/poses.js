@@ -29,7 +29,7 @@ export function PoseMatrix() {
   );
   const label = t("face.turn", { part: t("face.wholes.face") });
   const lever = h("g", { class: "whole" }, h(Lever, { angle, pose, at: [0, 21], label }));
-  const place = path("offset", pathOf([[[0, 0], [pose[0], 0], pose.slice(0, 2)]]));
+  const place = path("offset passive", pathOf([[[0, 0], [pose[0], 0], pose.slice(0, 2)]]));
   const key = [
     h("b", { class: "turn" }, t("matrices.turned", { angle: inDegrees(pose[2]) })),
     h("b", { class: "place" }, t("matrices.placed")),
