@@ -3,7 +3,7 @@
 
 import { ellipseOf } from "../../maths/gaussians.js";
 import { POINTS } from "../../maths/toys/votes.js";
-import { norm, scaled, sum } from "../../maths/vectors.js";
+import { norm, plus, scaled, sum } from "../../maths/vectors.js";
 import { knob } from "../../state/knobs.js";
 import { h, useLab } from "../../ui/h.js";
 import { arrowPath } from "../../ui/marks.js";
@@ -68,8 +68,13 @@ function resultOf({ t }, { weights, s, variance, rule }, k, name) {
     const transform = placed([...mean, (180 * angle) / Math.PI]);
     return h("ellipse", { class: "gaussian", ...size, transform });
   }
-  const border =
-    rule.addsAgreement && path("guide", pathOf([[scaled(sideways, 9), scaled(sideways, -9)]]));
+  // A dot product is positive on the mean's side of this line.
+  const side = (/** @type {string} */ key, /** @type {number} */ along) =>
+    caption(REACH, plus(scaled(sideways, 1.9), mean, along / norm(mean) || 0), t(key), "side");
+  const border = rule.addsAgreement && [
+    path("guide", pathOf([[scaled(sideways, 9), scaled(sideways, -9)]])),
+    [side("plane.gain", 0.35), side("plane.lose", -0.35)],
+  ];
   const beside = mean.map((at, d) => 0.4 * at + 0.6 * sideways[d]);
   const arrow = path("strong", arrowPath(ORIGIN, mean, 0.2), { testid: `${name}-mean` });
   return [

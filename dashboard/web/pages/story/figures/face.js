@@ -3,7 +3,7 @@
 
 import { fixed, percent, signed } from "../../../maths/format.js";
 import { apply, matrixOf } from "../../../maths/toys/matrices.js";
-import { SCRAMBLED, WHOLES } from "../../../maths/toys/shapes.js";
+import { JUMBLED, SCRAMBLED, WHOLES } from "../../../maths/toys/shapes.js";
 import { faceVotes, mostInAgreement } from "../../../maths/toys/votes.js";
 import { knob, setAll } from "../../../state/knobs.js";
 import { tint } from "../../../ui/colours.js";
@@ -23,6 +23,7 @@ const PRESETS = {
   scrambled: SCRAMBLED,
   boat: WHOLES.boat,
 };
+const ARRANGEMENTS = { face: WHOLES.face, turned: PRESETS.turned, scrambled: JUMBLED };
 const ONE_ASTRAY = { eyes: [-10, 9, 0], nose: [14, -3, -20], mouth: [-10, -6, 0] };
 const NAMED_AT = [22.5, -21, -18]; // above or below each vote, and apart even where they agree
 
@@ -62,11 +63,11 @@ export function FaceVotes() {
     const [place] = apply(matrixOf(expected[i]), [[0, NAMED_AT[i]]]);
     return caption(REACH, place, t("face.vote_of", { part: title }), `voter-name passive ${name}`);
   });
-  const cases = ["face", "turned", "scrambled"].map((name) => {
-    const [label, votes] = [t(`face.presets.${name}`), votesOf(PRESETS[name])];
-    const picture = h(Stage, { label, reach: REACH }, votes.outlines, drawnParts(PRESETS[name]));
+  const cases = Object.entries(ARRANGEMENTS).map(([name, poses]) => {
+    const [label, votes] = [t(`face.presets.${name}`), votesOf(poses)];
+    const picture = h(Stage, { label, reach: REACH }, votes.outlines, drawnParts(poses));
     const words = `${votes.isFace ? "✓" : "✕"} ${label}`;
-    return button([picture, words], () => arrange(parts, PRESETS[name]), {
+    return button([picture, words], () => arrange(parts, poses), {
       class: "thumb",
       testid: `arrange-${name}`,
     });
