@@ -92,6 +92,6 @@ function useKeptPlace({ name }) {
     if (opened.current === name) return;
     opened.current = "";
     history.replaceState(history.state, "", STEP_MARK + name);
-    root.querySelector(".story")?.scrollIntoView({ block: "nearest" });
+    root.querySelector(".story")?.scrollIntoView({ block: "start" });
   }, [name]);
 }

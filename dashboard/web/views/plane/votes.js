@@ -70,10 +70,10 @@ function resultOf({ t }, { weights, s, variance, rule }, k, name) {
   }
   // A dot product is positive on the mean's side of this line.
   const side = (/** @type {string} */ key, /** @type {number} */ along) =>
-    caption(REACH, plus(scaled(sideways, 1.9), mean, along / norm(mean) || 0), t(key), "side");
+    caption(REACH, plus(scaled(sideways, 1.8), mean, along / norm(mean) || 0), t(key), "side");
   const border = rule.addsAgreement && [
     path("guide", pathOf([[scaled(sideways, 9), scaled(sideways, -9)]])),
-    [side("plane.gain", 0.35), side("plane.lose", -0.35)],
+    [side("plane.gain", 0.45), side("plane.lose", -0.45)],
   ];
   const beside = mean.map((at, d) => 0.4 * at + 0.6 * sideways[d]);
   const arrow = path("strong", arrowPath(ORIGIN, mean, 0.2), { testid: `${name}-mean` });
