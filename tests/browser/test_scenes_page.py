@@ -69,12 +69,12 @@ def symbols(page):
 
 def test_a_number_written_upside_down_is_read_explained_and_kept(visit):
     page = visit("scenes")
-    assert found(page) == [*"2735"]
+    assert found(page) == [*"2754"]
     assert fits_the_window(page)
     write(page, "written('4796', MIDDLE, 180, 210)")  # the first stroke takes the example away
     assert found(page) == [*"4796"]
     assert "4796" in text(page, "sentence")
-    assert "Alone, its 9 would be taken for a 6" in text(page, "sentence")
+    assert "Alone, that 9 would be taken for a 6" in text(page, "sentence")
 
     click(page, "clear")
     assert found(page) == []
@@ -97,7 +97,7 @@ def test_routing_hands_out_the_parts_and_a_rivals_votes_go_on_the_sheet(visit):
     click(page, *["routing-previous"] * 3)
     assert coloured_parts() == 0
     click(page, "routing-next")
-    assert coloured_parts() > 60
+    assert coloured_parts() > 45
     expect(page.get_by_test_id("rival-votes")).to_have_count(0)
     click(page, "rival-0")
     expect(page.get_by_test_id("rival-votes")).to_have_count(1)
@@ -196,7 +196,7 @@ def test_symbols_go_to_a_file_and_back_and_a_damaged_one_loses_nothing(visit):
     click(page, "forget")
     open_file(b"\xef\xbb\xbf" + saved)
     click(page, "put-symbol")
-    assert found(page) == [*"2735", "heart"]
+    assert found(page) == [*"2754", "heart"]
 
 
 def test_two_fingers_turn_the_sheet_on_a_phone_in_chinese(visit):
@@ -212,4 +212,4 @@ def test_two_fingers_turn_the_sheet_on_a_phone_in_chinese(visit):
         points = [dict(zip("xy", on_sheet(page, *finger), strict=True)) for finger in fingers]
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect(page.get_by_test_id("turn")).to_have_value("-45")
-    assert found(page) == [*"2735"]
+    assert found(page) == [*"2754"]

@@ -23,7 +23,7 @@ def page(browser, host):
 
 
 def test_the_page_opens_on_its_number(page):
-    assert page.get_by_test_id("whole").all_inner_texts() == [*"2735"]
+    assert page.get_by_test_id("whole").all_inner_texts() == [*"2754"]
     assert page.get_by_test_id("cnn-answer").inner_text().isdigit()
 
 

@@ -32,8 +32,10 @@ def cases():
 
 
 def test_the_page_opens_on_a_number_at_an_angle(cases):
-    assert (cases["opening"]["wholes"], cases["opening"]["numbers"]) == ("2 7 3 5", ["2735"])
-    assert off_by(cases["opening"]["angles"], 20) < 20
+    assert (cases["opening"]["wholes"], cases["opening"]["numbers"]) == ("2 7 5 4", ["275"])
+    assert off_by(cases["opening"]["angles"], [25, 25, 25, -115]) < 20
+    assert cases["turned"]["numbers"] == ["275"]
+    assert off_by(cases["turned"]["angles"], 140) < 20
 
 
 def test_a_number_upside_down_is_read_from_the_right(cases):

@@ -24,7 +24,11 @@ export function treeOf(traces, iteration, look) {
   const layers = traces.map((trace, n) => {
     const k = Math.min(iteration ?? trace.last, trace.last);
     /** @param {number} length @param {number} i */
-    const voter = (length, i) => ({ length, name: trace.voterNames?.[i], ...look?.(n, "voter", i) });
+    const voter = (length, i) => ({
+      length,
+      name: trace.voterNames?.[i],
+      ...look?.(n, "voter", i),
+    });
     if (columns.at(-1)?.length !== trace.inputs) columns.push(voterLengths(trace).map(voter));
     const named = (/** @type {number} */ j) => (trace.hidden ? undefined : trace.names[j]);
     const outputs = trace.lengths[k].map((length, j) => ({
@@ -62,12 +66,12 @@ export function linkedVoters({ from, to, c }) {
  * @param {number} count @param {number} height  In pixels.
  */
 export function columnShape(count, height) {
-  const across = count <= height / 7 ? 1 : Math.ceil(Math.sqrt((count * 44) / height));
+  const across = count <= height / 3 ? 1 : Math.ceil(Math.sqrt((count * 44) / height));
   const rows = Math.ceil(count / across);
-  const pitch = Math.min(height / rows, across > 1 ? 9 : 48);
+  const pitch = Math.min(height / rows, across > 1 ? 9 : 64);
   return {
     width: across > 1 ? across * pitch : Math.min(0.8 * pitch, 18),
-    radius: Math.min((across > 1 ? 0.45 : 0.4) * pitch, 9),
+    radius: Math.min((pitch < 10 ? 0.45 : 0.4) * pitch, 9),
     pitch,
     /** From the middle of the column. @param {number} n */
     at: (n) => [

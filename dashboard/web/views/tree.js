@@ -41,6 +41,7 @@ export function Tree({ traces, iteration = null, look, titles, open, opened, isE
 
   const links = layers.flatMap(({ from, to, c }, n) => {
     const [left, right] = [placeOf(from), placeOf(to)];
+    const widest = left.width > left.pitch ? WIDEST : Math.min(WIDEST, 0.6 * left.pitch);
     const own = chosen ? from.indexOf(chosen) : -1;
     const outputs = chosen && to.includes(chosen) ? [to.indexOf(chosen)] : range(to.length);
     return (own >= 0 && c[own] ? [own] : linked[n]).flatMap((i) =>
@@ -50,7 +51,7 @@ export function Tree({ traces, iteration = null, look, titles, open, opened, isE
         return {
           d: `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${x1} ${y1}`,
           stroke: to[j].colour ?? lab.colours.accent,
-          "stroke-width": inSteps(Math.sqrt(Math.abs(c[i][j])), 14) ** 2 * WIDEST,
+          "stroke-width": inSteps(Math.sqrt(Math.abs(c[i][j])), 14) ** 2 * widest,
           opacity: own >= 0 ? 0.8 : 0.06 + 0.6 * inSteps(from[i].length, 5),
         };
       }),
@@ -77,6 +78,9 @@ export function Tree({ traces, iteration = null, look, titles, open, opened, isE
     const names = column.map(({ name }, n) => {
       if (!name || pitch < 11) return null;
       const [side, [, y]] = [at ? 1 : -1, spot(n)];
+      // Between two layers there are links on both sides, so a name stands above if there is room.
+      if (at && at < columns.length - 1 && pitch > 36)
+        return h("text", { x, y: y - radius - 4, class: "name above" }, shortened(name));
       const look = { x: x + side * (radius + 4), y: y + 4, class: at ? "name" : "name before" };
       return h("text", look, shortened(name));
     });

@@ -10,7 +10,9 @@ import { moved, rounded } from "./strokes.js";
 const SCRAMBLED = "-4 -44 -32 -30 -34 4 -6 20 22 4, 8 -46 34 -8, -26 48 22 40";
 
 export const CASES = {
-  opening: () => sheetOf(written("2735", MIDDLE, 20, 160), { focus: [430, 275] }),
+  opening: () =>
+    sheetOf([...written("275", [335, 245], 25, 155), ...written("4", [795, 250], -115, 190)]),
+  turned: () => sheetOf(written("275", MIDDLE, 140, 150)),
   one_digit: () => sheetOf(written("2", MIDDLE, 0, 280)),
   upside_down: () => sheetOf(written("4796", MIDDLE, 180, 170), { focus: [735, 250] }),
   six_or_nine: () =>
@@ -36,8 +38,8 @@ export const SYMBOL_CASE = {
   symbol: () => ({ name: "☆", examples: [rounded(strokesOf(STAR))] }),
   sheet: () =>
     sheetOf([
-      ...written("7", [130, 250], 30, 170),
-      ...rounded(moved(strokesOf(OTHER_STAR), poseAt([390, 250], 35, 1.8))),
+      ...written("7", [280, 250], 30, 230),
+      ...rounded(moved(strokesOf(OTHER_STAR), poseAt([690, 260], 35, 2.5))),
     ]),
 };
 

@@ -38,9 +38,19 @@ const TABS = {
       h(Equation, props),
       stack(note(useLab().rich("scenes.equation.hint")), h(PartPicker, props)),
     ),
-  teach: (props) => tab("teach", h(Lesson, props), stack(h(Symbols, props), h(SymbolFiles))),
+  teach: (props) =>
+    tab("teach", h(Lesson, props), stack(h(NextInTeaching), h(Symbols, props), h(SymbolFiles))),
   debugger: (props) => stack(h(LayerDebugger, props)),
 };
+
+function NextInTeaching() {
+  const { view, t } = useLab();
+  return h(
+    "p",
+    { "aria-live": "polite" },
+    t(`scenes.teach.${view.symbols.length ? "next" : "first"}`),
+  );
+}
 
 function RoutingSteps() {
   return h(Stepper, { steps: usePageSteps(sceneSteps(useLab())) });

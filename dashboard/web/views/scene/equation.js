@@ -2,7 +2,7 @@
 // The lecture's equation for one part, with the network's numbers: its pose times W is its vote.
 
 import { fixed } from "../../maths/format.js";
-import { apply, compose, gap, inverse, matrixOf, SIZE } from "../../maths/scene/poses.js";
+import { compose, gap, inverse, matrixOf, SIZE, scaleOf } from "../../maths/scene/poses.js";
 import { MIDDLE } from "../../maths/scene/sheet.js";
 import { moved } from "../../maths/scene/strokes.js";
 import { highestFirst } from "../../maths/vectors.js";
@@ -72,13 +72,15 @@ export function PartPicker({ subject: { scene, choose } }) {
   function step(by) {
     const [whole, vote] = [scene?.chosen, scene?.shownVote];
     if (!scene || !whole || !vote) return;
-    const bearing = (/** @type {number} */ i) => {
-      const [x, y] = apply(inverse(whole.pose), scene.parts[i]);
-      return Math.atan2(x, y);
-    };
-    const round = highestFirst(whole.parts, bearing);
-    const [now] = highestFirst(round, (i) => -gap(scene.parts[i], vote.part));
-    choose(whole, round.at((round.indexOf(now) + by) % round.length), scene.sheet.held !== null);
+    const bearing = (/** @type {Pose} */ [x, y]) =>
+      by * Math.atan2(y - whole.pose[1], x - whole.pose[0]);
+    // The parts are placed afresh after a move, so one that lies close by is this part again.
+    const others = whole.parts.filter(
+      (i) => gap(scene.parts[i], vote.part) > 2 * scaleOf(vote.part),
+    );
+    const ahead = (/** @type {number} */ i) =>
+      (bearing(scene.parts[i]) - bearing(vote.part) + 2 * Math.PI) % (2 * Math.PI);
+    choose(whole, highestFirst(others, (i) => -ahead(i))[0], scene.sheet.held !== null);
   }
   return row(
     signButton("‹", t("scenes.equation.previous"), () => step(-1), { testid: "previous-part" }),

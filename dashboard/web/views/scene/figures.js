@@ -25,7 +25,7 @@ const readout = (subject, control) =>
 
 /** A number to turn, or to write over. */
 export function TurnedNumber() {
-  const subject = useSheet("turned", () => prepared("opening"));
+  const subject = useSheet("turned", () => prepared("turned"));
   return figure("alone-sheet", h(Sheet, { subject }), readout(subject, h(TurnSlider, { subject })));
 }
 
@@ -48,7 +48,7 @@ export function PartEquation() {
 export function NumberTree() {
   const subject = useSheet("tree", () => prepared("six_or_nine"));
   const sheet = stack(h(Sheet, { subject, shows: "frames" }), h(TurnSlider, { subject }));
-  return figure("beside", sheet, h(ParseTree, { subject }));
+  return figure("beside with-tree", sheet, h(ParseTree, { subject }));
 }
 
 /** It knows a star already, so that there is something to see before the user teaches it more. */

@@ -22,20 +22,19 @@ export function findings(scene, step) {
   if (step < ITERATIONS) return [["handed"]];
   if (sheet.example === "crowding") return [[wholes.length < 2 ? "crowded" : "apart"]];
 
-  const number = scene.numbers.find(({ column }) => column === chosen.column);
+  const { name, pose, alone, column } = chosen;
+  const number = scene.numbers.find((each) => each.column === column) ?? scene.numbers.at(0);
   const settled = number?.wholes.find(({ name, alone }) => alone[1]?.name === name);
-  const { name, pose, alone } = chosen;
   const isUpsideDown = number && Math.abs(angleOf(number.pose)) > 150;
   /** @type {([string, Record<string, string | number>?] | false | undefined)[]} */
   const said = [
-    number
-      ? [
-          isUpsideDown ? "upside_down" : "number",
-          { text: number.text, angle: degrees(number.pose) },
-        ]
-      : ["whole", { name, n: chosen.parts.length, angle: degrees(pose) }],
+    ["whole", { name, n: chosen.parts.length, angle: degrees(pose) }],
+    column < 0 && alone.length > 1 && ["both", { name: alone[1].name }],
+    number && [
+      isUpsideDown ? "upside_down" : "number",
+      { text: number.text, n: number.wholes.length },
+    ],
     settled && ["settled", { name: settled.name, alone: settled.alone[0].name }],
-    !number && alone.length > 1 && ["both", { name: alone[1].name }],
     n > MUCH * parts.length && [sheet.example === "scrambled" ? "scrambled" : "unexplained", { n }],
   ];
   return said.flatMap((each) => (each ? [each] : []));

@@ -30,7 +30,7 @@ export const ITERATIONS = 3; // as in model/poses/agreement.py
 export const colourOf = (scene, whole, theme = "dark") =>
   COLOURS[theme][scene.written.indexOf(whole) % COLOURS[theme].length];
 
-/** @param {{pose?: unknown, part: import("../../maths/scene/poses.js").Pose, name: string,
+/** @param {{part: import("../../maths/scene/poses.js").Pose, name: string,
  *   guess: number}} vote */
 const partOf = ({ part, name, guess }) => ({ pose: Array.from(part), name, guess });
 
@@ -44,11 +44,12 @@ export function useSheet(name, opening, firstTool = "draw", given = []) {
   const { view } = lab;
   const [first, tool] = [useMemo(opening, []), useSignal(firstTool)];
   const sheet = () => view.sheets[name] ?? first;
+  const isOwn = (/** @type {{name: string}} */ { name }) =>
+    view.symbols.some((own) => own.name === name);
+  const symbols = () => [...given.filter((symbol) => !isOwn(symbol)), ...view.symbols];
   const scene = useFollow(
     () => {
-      const isOwn = (/** @type {string} */ name) => view.symbols.some((own) => own.name === name);
-      const symbols = [...view.symbols, ...given.filter(({ name }) => !isOwn(name))];
-      const subject = { sheet: sheet(), symbols, isWriting: lab.isPenDown.value };
+      const subject = { sheet: sheet(), symbols: symbols(), isWriting: lab.isPenDown.value };
       return subject.sheet.strokes.length ? subject : null;
     },
     (subject) => readSheet(lab.backend.scene, subject),
@@ -74,6 +75,7 @@ export function useSheet(name, opening, firstTool = "draw", given = []) {
     scene,
     tool,
     sheet,
+    symbols,
     show,
     write,
     hold,

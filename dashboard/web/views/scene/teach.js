@@ -84,7 +84,8 @@ export function Lesson({ subject }) {
 /** @param {Props} props */
 export function Symbols({ subject }) {
   const { view, act, t } = useLab();
-  const items = view.symbols.map(({ name, examples }) => {
+  const items = subject.symbols().map((symbol) => {
+    const { name, examples } = symbol;
     function putOnSheet() {
       const { strokes } = letGo(subject.sheet());
       const pose = poseAt(freePlace(strokes), 90, 1.35);
@@ -104,16 +105,14 @@ export function Symbols({ subject }) {
       { testid: "symbol", key: name },
       button(pictures, putOnSheet, { title, "aria-label": title, testid: "put-symbol" }),
       h("b", {}, name),
-      signButton("✕", t("scenes.teach.forget", { name }), forget, {
-        class: "quiet",
-        testid: "forget",
-      }),
+      view.symbols.includes(symbol) &&
+        signButton("✕", t("scenes.teach.forget", { name }), forget, {
+          class: "quiet",
+          testid: "forget",
+        }),
     );
   });
-  return [
-    h("p", { "aria-live": "polite" }, t(`scenes.teach.${items.length ? "next" : "first"}`)),
-    items.length > 0 && h("ul", { class: "row symbols" }, items),
-  ];
+  return items.length > 0 && h("ul", { class: "row symbols" }, items);
 }
 
 export function SymbolFiles() {
