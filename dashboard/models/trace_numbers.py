@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from capsule_core import Routing, Trace, route
 from capsule_core.own_network.checking import Finding, check
+from capsule_core.own_network.checking.other_rule import OTHER
 from dashboard.models.wire import Binary, pictures
 
 Numbers = dict[str, Any]
@@ -67,6 +68,8 @@ def in_batch(finding: Finding) -> Finding:
 def checked_numbers(trace: Trace, findings: Sequence[Finding] | None) -> Numbers:
     """For a trace made elsewhere: with what the paper's procedure would give, and with the faults
     of the whole file or network that it comes from. None means that nobody has looked for them."""
+    if trace.given and any(each.code == "other_rule" for each in findings or ()):
+        trace = replace(trace, rule=OTHER)  # or the page would explain it by Procedure 1's lines
     given = trace.given if findings or trace.W is None else ()  # a W comes with our own networks
     paper = _steps(route(trace.u_hat.float(), trace.iterations)) if given else None
     return numbers(trace) | {"given": given, "findings": findings, "paper": paper}

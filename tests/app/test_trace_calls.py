@@ -40,7 +40,8 @@ def test_a_trace_arrives_whole_with_its_rule_and_its_reconstruction(shipped):
         close(reply[key], getattr(trace, name)[0])
     assert [line["number"] for line in reply["rule"]["lines"]] == [2, 3, 4, 5, 6, 7]
     assert (
-        abs(reply["decoded"][0] - 255 * shipped.decode(trace.v[:, -1]).flatten().numpy()).max() < 1
+        abs(reply["decoded"][0] - 255 * shipped.decode(trace.v[:, -1]).view(28, 28).numpy()).max()
+        < 1
     )
 
 
@@ -118,6 +119,17 @@ def test_the_paper_routes_again_for_a_rule_whose_code_is_not_here():
     for change in ({"afresh": True}, {"whatIf": {"voters": [0]}}):
         reply = answer("route", file=file, **change)
         assert (reply["rule"]["name"], reply["isReplaced"]) == ("dynamic", True)
+
+
+def test_a_file_of_another_rule_is_not_shown_under_the_lines_of_procedure_1():
+    routing = route(
+        torch.randn(1, 12, 3, 4, generator=torch.Generator().manual_seed(0)), 1, "attention"
+    )
+    file = io.BytesIO()
+    np.savez(file, **{name: getattr(routing, name)[0] for name in ("u_hat", *"bcsv")})
+    reply = answer("route", file=file.getvalue())
+    assert [each["code"] for each in reply["findings"]] == ["other_rule"]
+    assert not reply["rule"]["addsAgreement"]
 
 
 def test_a_trace_of_overlapping_digits_keeps_its_two_answers_in_a_file():

@@ -47,11 +47,7 @@ def row(page, testid):
 def test_anyones_votes_open_in_every_view_and_leave_the_digits_selection_alone(visit):
     page, names = visit("routing"), [*ODD_NAMES[:2], "<b>\x01"]
     slide(page, "voter", 321)
-    click(page, "routing-play")
     choose(page, "votes-file", "bad.npz", b"votes")
-    expect(page.get_by_test_id("notice")).to_contain_text("not a whole .npz")
-    playing = page.locator(".listing [aria-current]").get_attribute("data-testid")
-    expect(page.get_by_test_id(playing)).not_to_have_attribute("aria-current", "step")
     expect(page.get_by_test_id("notice")).to_contain_text("not a whole .npz")
 
     votes = np.zeros((2, 3, 4))

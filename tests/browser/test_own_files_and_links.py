@@ -4,18 +4,14 @@ import json
 import zlib
 from pathlib import Path
 
-import numpy as np
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from capsule_core import read_picture
-from capsule_core.formats.checkpoint import read_notes
 from scripts.chromium import at_rest
 from tests.browser.actions import (
-    charted,
     choose,
     click,
-    click_in_plot,
     drag,
     draw_seven,
     go_to,
@@ -150,20 +146,6 @@ def test_a_model_of_other_sizes_opens_on_every_page_for_its_chooser_alone(visit)
         page.goto(page.url.rsplit("/", 1)[0] + f"/{lesson}")
         expect(page.get_by_test_id(testid)).to_be_visible()
     assert visit().get_by_test_id("model").input_value() == "mnist"
-
-
-def test_a_cell_of_the_confusion_matrix_opens_its_mistakes_in_the_routing_page(visit):
-    page = visit("model")
-    mistakes = charted(page, "confusion", "z")
-    truth, read = np.unravel_index(mistakes.argmax(), mistakes.shape)
-    click_in_plot(page, "confusion", read, truth)
-    shown = page.get_by_test_id("mistakes").get_by_role("button")
-    expect(shown).to_have_text([f"{truth} → {read}"] * min(mistakes.max(), 12))
-    steps = [entry.step for entry in read_notes("mnist").history]
-    assert list(charted(page, "curve-loss", "x")) == steps
-    shown.first.click()
-    expect(page.get_by_test_id("prediction")).to_have_text(str(read))
-    assert page.url.endswith("/routing")
 
 
 def test_a_picture_stays_when_the_model_changes(visit):

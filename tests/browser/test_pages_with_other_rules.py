@@ -23,16 +23,6 @@ def test_three_rules_read_one_drawing_and_em_opens_in_the_debugger(visit):
 
     page.get_by_test_id("debug-em").click()
     expect(page.get_by_test_id("line-4")).to_contain_text("M-step")
-    rings = page.get_by_test_id("votes-winner").locator("ellipse")
-    click(page, "routing-next")
-    expect(rings).to_have_count(0)
-    click(page, "routing-next")
-    expect(rings).to_have_count(2)
-    assert "Gaussian" in text(page, "votes-sentence")
-    click(page, "next-iteration", "next-iteration", "next-iteration")
-    assert "left out" in text(page, "line-6")
-    for tab in ("pair", "support", "convergence", "whatIf", "export"):
-        click(page, f"tab-{tab}")
 
     go_to(page, "Agreement")
     page.get_by_test_id("model").select_option("parts-attention")

@@ -53,6 +53,7 @@ def test_each_control_is_in_view_with_its_effect(phone):
         page.get_by_test_id(effect).evaluate("element => element.scrollIntoView({block: 'center'})")
         in_view(page, effect, control)
     page = phone("routing")
+    page.get_by_test_id("routing-next").tap()
     for effect in ("variable-b", "heatmap-b", "votes-winner"):
         page.get_by_test_id(effect).evaluate("element => element.scrollIntoView({block: 'center'})")
         in_view(page, effect, "routing-next")

@@ -7,8 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from capsule_core import load_model, route
+from dashboard.models.trace_numbers import strongest
 from scripts.chromium import at_rest, draw
 from tests.browser.actions import (
+    choose_model,
     click,
     downloaded,
     draw_seven,
@@ -51,13 +53,6 @@ def at_the_end(visit, **size):
     return page
 
 
-def choose_model(page, name):
-    page.get_by_test_id("model").select_option(name)
-    page.wait_for_function("name => capsuleLab.session.store.view.model === name", arg=name)
-    expect(page.get_by_test_id("iteration")).to_have_text(re.compile("The start|No loop"))
-    at_rest(page)
-
-
 def test_a_newcomer_starts_on_true_pictures_and_steps_with_no_request(visit):
     page, sent = visit("routing"), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
@@ -69,7 +64,7 @@ def test_a_newcomer_starts_on_true_pictures_and_steps_with_no_request(visit):
     assert pixels(page, "heatmap-c").mean(dim=1).argmin() == 7  # orange has less red than none
     assert "Routing will end like this" in text(page, "votes-sentence")
     click(page, "line-2")
-    assert pixels(page, "heatmap-c").std() == 0
+    assert pixels(page, "heatmap-c").unique().numel() == 1
     sent.clear()
     for tab in ("votes", "support", "convergence"):
         click(page, f"tab-{tab}", "next-iteration", "routing-previous", "heatmap-c")
@@ -151,9 +146,9 @@ def test_a_click_on_a_heatmap_opens_that_pairs_arithmetic(visit, shipped):
 
     click(page, "map-options", "arrangement-type", "show-change")
     # The strongest agreement is one column in 1152, narrower than a pixel, and must still show.
-    strongest = int(trace.agreement[0, 1, :, 7].argmax())
-    i, j, value = point_at(page, "heatmap-b", (strongest + 0.5) / 1152, 7)
-    assert (i, j, value) == (strongest, 7, close_to(trace.agreement[0, 1, strongest, 7]))
+    best = int(trace.agreement[0, 1, :, 7].argmax())
+    i, j, value = point_at(page, "heatmap-b", (best + 0.5) / 1152, 7)
+    assert (i, j, value) == (best, 7, close_to(trace.agreement[0, 1, best, 7]))
     red = pixels(page, "heatmap-b")  # full orange has 199, and none 241
     assert red.min() < 210 / 255 and red.median() > 235 / 255
 
@@ -195,10 +190,10 @@ def test_what_if_changes_the_whole_page_until_it_is_restored(visit, shipped):
     assert plotted(page, "what-if-lengths", "y") == close_to(trace.lengths[0, 2])  # as it ends
 
     click(page, "restore")
-    strongest, _ = chosen(page)
+    loudest, _ = chosen(page)
     click(page, "silence-voter", "types-3", "cells-8")
     votes = trace.u_hat.clone()
-    votes[0, strongest] = votes[0, 108:144] = votes[0, 8::36] = 0
+    votes[0, loudest] = votes[0, 108:144] = votes[0, 8::36] = 0
     assert plotted(page, "what-if-lengths", "y", 1) == close_to(route(votes).lengths[0, 2])
     expect(page.get_by_test_id("what-if-banner")).to_contain_text("Types silenced: 1")
     strokes = stored_view(page)["source"]
@@ -206,7 +201,7 @@ def test_what_if_changes_the_whole_page_until_it_is_restored(visit, shipped):
     assert (stored_view(page)["whatIf"]["cells"], stored_view(page)["source"]) == ([], strokes)
     click(page, "pin")
     assert f"at {trace.lengths[0, 2, 7]:.2f}" in text(page, "outcome-pinned")  # as it is
-    click(page, f"restore-{strongest}")
+    click(page, f"restore-{loudest}")
     expect(page.get_by_test_id("what-if-banner")).not_to_contain_text("Voters")
 
     click(page, "restore", "untrained")
@@ -266,7 +261,7 @@ def test_the_digit_the_step_and_the_selection_follow_the_user(visit, shipped):
     page = visit()
     trace = shipped.trace(draw_seven(page))
     click(page, "routing-previous", "output-2")
-    voter = int(text(page, "voter-4"))
+    voter = int(strongest(trace)[4])
     page.get_by_test_id("voter-4").click()
     page.wait_for_selector('.lab[data-page="routing"]')
     at_rest(page)

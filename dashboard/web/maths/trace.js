@@ -165,10 +165,16 @@ export class Trace {
     );
   }
 
-  /** Whether these are someone's own numbers, with a fault in this line, or in any.
+  /** Whether the rule's lines are those of Procedure 1, with routing on or off. */
+  get isProcedure() {
+    return this.rule.addsAgreement || this.rule.name === "none";
+  }
+
+  /** Whether these are someone's own Procedure 1, with a fault in this line, or in any.
    * @param {number} [line] */
   isFaulty(line) {
-    return this.given.length > 0 && this.findings.some((each) => each.line === (line ?? each.line));
+    const isFound = this.findings.some((each) => each.line === (line ?? each.line));
+    return isFound && this.given.length > 0 && this.isProcedure;
   }
 
   /** Whether every voter first shares itself out evenly. */

@@ -4,7 +4,6 @@
 import { h, row, stack, useLab } from "../../ui/h.js";
 import { Panel } from "../../ui/panel.js";
 import { usePageSteps } from "../../ui/steps.js";
-import { FileButton } from "../../views/pad/files.js";
 import { Pad } from "../../views/pad/pad.js";
 import { Debugger } from "../../views/routing/debugger.js";
 import { Findings, WhoseRouting } from "../../views/routing/findings.js";
@@ -40,7 +39,7 @@ export default function Routing({ more }) {
 /** A network that is not one of ours has its findings beside the canvas. @param {Props} props */
 function Drawing({ trace }) {
   return [
-    h(Pad, { trace, kind: "small" }, h(FileButton, { kind: "votes" })),
+    h(Pad, { trace, kind: "small", opensVotes: true }),
     !useLab().can.decode && stack(h(Findings, { trace }), row(h(WhoseRouting, { trace }))),
   ];
 }

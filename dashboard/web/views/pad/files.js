@@ -79,7 +79,10 @@ async function openFile(lab, file, asVotes = /\.np[yz]$/i.test(file?.name ?? "")
   }
 }
 
-/** @param {{kind: "picture" | "votes"}} props */
+const [PICTURES, VOTES] = ["image/*,.heic,.heif,.tif,.tiff", ".npz,.npy"];
+const ACCEPTED = { picture: PICTURES, votes: VOTES, either: `${VOTES},${PICTURES}` };
+
+/** @param {{kind: keyof typeof ACCEPTED}} props */
 export function FileButton({ kind }) {
   const lab = useLab();
   const ref = useRef(/** @type {HTMLInputElement | null} */ (null));
@@ -88,12 +91,12 @@ export function FileButton({ kind }) {
     openFile(lab, target.files?.[0], kind === "votes" || undefined);
     target.value = ""; // or the same file could not be chosen twice
   }
-  const accept = kind === "votes" ? ".npz,.npy" : "image/*,.heic,.heif,.tif,.tiff";
+  const [accept, testid] = [ACCEPTED[kind], kind === "picture" ? "picture-file" : "votes-file"];
   return [
     button(lab.t(`draw.${kind}`), () => ref.current?.click(), {
       title: lab.t(`draw.${kind}_hint`),
     }),
-    h("input", { ref, type: "file", accept, hidden: true, testid: `${kind}-file`, onchange }),
+    h("input", { ref, type: "file", accept, hidden: true, testid, onchange }),
   ];
 }
 

@@ -19,9 +19,9 @@ import { Samples } from "./samples.js";
  * The small kind, for pages with other things to show, keeps its samples in a dialog. The upright
  * kind is small too, and stands in a narrow column. Children join the tools.
  * @param {{trace: import("../../maths/trace.js").Trace | null, kind?: "small" | "upright",
- *   children?: Children}} props
+ *   opensVotes?: boolean, children?: Children}} props
  */
-export function Pad({ trace, kind, children }) {
+export function Pad({ trace, kind, opensVotes, children }) {
   const lab = useLab();
   const { t } = lab;
   useDroppedFiles();
@@ -33,7 +33,9 @@ export function Pad({ trace, kind, children }) {
     { class: "row tools" },
     h(UndoRedo),
     h(Clear),
-    lab.backend.picture && h(FileButton, { kind: "picture" }),
+    lab.backend.picture
+      ? h(FileButton, { kind: opensVotes ? "either" : "picture" })
+      : opensVotes && h(FileButton, { kind: "votes" }),
     kind && hasSamples && button(t("draw.samples"), chooseSample, { testid: "samples" }),
     children,
   );

@@ -50,12 +50,12 @@ export function findingWords({ rich, text }, { code, message, details }) {
 function explained(lab, { file }, finding) {
   const [{ act, t }, { code, details, iteration, line }] = [lab, finding];
   const example = details.inBatch ? 0 : Number(details.example ?? 0);
-  const place = details.inBatch
-    ? "batch_fault"
-    : (file?.examples ?? 1) > 1
-      ? "example_fault"
-      : "fault";
-  const where = t(`routing.file.${place}`, { line, example, k: iteration + 1 });
+  const place = (file?.examples ?? 1) > 1 ? "example_fault" : "fault";
+  const where = t(`routing.file.${details.inBatch ? "batch_fault" : place}`, {
+    line,
+    example,
+    k: iteration + 1,
+  });
   const show = () => act({ ...OWN_NUMBERS, example, iteration, line });
   return h(
     "p",
@@ -67,12 +67,13 @@ function explained(lab, { file }, finding) {
 
 /** Whose numbers are on the page, and how far they have been checked.
  * @param {Lab} lab @param {Trace} trace */
-function standing({ t, can, backend }, { given, rule, findings, isChecked, isReplaced, file }) {
+function standing({ t, can, backend }, trace) {
+  const { given, findings, isChecked, isReplaced, file } = trace;
   if (isReplaced) return t("routing.file.replaced");
   if (!given.length) return can.compute && t("routing.file.routed_here");
   const values = { given: given.join(", "), name: backend.name, n: file?.examples ?? 1 };
   if (findings.length) return !isChecked && t("routing.file.cause_unknown", values);
-  if (!rule.addsAgreement && rule.name !== "none") return t("routing.file.other_rule", values);
+  if (!trace.isProcedure) return t("routing.file.other_rule", values);
   if (!isChecked) return t("routing.file.unchecked", values);
   return t(`routing.file.${values.n > 1 ? "all_sound" : "sound"}`, values);
 }

@@ -83,7 +83,7 @@ export function Heatmaps({ trace }) {
   );
   const share = trace && data && !isEnd && shareOf(lab, trace, data.columns.voters);
   const foot = h("p", { class: "note", testid: "share" }, lab.t("routing.colours"), " ", share);
-  return [maps, foot, h(Options, { trace })];
+  return [maps, foot, !isEnd && h(Options, { trace })];
 }
 
 /** `rows` are by voter. There are none before the debugger has computed them.

@@ -97,8 +97,8 @@ export function changesOf({ t }, { rule, changes }) {
 }
 
 /** What we call a routing that stands in for someone's own. @param {Lab} lab @param {Trace} trace */
-export const routingName = ({ t, text }, { rule }) =>
-  rule.addsAgreement || rule.name === "none" ? t("routing.file.papers") : text.ruleName(rule.name);
+export const routingName = ({ t, text }, trace) =>
+  trace.isProcedure ? t("routing.file.papers") : text.ruleName(trace.rule.name);
 
 /** Where a trace comes from. @param {Lab} lab @param {Trace} trace */
 export function originOf(lab, trace) {
