@@ -62,6 +62,7 @@ def test_one_screen_shows_that_a_clear_digits_parts_agree(visit):
 def test_guesses_links_and_arrows_are_the_networks_own(visit, parts):
     page = visit("agreement")
     trace = parts.trace(draw_seven(page))
+    click(page, "agreement.experiments")
     page.get_by_test_id("rival").select_option("3")
     at_rest(page)
     click(page, "agreement.arrows")

@@ -81,6 +81,23 @@ def test_the_train_page_replays_a_recorded_run_on_a_live_drawing_and_says_so(vis
     assert not torch.equal(pixels(page, "guess-winner-0"), before)
 
 
+def test_an_app_link_to_a_frame_of_the_default_run_opens_that_network(visit, host):
+    app = visit("train")
+    click(app, "train-step")
+    expect(app.get_by_test_id("sentence")).to_contain_text("After 3 steps", timeout=120_000)
+    at_rest(app)
+    click(app, "open-agreement", "copy-link")
+    token = app.get_by_test_id("link").input_value().partition("#")[2]
+    page = visit(f"{host.site}agreement/#{token}")
+    assert page.get_by_test_id("model").input_value().endswith("step-3")
+    assert (text(page, "notice"), text(page, "sentence")) == ("", text(app, "sentence"))
+    for name in ("routing", "pose", "model"):
+        page.goto(f"{host.site}{name}/")
+        at_rest(page)
+        assert page.get_by_test_id("model").input_value().endswith("step-3")
+        assert text(page, "notice") == "", name
+
+
 def test_the_first_picture_waits_for_no_network_and_its_download_shows(visit, host):
     page = visit(f"{host.site}glossary/")
     held = []

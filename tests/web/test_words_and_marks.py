@@ -134,6 +134,9 @@ PHRASES = {
     r"(\d) of (?:these )?8 (?:parts )?(?:predict the same|agrees? on an?) (\d)": lambda s, n, j: (
         int(n) == ticks(row(s, j)) == row(s, j)["agreeing"]
     ),
+    r"rival (\d), (\d) agree": lambda s, j, n: int(n) == ticks(row(s, j)),
+    r"rival (\d), \d agree too": lambda s, j: ticks(row(s, j)) > 4,
+    rf"rival (\d), \d [a-z ,]+?(?: reaches|:) {N}": has_lengths,
     r"predict the same (\d)": lambda s, j: ticks(row(s, j)) > 4 and row(s, j)["length"] >= 0.5,
     rf"same (\d), so routing widens their links and it grows to {N}": lambda s, j, length: (
         mean_link(row(s, j)) > EVEN
@@ -144,7 +147,7 @@ PHRASES = {
     r"votes for (\d) (?:mostly )?cancel": lambda s, j: (
         ticks(row(s, j)) <= 2 and row(s, j)["length"] < 0.5 and s["measure"] == "dot"
     ),
-    r"(\d), but (?:their votes are short|(?:they )?carry little weight|its capsule is short)": (
+    r"(\d), but (?:their votes are short|they carry little weight|its capsule is short)": (
         lambda s, j: ticks(row(s, j)) > 4 and row(s, j)["standing"] not in ("wins", "narrowly")
     ),
     r"No digit wins": lambda s: s["marks"][0]["standing"] == "longest",

@@ -85,12 +85,13 @@ function ofContest({ trace, voters, outputs: [j, rival] }, now) {
   if (!trace.last) claims.push(["no_loop", {}]);
   if (trace.variance) claims.push(["gaussians", {}]);
 
-  if (now.isTied(j, rival) && [j, rival].includes(now.leader)) claims.push(["tie", {}]);
+  const isTie = now.isTied(j, rival) && [j, rival].includes(now.leader);
+  if (isTie) claims.push(["tie", {}]);
   else if (now.leader !== j) claims.push(["leads", of(now.leader)]);
   else if (now.standing(j) === "longest") claims.push(["no_winner", {}]);
   else if (now.isFinal && start.leader !== j) claims.push(["overtook", of(start.leader)]);
 
-  const grows = now.favours(voters, j) && now.lengths[j] > start.lengths[j];
+  const grows = !isTie && now.favours(voters, j) && now.lengths[j] > start.lengths[j];
   // Only a sum of votes is short because they are. A Gaussian's activation has other causes.
   const isSummed = now.isFinal && now.leader === j && trace.rule.measure === "dot";
   const kind = { agree: grows ? "widens" : "agree", short: isSummed ? "short" : "light" };

@@ -12,6 +12,7 @@ import {
   HowWeKnow,
   PoseSliders,
   PreparedCases,
+  RivalPicker,
   WrongPartButtons,
 } from "../../views/guesses/experiments.js";
 import { useGuesses } from "../../views/guesses/guesses.js";
@@ -31,9 +32,9 @@ export default function Agreement() {
   const steps = usePageSteps(iterationSteps(lab, trace));
 
   const pad = h(Pad, { trace, kind: "upright" });
-  const headline = h("div", { class: "headline" }, h(Sentence, { guesses }), h(Stepper, { steps }));
+  const stepper = h(Stepper, { steps });
   const board = [
-    headline,
+    h("div", { class: "headline" }, h(Sentence, { guesses }), stepper),
     h(Board, { guesses, swaps: true }),
     !model.hasVoteLoss && note(t("agreement.untaught")),
   ];
@@ -54,8 +55,9 @@ export default function Agreement() {
     experiment("pose", h(PoseSliders)),
     model.agreement && experiment("cases", h(PreparedCases)),
   ];
+  const rival = experiment("rival", h(RivalPicker, { guesses }));
   const experiments = [
-    h("div", { class: "experiments" }, experiment("outlier", wrongParts), pose, cases),
+    h("div", { class: "experiments" }, experiment("outlier", wrongParts), pose, rival, cases),
     h(HowWeKnow),
   ];
   /** @param {string} name @param {import("../../ui/h.js").Children} content */
@@ -68,8 +70,8 @@ export default function Agreement() {
     "div",
     { class: "workbench agreement" },
     h(Panel, { name: "digit", isStill: true }, pad, isAlone && [cases, pose]),
-    h(Panel, { name: "guesses", needs: pad }, board),
+    h(Panel, { name: "guesses", needs: [pad, rival] }, board),
     h(Panel, { name: "outlier" }, isAlone ? [board, wrongParts] : fold("experiments", experiments)),
-    h(Panel, { name: "arrows", needs: pad }, isAlone ? [headline, arrows] : fold("arrows", arrows)),
+    h(Panel, { name: "arrows", needs: pad }, isAlone ? [stepper, arrows] : fold("arrows", arrows)),
   );
 }

@@ -8,7 +8,7 @@ import { range, toggled } from "../../maths/numbers.js";
 import { norm } from "../../maths/vectors.js";
 import { chosenIteration } from "../../state/digit.js";
 import { MAX_WRONG_PARTS } from "../../state/view.js";
-import { button, gauge, select } from "../../ui/controls.js";
+import { button, gauge } from "../../ui/controls.js";
 import { classes, h, note, useLab, useMemo, useRef } from "../../ui/h.js";
 import { explained, showTooltip } from "../../ui/overlays.js";
 import { Picture } from "../../ui/picture.js";
@@ -21,7 +21,7 @@ import { picturesOf } from "./pictures.js";
  * @typedef {object} BoardProps
  * @property {Guesses | null} guesses
  * @property {boolean} [swaps]  A click on a part swaps it for a wrong one.
- * @property {boolean} [brief]  It has no key, and the rival cannot be chosen.
+ * @property {boolean} [brief]  It has no key.
  * @property {boolean} [onlyWinner]
  * @property {boolean} [byInk]  The guesses are those of `guessesOf`, at the last iteration.
  */
@@ -44,7 +44,7 @@ export const ofPart = (lab, guesses, k, slot) => ({
 export function Board({ guesses, swaps, brief, onlyWinner, byInk }) {
   const lab = useLab();
   const { view, act, t, rich } = lab;
-  const { trace, voters = [], outputs = [] } = guesses ?? {};
+  const { trace, voters = [] } = guesses ?? {};
   const k = trace ? (byInk ? trace.last : chosenIteration(lab, trace)) : 0;
   const pictures = useMemo(() => guesses && picturesOf(lab, guesses), [guesses]);
   const marks = guesses && marksOf(guesses, k);
@@ -86,8 +86,9 @@ export function Board({ guesses, swaps, brief, onlyWinner, byInk }) {
 
   /** One output's guesses, the links that carry each part's share to them, and their consensus.
    * @param {string} side @param {number} n  0 for the winner, and 1 for the rival.
-   * @param {import("../../ui/h.js").Children} name */
-  function guessRow(side, n, name) {
+   * @param {string} testid  Of its name. */
+  function guessRow(side, n, testid) {
+    const name = h("b", { testid }, marks?.[n].name ?? "…");
     const { length, standing, agreeing, verdicts, couplings } = marks?.[n] ?? {};
     const columns = slots.map((slot) => {
       const c = couplings?.[slot];
@@ -124,14 +125,6 @@ export function Board({ guesses, swaps, brief, onlyWinner, byInk }) {
     );
   }
 
-  const others = [...lab.model.names.entries()].filter(([j]) => j !== outputs[0]);
-  const choose = (/** @type {number} */ j) => act({ rival: j });
-  const named = (/** @type {number} */ n, /** @type {string} */ testid) =>
-    h("b", { testid }, marks?.[n].name ?? "…");
-  const rival =
-    brief || byInk
-      ? named(1, "rival")
-      : select(t("agreement.rival"), others, outputs[1], choose, { testid: "rival" });
   const counts = { n: slots.length, all: lab.model.capsules };
   const labels = [
     h("h3", {}, t(`agreement.${byInk ? "inked" : "strongest"}`, counts)),
@@ -140,11 +133,11 @@ export function Board({ guesses, swaps, brief, onlyWinner, byInk }) {
   const grid = h(
     "div",
     { class: classes("board", isStep && "stepped"), style: `--slots:${slots.length}` },
-    guessRow("winner", 0, named(0, "favourite")),
+    guessRow("winner", 0, "favourite"),
     slots.map(part),
-    h("p", { class: "note of-links" }, rich("agreement.links")),
     h("div", { class: "of-parts" }, labels),
-    !onlyWinner && guessRow("rival", 1, rival),
+    h("p", { class: "note of-links" }, rich("agreement.links")),
+    !onlyWinner && guessRow("rival", 1, "rival-name"),
   );
   return h("div", { class: "guess-board", testid: "agreement" }, grid, !brief && h(Key));
 }

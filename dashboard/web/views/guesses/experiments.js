@@ -80,6 +80,15 @@ export function Donor({ guesses }) {
   return select(t("agreement.outlier.kind"), donors, chosen, choose, { testid: "donor" });
 }
 
+/** @param {Props} props */
+export function RivalPicker({ guesses }) {
+  const { model, act, t } = useLab();
+  const [winner, rival] = guesses?.outputs ?? [];
+  const others = [...model.names.entries()].filter(([j]) => j !== winner);
+  const choose = (/** @type {number} */ j) => act({ rival: j });
+  return select(t("agreement.rival.title"), others, rival, choose, { testid: "rival" });
+}
+
 /** The smallest, rounded down. @param {number[]} shares */
 const atLeast = (shares) => percent(Math.floor(1000 * Math.min(...shares)) / 1000, 1);
 
