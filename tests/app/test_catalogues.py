@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from capsule_core.model.poses import tracing
 from capsule_core.routing.rule import shipped_rules
 from dashboard.hosts import sitemap
 from dashboard.hosts.page_setup import WEB
@@ -33,7 +34,7 @@ def test_both_languages_have_the_same_placeholders_and_symbols():
 
 
 def test_every_line_of_the_shipped_rules_is_translated():
-    lines = [line for rule in shipped_rules().values() for line in rule.lines]
+    lines = [line for rule in (*shipped_rules().values(), tracing.RULE) for line in rule.lines]
     words = {f"rules.{text}" for line in lines for text in (line.code, line.comment)}
     assert catalogue("zh").keys() - CHINESE.keys() == words
 

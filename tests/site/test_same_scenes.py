@@ -8,7 +8,7 @@ from scripts.chromium import at_rest
 from tests.site.replies import from_python, from_site
 from tests.web.sheets import HEART, OTHER_HEART, requests
 
-SYMBOLS = """merged([SYMBOL_CASE.symbol()],
+SYMBOLS = """merged([SYMBOL_CASE.symbol('☆')],
     [heart, other].map((outline) => symbolOf('heart', strokesOf(outline))))"""
 PART = "{pose: poseAt([390, 180], 30, 8), name: '☆', guess: 1}"
 

@@ -109,7 +109,9 @@ def test_a_heart_that_is_drawn_once_is_found_on_its_side_among_digits():
 
 
 def test_the_storys_star_is_found_from_one_drawing():
-    assert read("[SYMBOL_CASE.sheet()]", "names(scene.wholes)", "[SYMBOL_CASE.symbol()]") == ["7 ☆"]
+    assert read("[SYMBOL_CASE.sheet()]", "names(scene.wholes)", "[SYMBOL_CASE.symbol('☆')]") == [
+        "7 ☆"
+    ]
 
 
 def test_the_page_reads_the_tensors_as_python_does():

@@ -20,6 +20,7 @@ import { CopyLink, Masthead, ModelPicker } from "./frame/header.js";
  * @property {(chosen: Model) => string} [modelFor]  Where it cannot show every model.
  * @property {(name: string) => boolean} [offers]  Which models its picker lists, if not all. A page
  *   that offers none has no picker.
+ * @property {string} [network]  What a saved picture names as its origin, if not the model.
  */
 
 /**
@@ -128,7 +129,17 @@ export function createSession(connect, site) {
     if (step) store.start({ step });
     step = undefined;
     store.onNewSubject(() => open(next), closed);
-    const host = { setup, theme, store, transport, model, notices, closed, site };
+    const host = {
+      setup,
+      theme,
+      store,
+      transport,
+      model,
+      notices,
+      closed,
+      site,
+      network: module.network,
+    };
     const header = h(Header, { module, chosen, isForeign: usable !== chosen });
     const content = [header, h(module.default, {})];
     const lab = mountPage(parent, { page: shown, served: chosen.name, ...host }, content, panel);

@@ -66,7 +66,7 @@ export function linkedVoters({ from, to, c }) {
  * @param {number} count @param {number} height  In pixels.
  */
 export function columnShape(count, height) {
-  const across = count <= height / 3 ? 1 : Math.ceil(Math.sqrt((count * 44) / height));
+  const across = count <= height / 2 ? 1 : Math.ceil(Math.sqrt((count * 44) / height));
   const rows = Math.ceil(count / across);
   const pitch = Math.min(height / rows, across > 1 ? 9 : 64);
   return {

@@ -37,6 +37,7 @@ import { createText } from "./text.js";
  * @property {AbortSignal} closed  Aborts when the page closes.
  * @property {Site} [site]
  * @property {string | null} [served]  The model that a view with no choice of its own stands for.
+ * @property {string} [network]  The name of what answers, on a page that uses no model of the picker.
  * @property {boolean} [isInCell]  Keys and dropped files then count only within its own box.
  *
  * @typedef {object} Steps  What the arrows, Play, a clicker and a GIF go through.
@@ -65,6 +66,7 @@ export function createLab({ transport, isInCell, ...host }, root) {
   const { store, setup, notices } = host;
   const text = createText(setup);
   const backend = backendOn(transport, host.model, store.view.file);
+  backend.name = host.network ?? backend.name;
   const counts = { pending: 0, settling: 0 };
 
   return {

@@ -35,11 +35,12 @@ const OTHER_STAR = "4 -52 31 44 31 44 -46 -12 -46 -12 50 -18 50 -18 -26 38 -26 3
 
 /** A star that is taught from one drawing, and a sheet with another drawing of it. */
 export const SYMBOL_CASE = {
-  symbol: () => ({ name: "☆", examples: [rounded(strokesOf(STAR))] }),
+  /** @param {string} name */
+  symbol: (name) => ({ name, examples: [rounded(strokesOf(STAR))] }),
   sheet: () =>
     sheetOf([
-      ...written("7", [280, 250], 30, 230),
-      ...rounded(moved(strokesOf(OTHER_STAR), poseAt([690, 260], 35, 2.5))),
+      ...written("7", [160, 250], 30, 200),
+      ...rounded(moved(strokesOf(OTHER_STAR), poseAt([470, 270], 35, 2.2))),
     ]),
 };
 

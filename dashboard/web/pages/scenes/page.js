@@ -25,6 +25,7 @@ import { CloseUps, Rivals } from "../../views/scene/votes.js";
 /** @typedef {import("../../views/scene/subject.js").Props} Props */
 
 export const offers = () => false;
+export const network = "poses";
 
 /** @param {string} kind @param {...import("../../ui/h.js").Children} children */
 const tab = (kind, ...children) => h("div", { class: `scene-tab ${kind}-tab` }, ...children);
@@ -66,7 +67,8 @@ export default function Scenes() {
   const step = isDebugging ? ITERATIONS : sceneSteps(lab).position;
 
   const onPart = () => act({ sceneTab: "part" });
-  const sheet = h(Sheet, { subject, step, onPart, shows: chosen === "part" ? "part" : "votes" });
+  const seesEquation = chosen === "part" && (lab.alone.value?.name ?? "closer") === "closer";
+  const sheet = h(Sheet, { subject, step, onPart, shows: seesEquation ? "part" : "votes" });
   const turn = h(TurnSlider, { subject });
   const small = [sheet, turn];
   const titles = Object.fromEntries(

@@ -16,7 +16,8 @@ import { colourOf } from "./subject.js";
 export const prepared = (name) => ({ ...CASES[name](), example: name });
 
 /** @param {Props} props */
-export function Tools({ subject: { tool, show } }) {
+export function Tools({ subject }) {
+  const { tool } = subject;
   const { t } = useLab();
   const tools = /** @type {const} */ (["draw", "move"]).map(
     (name) => /** @type {const} */ ([name, t(`scenes.tools.${name}`)]),
@@ -25,17 +26,22 @@ export function Tools({ subject: { tool, show } }) {
   function take(name) {
     tool.value = name;
   }
-  function clear() {
-    show(sheetOf([]));
-    take("draw");
-  }
   return h(
     "div",
     { class: "row unsaved" },
     segments(t("scenes.tools.name"), tools, tool.value, take, "tool"),
     h(UndoRedo),
-    button(t("draw.clear"), clear, { testid: "clear" }),
+    h(ClearSheet, { subject }),
   );
+}
+
+/** @param {Props} props */
+export function ClearSheet({ subject: { tool, show } }) {
+  function clear() {
+    show(sheetOf([]));
+    tool.value = "draw";
+  }
+  return button(useLab().t("draw.clear"), clear, { testid: "clear" });
 }
 
 /** @param {Props} props */
@@ -58,7 +64,7 @@ function inHand({ t }, { scene, sheet }) {
   const { held } = sheet();
   if (!held) return t("scenes.held.sheet");
   const whole = scene?.chosen;
-  const isWhole = whole && held.includes(scene.strokesOf(whole)[0]);
+  const isWhole = whole && scene.strokesOf(whole).every((n) => held.includes(n));
   return isWhole ? t("scenes.held.whole", { name: whole.name }) : t("scenes.held.ink");
 }
 

@@ -37,8 +37,12 @@ export function Handle({ subject }) {
     "g",
     { class: "handle unsaved" },
     path("arm", [line([pivot, knob])]),
-    h("circle", { cx: knob[0], cy: knob[1], r: 15, testid: "handle" }),
-    h("path", { d: `M${knob[0] + 7} ${knob[1]}a7 7 0 1 1 -3 -5.7m1 -4.5v5.5h-5.5` }),
+    h(
+      "g",
+      { class: "knob" },
+      h("circle", { cx: knob[0], cy: knob[1], r: 15, testid: "handle" }),
+      h("path", { d: `M${knob[0] + 7} ${knob[1]}a7 7 0 1 1 -3 -5.7m1 -4.5v5.5h-5.5` }),
+    ),
   );
 }
 

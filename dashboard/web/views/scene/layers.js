@@ -3,7 +3,7 @@
 
 import { firstLayer, partsInOrder, secondLayer } from "../../maths/scene/traces.js";
 import { segments } from "../../ui/controls.js";
-import { h, note, row, useLab, useMemo } from "../../ui/h.js";
+import { h, note, useLab, useMemo } from "../../ui/h.js";
 import { TraceDebugger } from "../routing/trace-debugger.js";
 import { Tree } from "../tree.js";
 import { colourOf, ITERATIONS } from "./subject.js";
@@ -53,7 +53,9 @@ export function LayerDebugger({ subject: { scene } }) {
   const layers = [t("scenes.tree.first"), t("scenes.tree.second")];
   const choose = (/** @type {number} */ sceneLayer) => act({ sceneLayer });
   return [
-    row(
+    h(
+      "div",
+      { class: "headline" },
       segments(t("scenes.tabs.debugger"), [...layers.entries()], layer, choose, "layer"),
       h("span", { class: "note grow" }, t(trace ? "scenes.tree.vectors" : "scenes.tree.empty")),
     ),

@@ -20,6 +20,7 @@ import { colourOf } from "./subject.js";
 export const [HALF_WIDTH, HALF_HEIGHT] = [8.4, 12];
 const VOTE_LENGTH = 5.5;
 const STRONG = 0.25; // a weaker vote is drawn faintly
+const LONGEST = 12; // letters of a name on the sheet
 const LABEL = 21; // how far a name stands from its frame, in the sheet's units
 
 /** @param {Pose} point */
@@ -41,13 +42,15 @@ export const frameOf = (pose, x = HALF_WIDTH, y = HALF_HEIGHT, peak = 1.5) =>
   `${lineIn(pose, [[-x, -y], [-peak, -y], [0, -y - peak], [peak, -y], [x, -y], [x, y], [-x, y]])}Z`;
 
 /** Words that stand upright beyond a point of a thing's frame, and stay on the sheet.
- * @param {string} words @param {Pose} pose @param {number} y  That point, on the thing's up axis. */
-export function label(words, pose, y, kind = "name") {
-  const half = Math.min(8 * [...words].length, 200);
+ * @param {string} name @param {Pose} pose @param {number} y  That point, on the thing's up axis. */
+function label(name, pose, y, kind = "name") {
+  const letters = [...name];
+  const words = letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : name;
+  const half = 8 * words.replace(/[^ -\u052f]/gu, "mm").length; // a Chinese letter is twice as wide
   const clear = LABEL + (half - 8) * Math.abs(pose[3] / scaleOf(pose));
   const place = apply(pose, [0, y + (Math.sign(y) * clear) / scaleOf(pose)]);
-  const [left, top] = [half + 6, 18].map((edge, axis) =>
-    clamp(place[axis], edge, SPAN[axis] - edge),
+  const [left, top] = [half + 6, 14].map((edge, axis) =>
+    clamp(place[axis], 1.3 * edge, SPAN[axis] - 1.3 * edge),
   );
   return h("text", { class: kind, x: left.toFixed(1), y: top.toFixed(1), dy: "0.35em" }, words);
 }

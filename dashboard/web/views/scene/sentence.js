@@ -30,10 +30,7 @@ export function findings(scene, step) {
   const said = [
     ["whole", { name, n: chosen.parts.length, angle: degrees(pose) }],
     column < 0 && alone.length > 1 && ["both", { name: alone[1].name }],
-    number && [
-      isUpsideDown ? "upside_down" : "number",
-      { text: number.text, n: number.wholes.length },
-    ],
+    number && [isUpsideDown ? "upside_down" : "number", { text: number.text }],
     settled && ["settled", { name: settled.name, alone: settled.alone[0].name }],
     n > MUCH * parts.length && [sheet.example === "scrambled" ? "scrambled" : "unexplained", { n }],
   ];
