@@ -238,6 +238,11 @@ def test_under_em_contributions_add_up_and_the_ellipse_is_the_gaussians_shadow(n
     close(ellipse["centre"], plane @ mean[1])
 
 
+def test_where_s_is_a_mean_a_voters_support_is_its_weight(noise):
+    trace = routed(noise.u_hat[0], 3, "em")
+    close(of(trace, "t.voters.map(i => supportOf(t, 2, i, 1))"), trace.weight[0, 2, :, 1])
+
+
 def test_the_axes_of_the_gaussians_just_hold_the_votes(noise):
     points = "t.voters.map(i => inPlane(planeOf(t, 1), t.uHat[i][1]))"
     axes, points = of(

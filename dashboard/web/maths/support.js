@@ -26,6 +26,12 @@ export function addsUp(trace, k, j) {
   return gap <= ROUNDING * trace.sLengths[k][j] + 1e-3;
 }
 
+/** What a voter does for an output. Where votes agree by lying close together, s is their centre
+ * and its length says nothing, so a vote counts by its weight alone.
+ * @param {Trace} trace @param {number} k @param {number} i @param {number} j */
+export const supportOf = (trace, k, i, j) =>
+  trace.rule.measure === "dot" ? trace.contribution(k, i, j) : trace.weights[k][i][j];
+
 /**
  * For each cell of the grid: the middle of its window, what its voters contribute together, and
  * the strongest of them. It needs a whole trace, not an excerpt.
@@ -35,9 +41,7 @@ export function addsUp(trace, k, j) {
 export function supportByCell(trace, windows, k, j) {
   const cells = windows.grid ** 2;
   return range(cells).map((cell) => {
-    const values = range(windows.types).map((type) =>
-      trace.contribution(k, type * cells + cell, j),
-    );
+    const values = range(windows.types).map((type) => supportOf(trace, k, type * cells + cell, j));
     const [type] = highestFirst(range(windows.types), (each) => Math.abs(values[each]));
     const [{ top, left }, middle] = [placeOf(windows, cell), (windows.size - 1) / 2];
     return { x: left + middle, y: top + middle, value: sum(values), voter: type * cells + cell };

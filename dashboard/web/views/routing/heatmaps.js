@@ -147,7 +147,7 @@ function Options({ trace }) {
  * @param {import("../../state/lab.js").Lab} lab @param {Trace} trace @param {number[]} voters */
 function shareOf({ t }, trace, voters) {
   if (voters.length === trace.inputs) return voters.length > SHOWN_VOTERS && t("routing.crowded");
-  if (!addsUp(trace, trace.last, trace.winner)) return null;
+  if (trace.rule.measure !== "dot" || !addsUp(trace, trace.last, trace.winner)) return null;
   const part = trace.share(voters, trace.winner);
   const values = { n: voters.length, all: trace.inputs, name: trace.names[trace.winner] };
   return t(part > 1 ? "routing.all_support" : "routing.share", { ...values, share: percent(part) });

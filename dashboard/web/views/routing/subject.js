@@ -43,8 +43,14 @@ export function useWholeTrace() {
 export function sceneOf(lab, trace) {
   if (!trace) return null;
   const { voter } = lab.view;
-  const i = voter !== null && trace.uHat[voter] ? voter : trace.strongest[0];
+  const i = voter !== null && trace.uHat[voter] ? voter : strongestForWinner(trace);
   return { trace, step: stepOf(trace, lab.view), i, j: chosenOutput(lab, trace) };
+}
+
+/** Among several wholes, the strongest voter of all may belong to another. @param {Trace} trace */
+function strongestForWinner({ strongest, c, last, winner }) {
+  const belongs = (/** @type {number} */ i) => c[last][i][winner] >= Math.max(...c[last][i]);
+  return strongest.find(belongs) ?? strongest[0];
 }
 
 /** Until the debugger is started there is nothing to draw, so the pictures show where it will end.

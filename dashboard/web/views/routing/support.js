@@ -3,7 +3,7 @@
 
 import { fixed, signed } from "../../maths/format.js";
 import { range } from "../../maths/numbers.js";
-import { addsUp, supportByCell } from "../../maths/support.js";
+import { addsUp, supportByCell, supportOf } from "../../maths/support.js";
 import { highestFirst, sum } from "../../maths/vectors.js";
 import { h, sentence, stack, useLab, useLast, useMemo } from "../../ui/h.js";
 import { rectangle, series } from "../../ui/marks.js";
@@ -46,6 +46,7 @@ export function Support({ trace }) {
 /** @param {Lab} lab @param {Scene} scene */
 function summary({ rich }, { trace, step, j }) {
   if (step.s < 0) return rich("routing.no_support_yet");
+  if (trace.rule.measure !== "dot") return rich("routing.weights_support");
   const all = trace.voters.map((i) => trace.contribution(step.s, i, j));
   const [forward, back] = [1, -1].map((sign) => sum(all.map((each) => Math.max(sign * each, 0))));
   const usual = trace.rule.squashes && !trace.isFaulty() ? "support" : "plain_support";
@@ -99,16 +100,16 @@ const pixelTicks = (count) => [0, count >> 1, count - 1].map((at) => [at, `${at}
 /** @param {Lab} lab @param {Scene} scene @returns {Figure} */
 function votersFigure(lab, { trace, step, i, j }) {
   const { colours } = lab;
-  const finalSize = (/** @type {number} */ each) =>
-    Math.abs(trace.contribution(trace.last, each, j));
+  const finalSize = (/** @type {number} */ each) => Math.abs(supportOf(trace, trace.last, each, j));
   const voters = highestFirst(trace.voters, finalSize).slice(0, RANKED_VOTERS);
   const history = range(trace.iterations).map((k) =>
-    voters.map((each) => trace.contribution(k, each, j)),
+    voters.map((each) => supportOf(trace, k, each, j)),
   );
+  const isSum = trace.rule.measure === "dot";
   const names = voters.map((each) => trace.voterName(each));
   return {
-    name: "voter_support",
-    x: { title: "contribution", range: extent(history.flat()) },
+    name: isSum ? "voter_support" : "voter_weights",
+    x: { title: isSum ? "contribution" : "weight", range: extent(history.flat()) },
     y: { title: "voter", range: [voters.length - 0.5, -0.5], ticks: [...names.entries()] },
     draw({ x, y }) {
       const xs = history[step.s];
