@@ -10,7 +10,7 @@ from torch import Tensor
 from capsule_core.experiments.cnn import PoolingNet
 from capsule_core.formats.checkpoint import (
     damaged,
-    load_model,
+    load_capsnet,
     load_weights,
     read_tensors,
     save_model,
@@ -49,7 +49,7 @@ def save_network(network: Network, path: Path, **notes: object) -> None:
 
 def load_network(kind: Kind, path: Path) -> Network:
     if kind not in _CNNS:
-        return load_model(path)
+        return load_capsnet(path)
     return load_weights(path, _CNN, lambda config, header: PoolingNet(config, header["channels"]))
 
 

@@ -55,7 +55,7 @@ export const wholesIn = async ({ backend }, image) =>
   (await backend.parse({ source: { pixels: base64Of(image.data) } })).wholes;
 
 /** @param {Lab} lab @param {string[]} names @param {Shown} shown @returns {Promise<Answers>} */
-async function read(lab, names, { source, change = {} }) {
+export async function answersTo(lab, names, { source, change = {} }) {
   /** @param {string} name */
   const through = (name) =>
     lab.backend.transform({ source, changes: [change], model: `claims/${name}` });
@@ -79,11 +79,11 @@ export function useAnswers(names, shown) {
     const now = shown();
     return now && { names, ...now };
   }
-  return useFollow(request, (wanted) => read(lab, wanted.names, wanted));
+  return useFollow(request, (wanted) => answersTo(lab, wanted.names, wanted));
 }
 
 /** The class that is most present, or null if none is. @param {Answer | undefined} answer */
-function best(answer) {
+export function best(answer) {
   const length = Math.max(...(answer?.lengths ?? []));
   return answer && length > 0 ? { digit: answer.lengths.indexOf(length), length } : null;
 }

@@ -6,11 +6,11 @@ import { fixed, percent, signed } from "../../maths/format.js";
 import { inked } from "../../state/digit.js";
 import { knob } from "../../state/knobs.js";
 import { Slider, segments } from "../../ui/controls.js";
-import { h, note, row, stack, useLab } from "../../ui/h.js";
+import { h, note, row, stack, useFollow, useLab } from "../../ui/h.js";
 import { cursor, line, series } from "../../ui/marks.js";
-import { Picture } from "../../ui/picture.js";
+import { captioned, Picture } from "../../ui/picture.js";
 import { Plot } from "../../ui/plot.js";
-import { colourOf, networkName, SideBySide, useAnswers, useEvidence } from "./networks.js";
+import { answersTo, best, colourOf, networkName, SideBySide, useAnswers, useEvidence } from "./networks.js";
 
 /**
  * @typedef {import("../../ui/h.js").Lab} Lab
@@ -18,6 +18,8 @@ import { colourOf, networkName, SideBySide, useAnswers, useEvidence } from "./ne
  */
 
 const LEVELS = ["capsule", "vote"];
+const EIGHTHS = [0, 45, 90, 135, 180, -135, -90, -45];
+const SETTLE = 80; // milliseconds, so that the pen does not wait for eight readings
 
 const degrees = (/** @type {number} */ angle) => `${signed(angle, 0)}°`;
 /** @type {(values: number[], label: (value: number) => string) => [number, string][]} */
@@ -61,6 +63,29 @@ export function TurnedDigit({ kinds, turn: given, alongside }) {
     h(SideBySide, { names: kinds, now, before, testid: "transformed" }),
     slider,
   );
+}
+
+/** Eight turned copies of the user's digit, with each network's answer. @param {{kinds: string[]}} props */
+export function TurnedCopies({ kinds }) {
+  const lab = useLab();
+  const copies = useFollow(
+    () => inked(lab),
+    (source) =>
+      Promise.all(EIGHTHS.map((rotation) => answersTo(lab, kinds, { source, change: { rotation } }))),
+    SETTLE,
+  );
+  /** @param {string} kind */
+  function answers(kind) {
+    const digits = EIGHTHS.map((_, n) => best(copies?.[n].answers[kind])?.digit ?? "–");
+    const cells = digits.map((digit) => {
+      const [isKept, look] = [digit === digits[0], { testid: `copy-${kind}` }];
+      const mark = copies && h("small", {}, isKept ? "✓" : "✕");
+      return h("b", { ...look, class: isKept ? "kept" : "lost" }, digit, mark);
+    });
+    return [h("h3", {}, networkName(lab, kind)), cells];
+  }
+  const pictures = EIGHTHS.map((angle, n) => captioned(copies?.[n].image, degrees(angle)));
+  return h("div", { class: "turned-copies" }, pictures, kinds.map(answers), note(lab.t("claims.as_drawn")));
 }
 
 /** On test digits. A dotted line marks the user's own turn. @param {{kinds: string[], turn?: Knob}} props */
