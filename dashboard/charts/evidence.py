@@ -9,7 +9,6 @@ from typing import Any
 
 from capsule_core.experiments import shipped, verdicts
 from capsule_core.experiments.any_angle import Poses, Scores
-from capsule_core.experiments.turning import SMALL_TURNS, Turning
 from capsule_core.experiments.contenders import Kind
 from capsule_core.experiments.crowding import Crowding
 from capsule_core.experiments.data_size import DataSize
@@ -22,6 +21,7 @@ from capsule_core.experiments.scrambling import Scrambling
 from capsule_core.experiments.speed import Speed
 from capsule_core.experiments.transformations import AMOUNTS, UNCHANGED, Transformations
 from capsule_core.experiments.tuning import Tuning
+from capsule_core.experiments.turning import SMALL_TURNS, Turning
 from capsule_core.model.config import DIGITS
 from dashboard.charts import claims as figures
 from dashboard.charts.palette import Theme
@@ -77,7 +77,9 @@ def _transformations(style: Style) -> Reply:
     found = _read("transformations", Transformations).findings
     poses, turned = _poses().transformations.curves, _turned_cnn().transformations.curves
     curves = {
-        change: replace(own, accuracy=own.accuracy | poses[change].accuracy | turned[change].accuracy)
+        change: replace(
+            own, accuracy=own.accuracy | poses[change].accuracy | turned[change].accuracy
+        )
         for change, own in found.curves.items()
     }
     tests = verdicts.transformation_tests(replace(found, curves=curves))

@@ -32,8 +32,9 @@ def test_every_chart_is_valid_and_has_its_words(language):
     words = catalogue(language)
     for name, claim in claims.items():
         assert claim["figures"] and claim["verdicts"]
-        for question, verdict in claim["verdicts"].items():
-            assert {f"claims.{name}.{question}.{each}" for each in (verdict, "rule")} <= {*words}
+        verdicts, asked = claim["verdicts"]["capsnet"], claim["question"]
+        assert f"claims.{name}.{asked}.{verdicts[asked]}" in words
+        assert {f"claims.{name}.{question}.rule" for question in verdicts} <= {*words}
         for figure in claim["figures"]:
             go.Figure(figure)
             assert f"figures.{figure['layout']['meta']['name']}.hint" in words
@@ -53,7 +54,8 @@ def test_the_verdict_follows_the_result_file(tmp_path, monkeypatch):
         result["findings"]["auroc"]["capsnet"] = [[auroc] * 3] * 3
         (folder / "scrambling.json").write_text(json.dumps(result))
         claim = claims_evidence.__wrapped__("en", "light")["claims"]["scrambling"]
-        assert claim["verdicts"]["can"] == verdict and claim["rows"][0]["means"]["capsnet"] == auroc
+        assert claim["verdicts"]["capsnet"]["can"] == verdict
+        assert claim["rows"][0]["means"]["capsnet"] == auroc
         assert claim["rows"][0]["differences"]["capsnet"].mean * (auroc - 0.75) > 0
 
 
@@ -98,6 +100,13 @@ def test_a_race_reads_the_digit_with_the_iterations_that_it_names(kind, routings
     monkeypatch.setattr(Rule, "run", lambda *given: counts.add(given[2]) or run(*given))
     reply = TimingCall(source=SEVEN, iterations=10).answer(open_model(f"claims/{kind}"))
     assert (reply["answer"], counts) == (7, routings) and reply["milliseconds"] > 0
+
+
+def test_the_cnn_that_trained_on_turned_digits_reads_a_seven_upside_down():
+    call = TransformCall(source=SEVEN, changes=[{"rotation": 180}])
+    v = call.answer(open_model("claims/turned_cnn"))["v"]
+    vectors = torch.frombuffer(bytearray(v.bytes), dtype=torch.float32).view(v.shape)
+    assert vectors.norm(dim=-1).argmax() == 7
 
 
 def test_a_blank_drawing_gets_no_answer():

@@ -7,6 +7,7 @@ import torch
 
 from capsule_core import InputError, load_model
 from capsule_core.experiments import shipped, speed
+from capsule_core.experiments.any_angle import Poses, Scores
 from capsule_core.experiments.contenders import KINDS, load_network
 from capsule_core.experiments.crowding import BIN, Crowding
 from capsule_core.experiments.data_size import DataSize
@@ -18,6 +19,7 @@ from capsule_core.experiments.routing_effect import RoutingEffect
 from capsule_core.experiments.scrambling import Scrambling
 from capsule_core.experiments.suite import EXPERIMENTS, run_overlap_model
 from capsule_core.experiments.transformations import Transformations
+from capsule_core.experiments.turning import Turning
 from capsule_core.formats.checkpoint import shipped_models, weights_hash
 from capsule_core.formats.survey import load_survey
 
@@ -30,6 +32,9 @@ FINDINGS = {
     "crowding": Crowding,
     "speed": speed.Speed,
     "routing": RoutingEffect,
+    "turned-cnn": Scores,
+    "poses": Poses,
+    "turning": Turning,
 }
 
 
@@ -115,3 +120,21 @@ def test_the_shipped_single_digit_networks_follow_the_plan():
     for kind, rule in zip(KINDS, ("dynamic", "none", "dynamic"), strict=True):
         network = load_network(kind, shipped.networks_folder() / f"claims/{kind}.safetensors")
         assert network.config == replace(config, rule=rule)
+
+
+@pytest.mark.parametrize("name", ["poses", "turning"])
+def test_the_shipped_network_of_poses_is_the_one_that_was_measured(name):
+    assert findings(shipped.results_folder(), name).shipped_hash == weights_hash(
+        load_model("poses")
+    )
+
+
+def test_the_newer_networks_take_the_same_tests_as_the_others(finished):
+    changes, cuts, sizes = (
+        findings(finished.folder, name) for name in ("transformations", "scrambling", "data-size")
+    )
+    for name in ("poses", "turned-cnn"):
+        found = findings(finished.folder, name)
+        assert (found.scrambling.cuts, found.data_size.sizes) == (cuts.cuts, sizes.sizes)
+        for change, curve in changes.curves.items():
+            assert found.transformations.curves[change].amounts == curve.amounts

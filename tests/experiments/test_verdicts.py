@@ -2,7 +2,7 @@ import pytest
 from scipy import stats
 
 from capsule_core.experiments import verdicts
-from capsule_core.experiments.crowding import Crowding
+from capsule_core.experiments.crowding import Crowding, Twins
 from capsule_core.experiments.data_size import DataSize
 from capsule_core.experiments.overlap import Overlap, PairScores
 from capsule_core.experiments.speed import Speed, Timing
@@ -24,6 +24,26 @@ def test_seeds_that_share_their_images_are_compared_in_pairs():
     found = verdicts.paired_difference(ours, theirs)
     interval = stats.ttest_rel(ours, theirs).confidence_interval(0.95)
     assert (found.low, found.high, found.lead) == (*map(pytest.approx, interval), "ahead")
+
+
+@pytest.mark.parametrize("compare", [verdicts.difference, verdicts.paired_difference])
+def test_one_seed_borrows_the_rivals_spread(compare):
+    found = compare((0.65,), THEIRS)
+    interval = stats.ttest_ind([0.65], THEIRS).confidence_interval(0.95)
+    assert (found.low, found.high, found.lead) == (*map(pytest.approx, interval), "level")
+
+
+def test_the_network_of_poses_is_judged_on_its_own_scores():
+    tests = {"turn": {"capsnet": OURS["behind"], "poses": (0.95,), "cnn": THEIRS}}
+    assert verdicts.can_and_better(tests, "poses") == {"can": "holds", "better": "holds"}
+    assert verdicts.can_and_better(tests) == {"can": "fails", "better": "fails"}
+
+
+@pytest.mark.parametrize(
+    ("same", "different", "verdict"), [(0.5, 0.9, "holds"), (0.9, 0.9, "fails"), (1, 1, "fails")]
+)
+def test_poses_are_crowded_only_if_twins_are_missed_clearly_more_often(same, different, verdict):
+    assert verdicts.twins_verdicts(Twins(1, (8,), (same,), (different,))) == {"so": verdict}
 
 
 def test_seeds_that_all_win_are_no_lead_if_they_spread_widely():
@@ -59,7 +79,8 @@ def test_unchanged_images_do_not_count_towards_robustness():
 
 def test_a_lead_on_the_most_data_says_nothing_about_needing_less():
     accuracy = {"capsnet": (OURS["level"], OURS["ahead"]), "cnn": (THEIRS, THEIRS)}
-    assert verdicts.data_size_verdicts(DataSize(1, (10, 1000), accuracy, {})) == {"better": "fails"}
+    tests = verdicts.data_size_tests(DataSize(1, (10, 1000), accuracy, {}))
+    assert verdicts.data_size_verdicts(tests) == {"better": "fails"}
 
 
 @pytest.mark.parametrize(

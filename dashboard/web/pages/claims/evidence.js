@@ -27,7 +27,11 @@ export const listOf = ({ setup }, items) =>
 
 /** @param {Lab} lab @param {...Children} sentences */
 export const paragraph = ({ t }, ...sentences) =>
-  h("p", {}, sentences.filter(Boolean).map((each) => [each, t("claims.space")]));
+  h(
+    "p",
+    {},
+    sentences.filter(Boolean).map((each) => [each, t("claims.space")]),
+  );
 
 /** @param {Lab} lab @param {string} key @param {...Children} content */
 export const part = ({ t }, key, ...content) =>

@@ -12,7 +12,15 @@ import { h, sentence, stack, useFollow, useLab } from "../../ui/h.js";
 import { PageLink } from "../../ui/page-link.js";
 import { captioned, Picture } from "../../ui/picture.js";
 import { LengthBars } from "../../views/claims/networks.js";
-import { DraggedPair, INKS, MODEL, offsetKnobs, offsetSlider, readTwo, tinted } from "../../views/claims/two-digits.js";
+import {
+  DraggedPair,
+  INKS,
+  MODEL,
+  offsetKnobs,
+  offsetSlider,
+  readTwo,
+  tinted,
+} from "../../views/claims/two-digits.js";
 import { charts, HowWeKnow, leads, listOf, verdict } from "./evidence.js";
 
 /**
@@ -82,7 +90,10 @@ function Demonstration({ samples }) {
     ({ sources, offset }) => readTwo(lab, sources, offset),
   );
   const decoded = ["first", "second"].map((name, k) => {
-    const alone = tinted(lab, two?.decoded.map((each, n) => (n === k ? each : null)));
+    const alone = tinted(
+      lab,
+      two?.decoded.map((each, n) => (n === k ? each : null)),
+    );
     return captioned(alone, t("claims.decoded", { digit: two?.answer[k] ?? "…" }), `pair-${name}`);
   });
   const twin = pair?.twin ?? null;
@@ -165,7 +176,9 @@ function SupportMap({ two }) {
     });
     return { viewBox: `${start} ${start} ${span} ${span}`, cells };
   }
-  const { viewBox = "0 0 1 1", cells } = two?.trace.windows ? drawn(two, two.trace.windows) : { cells: [] };
+  const { viewBox = "0 0 1 1", cells } = two?.trace.windows
+    ? drawn(two, two.trace.windows)
+    : { cells: [] };
   const look = { class: "pixels", role: "img", "aria-label": caption, testid: "split", viewBox };
   return h("figure", { class: "captioned" }, h("svg", look, cells), h("figcaption", {}, caption));
 }

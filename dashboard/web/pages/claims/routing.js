@@ -19,16 +19,26 @@ export function Routing(claim) {
   const testName = (/** @type {string} */ test) => t(`claims.routing.tests.${test}`);
   const [usual, ours, even] = Object.values(couplings).map((each) => fixed(each));
   const off = rows.map((/** @type {any} */ row) => percent(row.means.no_routing, 2));
-  const [singles, pairs] = rows.slice(1).map((/** @type {any} */ row) => inPoints(row.differences.capsnet).mean);
+  const [singles, pairs] = rows
+    .slice(1)
+    .map((/** @type {any} */ row) => inPoints(row.differences.capsnet).mean);
   const method = [
     fairness(lab, claim)[0],
-    rich("claims.routing.method", { usual: rates.usual_rate, ours: rates.capsnet, tested: whole(testImages) }),
+    rich("claims.routing.method", {
+      usual: rates.usual_rate,
+      ours: rates.capsnet,
+      tested: whole(testImages),
+    }),
     t("claims.routing.recipe", { usual: off[0], ours: off[1] }),
     rich("claims.routing.couplings", { usual, ours, even }),
   ];
   return [
     verdict(lab, claim, t("claims.routing.gap", { singles, pairs })),
-    h("div", { class: "sizes" }, Object.keys(couplings).map((variant) => h(Couplings, { variant }))),
+    h(
+      "div",
+      { class: "sizes" },
+      Object.keys(couplings).map((variant) => h(Couplings, { variant })),
+    ),
     note(rich("claims.routing.hint")),
     part(lab, "iterations", h(InPoses, { iterations })),
     h(HowWeKnow, { ...claim, method, testName }, charts(claim)),
@@ -45,7 +55,9 @@ function InPoses({ iterations }) {
     name: t(`claims.routing.in_poses.${task}`),
     cells: scores[n].map((score) => percent(score, 1)),
   }));
-  const counts = Object.keys(iterations.alone).map((r) => t("claims.routing.in_poses.after", { r }));
+  const counts = Object.keys(iterations.alone).map((r) =>
+    t("claims.routing.in_poses.after", { r }),
+  );
   const change = Math.max(...scores.map((each) => Math.max(...each) - Math.min(...each)));
   const values = { change: fixed(100 * change, 1), tested: whole(iterations.test_images) };
   return halves(

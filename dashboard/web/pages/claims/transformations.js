@@ -97,12 +97,21 @@ function Demonstration({ ranges }) {
         : { kinds: KINDS },
     ),
     isOpen &&
-      h("div", { class: "levers" }, sliders, button(t("claims.reset"), reset, { testid: "claim-reset" })),
+      h(
+        "div",
+        { class: "levers" },
+        sliders,
+        button(t("claims.reset"), reset, { testid: "claim-reset" }),
+      ),
     h(
       "div",
       { class: "row spread" },
       note(t("claims.transformations.hint")),
-      button(t(`claims.transformations.${isOpen ? "less" : "more"}`), () => more.set(Number(!isOpen)), toggle),
+      button(
+        t(`claims.transformations.${isOpen ? "less" : "more"}`),
+        () => more.set(Number(!isOpen)),
+        toggle,
+      ),
     ),
   ];
 }

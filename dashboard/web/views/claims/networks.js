@@ -2,8 +2,9 @@
 // The networks that the claims compare: their names and colours, and their answers side by side.
 
 import { fixed, signed } from "../../maths/format.js";
-import { base64Of } from "../../maths/image.js";
 import { range } from "../../maths/numbers.js";
+import { angleOf } from "../../maths/scene/poses.js";
+import { Scene } from "../../maths/scene/scene.js";
 import { norm } from "../../maths/vectors.js";
 import { h, useFollow, useLab } from "../../ui/h.js";
 
@@ -49,10 +50,11 @@ export function useEvidence() {
   return useFollow(() => "claims", ask);
 }
 
-/** What the network of poses finds, the strongest first. @param {Lab} lab @param {Image} image
- * @returns {Promise<{name: string, x: number, y: number, size: number, angle: number, presence: number}[]>} */
-export const wholesIn = async ({ backend }, image) =>
-  (await backend.parse({ source: { pixels: base64Of(image.data) } })).wholes;
+/** What the network of poses finds, the strongest first. @param {Lab} lab @param {Image} image */
+export async function wholesIn({ backend }, image) {
+  const { wholes } = new Scene(await backend.scene({ image }), image);
+  return wholes.toSorted((a, b) => b.presence - a.presence);
+}
 
 /** @param {Lab} lab @param {string[]} names @param {Shown} shown @returns {Promise<Answers>} */
 export async function answersTo(lab, names, { source, change = {} }) {
@@ -66,7 +68,7 @@ export async function answersTo(lab, names, { source, change = {} }) {
       return { lengths: (await (name === "cnn" ? plain : through(name))).v[0].map(norm) };
     const wholes = await wholesIn(lab, (await plain).images[0]);
     const lengths = DIGITS.map((j) => wholes.find((each) => each.name === `${j}`)?.presence ?? 0);
-    return { lengths, angle: wholes[0]?.angle };
+    return { lengths, angle: wholes[0] && angleOf(wholes[0].pose) };
   }
   const [{ images }, ...answers] = await Promise.all([plain, ...names.map(answer)]);
   return { image: images[0], answers: Object.fromEntries(names.map((n, k) => [n, answers[k]])) };

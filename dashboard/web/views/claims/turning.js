@@ -10,7 +10,15 @@ import { h, note, row, stack, useFollow, useLab } from "../../ui/h.js";
 import { cursor, line, series } from "../../ui/marks.js";
 import { captioned, Picture } from "../../ui/picture.js";
 import { Plot } from "../../ui/plot.js";
-import { answersTo, best, colourOf, networkName, SideBySide, useAnswers, useEvidence } from "./networks.js";
+import {
+  answersTo,
+  best,
+  colourOf,
+  networkName,
+  SideBySide,
+  useAnswers,
+  useEvidence,
+} from "./networks.js";
 
 /**
  * @typedef {import("../../ui/h.js").Lab} Lab
@@ -71,7 +79,9 @@ export function TurnedCopies({ kinds }) {
   const copies = useFollow(
     () => inked(lab),
     (source) =>
-      Promise.all(EIGHTHS.map((rotation) => answersTo(lab, kinds, { source, change: { rotation } }))),
+      Promise.all(
+        EIGHTHS.map((rotation) => answersTo(lab, kinds, { source, change: { rotation } })),
+      ),
     SETTLE,
   );
   /** @param {string} kind */
@@ -85,7 +95,13 @@ export function TurnedCopies({ kinds }) {
     return [h("h3", {}, networkName(lab, kind)), cells];
   }
   const pictures = EIGHTHS.map((angle, n) => captioned(copies?.[n].image, degrees(angle)));
-  return h("div", { class: "turned-copies" }, pictures, kinds.map(answers), note(lab.t("claims.as_drawn")));
+  return h(
+    "div",
+    { class: "turned-copies" },
+    pictures,
+    kinds.map(answers),
+    note(lab.t("claims.as_drawn")),
+  );
 }
 
 /** On test digits. A dotted line marks the user's own turn. @param {{kinds: string[], turn?: Knob}} props */
@@ -112,7 +128,11 @@ export function AccuracyByAngle({ kinds, turn }) {
     "div",
     { class: "by-angle" },
     h(Plot, { figure, testid: "by-angle" }),
-    h("div", { class: "row note" }, kinds.map((kind) => networkName(lab, kind))),
+    h(
+      "div",
+      { class: "row note" },
+      kinds.map((kind) => networkName(lab, kind)),
+    ),
   );
 }
 
@@ -136,7 +156,12 @@ export function TurnReadout({ models = ["mnist", "parts", "poses"] }) {
       y: { ...CIRCLE, title: "read_turn" },
       rightMargin: 20,
       draw: ({ x, y, box }) => [
-        h("rect", { ...{ x: box.left, y: box.top }, width: box.width, height: box.height, fill: lab.colours.neutral }),
+        h("rect", {
+          ...{ x: box.left, y: box.top },
+          width: box.width,
+          height: box.height,
+          fill: lab.colours.neutral,
+        }),
         h("path", { d: `M${x(-180)} ${y(-180)}L${x(180)} ${y(180)}`, stroke: lab.colours.muted }),
         series(
           lab,

@@ -28,7 +28,8 @@ export function Twins({ isBrief = false }) {
     h(DraggedPair, { parts: two?.parts, knobs, testid: "twin-parts" }),
     !isBrief && captioned(two?.image, t("claims.seen"), "twin-input"),
     captioned(two?.trace.decoded[0], t("claims.crowding.decoded", { digit }), "twin-longest"),
-    !isBrief && captioned(two?.trace.decoded[1], t("claims.decoded", { digit: other }), "twin-next"),
+    !isBrief &&
+      captioned(two?.trace.decoded[1], t("claims.decoded", { digit: other }), "twin-next"),
     h(FoundByPoses, { image: two?.image, wholes: two?.wholes ?? [] }),
   ];
 
@@ -63,10 +64,10 @@ export function Twins({ isBrief = false }) {
 /** @param {{image?: import("../../maths/image.js").Image, wholes: Awaited<ReturnType<typeof wholesIn>>}} props */
 function FoundByPoses({ image, wholes }) {
   const label = useLab().t("claims.crowding.found");
-  const frames = wholes.map(({ name, x, y, size, angle }) =>
+  const frames = wholes.map(({ name, pose: [x, y, a, b] }) =>
     h(
       "g",
-      { transform: `translate(${x} ${y}) rotate(${-angle}) scale(${size / 20})` },
+      { transform: `matrix(${[a, b, -b, a, x, y]})` },
       h("rect", { x: -7, y: -11, width: 14, height: 22, rx: 1.5 }),
       h("text", { x: -6, y: 10 }, name),
     ),

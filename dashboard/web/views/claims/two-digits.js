@@ -38,7 +38,10 @@ export async function readTwo({ backend }, sources, [x, y]) {
   const image = overlaid(parts[0], parts[1]);
   const trace = await backend.trace({ source: { pixels: base64Of(image.data) }, model: MODEL });
   const order = matchingOrder(trace.decoded, parts);
-  const [answer, decoded] = [order.map((k) => trace.ranked()[k]), order.map((k) => trace.decoded[k])];
+  const [answer, decoded] = [
+    order.map((k) => trace.ranked()[k]),
+    order.map((k) => trace.decoded[k]),
+  ];
   return { parts, image, trace, answer, decoded, lengths: trace.lengths[trace.last] };
 }
 
