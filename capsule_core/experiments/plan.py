@@ -55,9 +55,10 @@ class AnyAnglePlan:
 
     seeds: tuple[int, ...] = (0,)
     pose_steps: tuple[int, ...] = (300, 600, 1200)  # at each amount of data but the largest
-    pose_images: int = 1000  # the most test images for one figure of the network of poses
+    pose_images: int = 500  # test images for each figure of the network of poses
     pairs: int = 200  # at each distance, in the test of crowding
-    angle_images: int = 500  # at each angle of the full circle
+    angle_images: int = 300  # at each angle of the full circle
+    readout_images: int = 1000  # to fit the readout of a turn, and as many to test it
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,9 @@ def quick_plan() -> Plan:
             doublings=1,
             curve_images=20,
         ),
-        any_angle=AnyAnglePlan(pose_steps=(1,), pose_images=3, pairs=1, angle_images=1),
+        any_angle=AnyAnglePlan(
+            pose_steps=(1,), pose_images=3, pairs=1, angle_images=1, readout_images=3
+        ),
         pairs=PairsPlan(config=tiny(36), cnn_channels=2, search_steps=2, doublings=1, partners=1),
         overlap_model=OverlapModelPlan(tiny(36), steps=4, further_steps=2, validate_every=2),
         timing=TimingPlan(full_size=tiny(28), batch_size=2, rounds=3),

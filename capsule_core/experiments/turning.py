@@ -76,7 +76,7 @@ def measure(cache: RunCache) -> Turning:
     for angle in cache.each("testing angles", ANGLES):
         images = turned(placed(test.images, _CANVAS), torch.full((len(test),), float(angle)))
         for kind, network in networks.items():
-            accuracy[kind] += (models.accuracy(network, images, test.labels),)
+            accuracy[kind] += (models.accuracy(network, images, test.labels[:, None]),)
 
     # The CNN is the control: its ten vectors are not meant to be poses at all.
     read: dict[str, Reader] = {name: load_model(name) for name in ("mnist", "parts")}
@@ -86,7 +86,7 @@ def measure(cache: RunCache) -> Turning:
 
 
 def _readouts(cache: RunCache, networks: dict[str, Reader], reach: int) -> Readouts:
-    count, random = cache.plan.any_angle.pose_images, np.random.default_rng(3)
+    count, random = cache.plan.any_angle.readout_images, np.random.default_rng(3)
     fit, test = (_with_an_angle(each)[:count] for each in (cache.validation, cache.test))
     fit_turns, turns = (
         torch.from_numpy(random.uniform(-reach, reach, len(each))).float() for each in (fit, test)

@@ -21,7 +21,6 @@ export function DataSize(claim) {
     t("claims.data-size.method", { tested: whole(testImages) }),
     t("claims.data-size.of_poses", {
       lengths: listOf(lab, plan.pose_steps.map(whole)),
-      tested: whole(plan.pose_images),
     }),
   ];
   return [
