@@ -89,7 +89,11 @@ export function fairness({ t }, { all: { parameters, plan, poseParameters } }) {
       size: plan.singles.config.image_size,
       images: whole(plan.singles.sizes.at(-1)[0]),
     }),
-    t("claims.departures", { parameters: whole(poseParameters), seeds: plan.seeds.length, tested: whole(plan.any_angle.pose_images) }),
+    t("claims.departures", {
+      parameters: whole(poseParameters),
+      seeds: plan.seeds.length,
+      tested: whole(plan.any_angle.pose_images),
+    }),
   ];
 }
 

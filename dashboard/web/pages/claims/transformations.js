@@ -29,6 +29,8 @@ export function Transformations(claim) {
     ...Object.fromEntries(
       Object.entries(models).map(([name, each]) => [name, fixed(each.capsule.error, 0)]),
     ),
+    mnistVote: fixed(models.mnist.vote.error, 0),
+    posesVote: fixed(models.poses.vote.error, 0),
     guess: fixed(guess_error, 0),
   });
   const anyAngle = Object.fromEntries(KINDS.map((k) => [k, percent(turning.anyAngle[k], 1)]));

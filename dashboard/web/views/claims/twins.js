@@ -10,11 +10,12 @@ import { DraggedPair, offsetKnobs, offsetSlider, readTwo, TRAINED_REACH } from "
 
 const FURTHEST = 16; // pixels apart, at which both still lie on the canvas
 
-/** The brief form has one slider and three pictures. @param {{isBrief?: boolean}} props */
+/** The brief form has one slider, three pictures and no words. It starts with the twins further apart.
+ * @param {{isBrief?: boolean}} props */
 export function Twins({ isBrief = false }) {
   const lab = useLab();
   const { t, rich } = lab;
-  const knobs = offsetKnobs(lab, "twin", [6, 4], FURTHEST);
+  const knobs = offsetKnobs(lab, "twin", isBrief ? [14, 4] : [6, 4], FURTHEST);
   const two = useFollow(
     () => ({ digit: inked(lab) ?? opening(lab), offset: knobs.map(({ get }) => get()) }),
     async ({ digit, offset }) => {
@@ -53,10 +54,11 @@ export function Twins({ isBrief = false }) {
       { class: "under-frames" },
       stack(knobs.slice(0, isBrief ? 1 : 2).map((each) => offsetSlider(lab, each))),
       !isBrief && h(LengthBars, { lengths: two?.lengths, marked }),
-      stack(
-        sentence(words(), "twin-sentence"),
-        note(remark ? t(`claims.${remark}`, { reach: TRAINED_REACH }) : "\u00a0"),
-      ),
+      !isBrief &&
+        stack(
+          sentence(words(), "twin-sentence"),
+          note(remark ? t(`claims.${remark}`, { reach: TRAINED_REACH }) : "\u00a0"),
+        ),
     ),
   );
 }
