@@ -112,7 +112,7 @@ def test_the_agreement_gif_has_a_frame_for_each_step(visit):
     assert len(frames) == 3 and misfits[2] < min(misfits[:2])
 
 
-def test_a_clicker_runs_from_the_first_slide_to_the_last_through_two_routings(visit):
+def test_a_clicker_runs_from_the_first_slide_to_the_last_through_the_routings(visit):
     page, shown = visit("story#step=chance", width=1280, height=720), []
     click(page, "teach", "story-present")
     while not shown or shown[-1] != "next":
@@ -123,7 +123,7 @@ def test_a_clicker_runs_from_the_first_slide_to_the_last_through_two_routings(vi
         at_rest(page)
     presses = Counter(shown)
     assert list(presses) == STEPS
-    assert presses - Counter(STEPS) == {"outlier": 3, "procedure": 12}
+    assert presses - Counter(STEPS) == {"outlier": 3, "procedure": 12, "support": 2}
     assert panel_names(page) == ["step"]
 
 

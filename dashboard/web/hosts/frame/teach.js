@@ -94,6 +94,7 @@ async function saveSlides(lab, withNotes) {
   lab.root.dataset.saving = withNotes ? "notes" : "slides";
   try {
     for (const each of range(last + 1)) {
+      if (lab.closed.aborted) return;
       go(each);
       await settled(lab);
       lab.notify(lab.t("teaching.slides.saving", { label: slidesOf(lab).label }));

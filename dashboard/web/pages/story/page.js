@@ -3,10 +3,11 @@
 
 import { knob } from "../../state/knobs.js";
 import { STEP_MARK } from "../../state/links.js";
-import { noChoices } from "../../state/view.js";
+import { defaultsOf } from "../../state/view.js";
 import { button } from "../../ui/controls.js";
 import { h, useEffect, useLab, useMemo, useRef } from "../../ui/h.js";
 import { Panel } from "../../ui/panel.js";
+import { UndoRedo } from "../../views/pad/pad.js";
 import { Contents } from "./contents.js";
 import { Further } from "./further.js";
 import { Guess } from "./guess.js";
@@ -42,8 +43,9 @@ function Story() {
     const knobs = Object.entries(view.knobs).filter(([name]) => !PASSING.includes(name));
     lab.isPlaying.value = false;
     lab.act({
-      ...noChoices(),
-      truth: view.truth,
+      ...defaultsOf("prepared", "wrongParts", "output", "offsets", "named", "line"),
+      // A reader first sees how a routing ends, and a class is taken through it.
+      iteration: alone.value && STEPS[to].iterates ? 0 : null,
       knobs: Object.fromEntries(knobs),
       step: STEPS[to].name,
     });
@@ -57,16 +59,20 @@ function Story() {
 
   function toggle() {
     further.set(1 - further.get());
-    requestAnimationFrame(() =>
-      lab.root.querySelector(".further")?.scrollIntoView({ behavior: "smooth", block: "center" }),
-    );
+    const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
+    requestAnimationFrame(() => lab.root.querySelector(".further")?.scrollIntoView({ behavior }));
   }
   const { name: key, model } = step;
   const slide = h(
     Panel,
     { name: "step", class: "slide" },
     h(Slide, { step, key }),
-    step.hasDigit && h(WithModel, { name: model, key: `digit ${key}` }, h(DigitChoice, { step })),
+    h(
+      "div",
+      { class: "row step-tools unsaved" },
+      !alone.value && !step.hasUndo && h(UndoRedo),
+      step.hasDigit && h(WithModel, { name: model, key }, h(DigitChoice, { step })),
+    ),
     next?.answer && h(WithModel, { name: next.model, key: next.name }, h(Guess, { step: next })),
     h("p", { class: "handout" }, t(`steps.${key}.notes`)),
   );
@@ -87,6 +93,7 @@ function useKeptPlace({ name }) {
   useEffect(() => {
     if (view.step !== name) store.start({ step: name });
     if (alone.value && !alone.value.isPresented) return; // an embed's address is its own
+    if (root.dataset.saving) return; // the PDF is turning the steps, and not the reader
     markSeen(name);
     // While the page opens, Streamlit's address may still be that of the last one.
     if (opened.current === name) return;

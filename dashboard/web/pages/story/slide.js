@@ -41,12 +41,10 @@ export function DigitChoice({ step }) {
     openDialog(lab, t("story.digit.title"), pad, h(Samples, { most: { clear: 10, hard: 10 } }));
   }
   const look = { class: "link", testid: "fair-digit" };
-  return h(
-    "div",
-    { class: "row digit-choice unsaved" },
+  return [
     step !== STEPS[0] &&
       button(t("story.digit.draw"), draw, { class: "link", testid: "draw-digit" }),
     isLent && button(t("story.digit.mine"), () => lab.act({ prepared: null }), look),
     !same(inked(lab), example) && button(t("story.digit.fair"), () => prepare(lab, example), look),
-  );
+  ];
 }

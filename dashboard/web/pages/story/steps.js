@@ -35,6 +35,8 @@ import { ForAndAgainst, Uses, VoteCost } from "./figures/uses.js";
  * @property {() => VNode} figure
  * @property {string} [model]  The figure shows this one, whichever the user has chosen.
  * @property {boolean} [hasDigit]  The figure shows the user's digit.
+ * @property {boolean} [iterates]  It follows the view's iteration.
+ * @property {boolean} [hasUndo]  It has Undo among its own tools.
  * @property {string | ((lab: import("../../state/lab.js").Lab) => Promise<Answer>)} [answer]
  *   To the guess that leads to this step.
  * @property {(keyof typeof FURTHER)[]} [further]  Figures that are one click away.
@@ -100,7 +102,7 @@ const CHAPTERS = {
       page: "model",
     },
     loss: { figure: () => h(TwoLosses), ...ON_MNIST, answer: "margin", further: ["every-loss"] },
-    support: { figure: () => h(LoudVoters), ...ON_MNIST, page: "home" },
+    support: { figure: () => h(LoudVoters), ...ON_MNIST, iterates: true, page: "home" },
     agree: { figure: () => h(AgreeingParts), model: "parts", hasDigit: true, page: "agreement" },
     dimensions: {
       figure: () => h(Dimensions),
@@ -124,7 +126,7 @@ const CHAPTERS = {
       page: "scenes",
     },
     tree: { figure: () => h(NumberTree), page: "scenes" },
-    symbol: { figure: () => h(TeachSymbol), page: "scenes" },
+    symbol: { figure: () => h(TeachSymbol), hasUndo: true, page: "scenes" },
   },
   since: {
     uses: {
