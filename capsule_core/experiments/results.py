@@ -51,7 +51,7 @@ def read_json(path: Path, parse: Callable[[dict[str, Any]], Findings]) -> Findin
     """The file is named after its experiment, so that a refusal can say how to make it again."""
     remedy = f"Make it with: capsule-lab experiment {path.stem} --save"
     if not path.is_file():
-        raise InputError("no_result", f"{path} is missing. {remedy}", name=path.stem)
+        raise InputError("no_result", f"{path.name} is missing. {remedy}", name=path.stem)
     try:
         content = json.loads(path.read_bytes())
         if content["format_version"] > FORMAT_VERSION:
@@ -60,5 +60,5 @@ def read_json(path: Path, parse: Callable[[dict[str, Any]], Findings]) -> Findin
     except (KeyError, TypeError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise InputError(
-            "damaged_result", f"{path} cannot be read ({cause}). {remedy}", name=path.stem
+            "damaged_result", f"{path.name} cannot be read ({cause}). {remedy}", name=path.stem
         ) from error

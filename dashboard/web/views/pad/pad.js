@@ -17,8 +17,9 @@ import { Samples } from "./samples.js";
 
 /**
  * The small kind, for pages with other things to show, keeps its samples in a dialog. The upright
- * kind is small too, and stands in a narrow column. Children join the tools.
- * @param {{trace: import("../../maths/trace.js").Trace | null, kind?: "small" | "upright",
+ * kind is small too, and stands in a narrow column. Children join the tools. With no `trace` it
+ * shows no reading.
+ * @param {{trace?: import("../../maths/trace.js").Trace | null, kind?: "small" | "upright",
  *   opensVotes?: boolean, children?: Children}} props
  */
 export function Pad({ trace, kind, opensVotes, children }) {
@@ -44,7 +45,7 @@ export function Pad({ trace, kind, opensVotes, children }) {
     { class: classes("pad", kind && "small", kind === "upright" && kind) },
     h(Paper),
     tools,
-    h(Reading, { trace }, h(ShowSteps)),
+    trace === undefined ? h(ShowSteps) : h(Reading, { trace }, h(ShowSteps)),
     !kind && h(Samples, { most: { clear: 10, hard: 5 } }, more),
   );
 }
