@@ -26,13 +26,14 @@ export default function Routing({ more }) {
     h(WhatIfBanner, { trace }),
     more && h(more, { trace }),
   ];
+  const needs = lab.can.draw && [h(Pad, { trace, kind: "upright" }), h(WhatIfBanner, { trace })];
   return h(
     "div",
     { class: "workbench routing" },
     h(Panel, { name: "digit", class: "subject", isStill: true }, subject),
     h(Panel, { name: "debugger", class: "debugger" }, h(Debugger, { trace })),
-    h(Panel, { name: "maps", class: "maps" }, h(Heatmaps, { trace })),
-    h(Panel, { name: "views" }, h(RoutingTabs, { trace })),
+    h(Panel, { name: "maps", class: "maps", needs }, h(Heatmaps, { trace })),
+    h(Panel, { name: "views", needs }, h(RoutingTabs, { trace })),
   );
 }
 
