@@ -8,7 +8,6 @@ import { h, row, useLab } from "../../ui/h.js";
 import { closeDialog, openDialog } from "../../ui/overlays.js";
 import { Clear, Paper } from "../../views/pad/pad.js";
 import { Samples } from "../../views/pad/samples.js";
-import { STEPS } from "./steps.js";
 import { WithModel } from "./with-model.js";
 
 /** @typedef {{step: import("./steps.js").Step}} Props */
@@ -42,8 +41,7 @@ export function DigitChoice({ step }) {
   }
   const look = { class: "link", testid: "fair-digit" };
   return [
-    step !== STEPS[0] &&
-      button(t("story.digit.draw"), draw, { class: "link", testid: "draw-digit" }),
+    !step.hasCanvas && button(t("story.digit.draw"), draw, { class: "link", testid: "draw-digit" }),
     isLent && button(t("story.digit.mine"), () => lab.act({ prepared: null }), look),
     !same(inked(lab), example) && button(t("story.digit.fair"), () => prepare(lab, example), look),
   ];

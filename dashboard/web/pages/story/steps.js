@@ -13,7 +13,13 @@ import {
   TurnedNumber,
 } from "../../views/scene/figures.js";
 import { ChanceAgreement } from "./figures/chance.js";
-import { AgreeingParts, DrawAndTurn, LoudVoters, TurnedContest } from "./figures/digit.js";
+import {
+  AgreeingParts,
+  Contest,
+  DrawAndTurn,
+  LoudVoters,
+  TurnedBySlider,
+} from "./figures/digit.js";
 import { AllSliders, Dimensions } from "./figures/dimensions.js";
 import { FaceRouting, FaceVotes } from "./figures/face.js";
 import { heaviestLayer, NetworkLayers } from "./figures/layers.js";
@@ -35,6 +41,7 @@ import { ForAndAgainst, Uses, VoteCost } from "./figures/uses.js";
  * @property {() => VNode} figure
  * @property {string} [model]  The figure shows this one, whichever the user has chosen.
  * @property {boolean} [hasDigit]  The figure shows the user's digit.
+ * @property {boolean} [hasCanvas]  It has the canvas for that digit too.
  * @property {boolean} [iterates]  It follows the view's iteration.
  * @property {boolean} [hasUndo]  It has Undo among its own tools.
  * @property {string | ((lab: import("../../state/lab.js").Lab) => Promise<Answer>)} [answer]
@@ -47,6 +54,7 @@ import { ForAndAgainst, Uses, VoteCost } from "./figures/uses.js";
 
 /** Each is a panel, with its title in teaching.toml. */
 export const FURTHER = {
+  "any-angle": () => h(TurnedBySlider, { kinds: ["cnn"] }),
   "turned-face": () => h(TurnedFace),
   "three-matrices": () => h(ThreeMatrices),
   camera: () => h(Camera),
@@ -57,9 +65,10 @@ export const FURTHER = {
   "every-layer": () => h(NetworkLayers, { isFull: true }),
   "every-loss": () => h(LossWorkbench),
   "every-slider": () => h(AllSliders),
+  "three-readouts": () => h(TurnReadout, {}),
   "part-equation": () => h(PartEquation),
   "rival-votes": () => h(RivalVotes),
-  "four-networks": () => h(TurnedContest, { kinds: ["cnn", "capsnet", "poses", "turned_cnn"] }),
+  "four-networks": () => h(TurnedBySlider, { kinds: ["cnn", "capsnet", "poses", "turned_cnn"] }),
   "time-taken": () => h(Cost),
   "for-and-against": () => h(ForAndAgainst),
   "five-votes-three-rules": () => h(AllRules),
@@ -72,7 +81,12 @@ const ON_MNIST = { model: "mnist", hasDigit: true };
 /** @type {Record<string, Record<string, Entry>>} */
 const CHAPTERS = {
   problem: {
-    turned: { figure: () => h(DrawAndTurn), ...ON_MNIST },
+    turned: {
+      figure: () => h(DrawAndTurn, { kinds: ["cnn"] }),
+      ...ON_MNIST,
+      hasCanvas: true,
+      further: ["any-angle"],
+    },
     pooling: { figure: () => h(Jumble), answer: "yes", further: ["turned-face"] },
   },
   poses: {
@@ -113,11 +127,16 @@ const CHAPTERS = {
   },
   test: {
     test: {
-      figure: () => h(TurnedContest, { kinds: ["cnn", "capsnet"] }),
+      figure: () => h(Contest),
+      hasCanvas: true,
       ...ON_MNIST,
       page: "claims",
     },
-    why: { figure: () => h(TurnReadout, {}), page: "claims" },
+    why: {
+      figure: () => h(TurnReadout, { models: ["mnist", "poses"], from: "vote" }),
+      further: ["three-readouts"],
+      page: "claims",
+    },
   },
   true_poses: {
     poses: {

@@ -137,11 +137,12 @@ export function AccuracyByAngle({ kinds, turn }) {
 }
 
 /** The true turn against the turn that a network's capsules hold, for test digits.
- * @param {{models?: string[]}} props  Of "mnist", "parts", "poses" and "cnn", which has no votes. */
-export function TurnReadout({ models = ["mnist", "parts", "poses"] }) {
+ * @param {{models?: string[], from?: string}} props  `from` is the level to open at. The models
+ *   are of "mnist", "parts", "poses" and "cnn", which has no votes. */
+export function TurnReadout({ models = ["mnist", "parts", "poses"], from = "capsule" }) {
   const lab = useLab();
   const readouts = useEvidence()?.turning.readouts;
-  const chosen = knob(lab, "claims.readout", 0, 0, LEVELS.length - 1);
+  const chosen = knob(lab, "claims.readout", LEVELS.indexOf(from), 0, LEVELS.length - 1);
   const level = LEVELS[chosen.get()];
 
   /** @param {string} model @returns {import("../../ui/plot.js").Figure} */

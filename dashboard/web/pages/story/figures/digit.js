@@ -6,7 +6,7 @@ import { SHOWN_VOTERS } from "../../../maths/trace.js";
 import { knob } from "../../../state/knobs.js";
 import { h, row, sentence, stack, useLab } from "../../../ui/h.js";
 import { iterationSteps, Stepper, usePageSteps } from "../../../ui/steps.js";
-import { AccuracyByAngle, TurnedDigit } from "../../../views/claims/turning.js";
+import { AccuracyByAngle, TurnedCopies, TurnedDigit } from "../../../views/claims/turning.js";
 import { CouplingDiagram } from "../../../views/couplings/diagram.js";
 import { Board } from "../../../views/guesses/board.js";
 import { useGuesses } from "../../../views/guesses/guesses.js";
@@ -14,22 +14,24 @@ import { Sentence } from "../../../views/guesses/sentence.js";
 import { Clear, Paper } from "../../../views/pad/pad.js";
 import { useDigitTrace } from "../../../views/reading.js";
 
-/** @param {import("../../../state/lab.js").Lab} lab */
-const turnOf = (lab) => knob(lab, "story.turn", 90, -180, 180);
-
-export function DrawAndTurn() {
-  const lab = useLab();
-  return h(
-    "div",
-    { class: "draw-and-turn" },
-    stack(h(Paper), row(h("b", { class: "grow" }, lab.t("story.draw_here")), h(Clear))),
-    h(TurnedDigit, { kinds: ["cnn"], turn: turnOf(lab) }),
+/** A canvas, and what each network reads in eight turned copies of it. @param {{kinds: string[]}} props */
+export function DrawAndTurn({ kinds }) {
+  const canvas = stack(
+    h(Paper),
+    row(h("b", { class: "grow" }, useLab().t("story.draw_here")), h(Clear)),
   );
+  return h("div", { class: "draw-and-turn" }, canvas, h(TurnedCopies, { kinds }));
 }
 
-/** On this digit, and on the test digits. @param {{kinds: string[]}} props */
-export function TurnedContest({ kinds }) {
-  const turn = turnOf(useLab());
+/** The same, above the results on test digits. */
+export function Contest() {
+  const kinds = ["cnn", "capsnet"];
+  return [h(DrawAndTurn, { kinds }), h(AccuracyByAngle, { kinds })];
+}
+
+/** At any angle. @param {{kinds: string[]}} props */
+export function TurnedBySlider({ kinds }) {
+  const turn = knob(useLab(), "story.turn", 90, -180, 180);
   return [h(TurnedDigit, { kinds, turn }), h(AccuracyByAngle, { kinds, turn })];
 }
 
