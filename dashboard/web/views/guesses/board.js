@@ -21,8 +21,7 @@ import { picturesOf } from "./pictures.js";
  * @typedef {object} BoardProps
  * @property {Guesses | null} guesses
  * @property {boolean} [swaps]  A click on a part swaps it for a wrong one.
- * @property {boolean} [brief]  It has no key.
- * @property {boolean} [onlyWinner]
+ * @property {boolean} [brief]  It has no key and no hint.
  * @property {boolean} [byInk]  The guesses are those of `guessesOf`, at the last iteration.
  */
 
@@ -41,7 +40,7 @@ export const ofPart = (lab, guesses, k, slot) => ({
 });
 
 /** @param {BoardProps} props */
-export function Board({ guesses, swaps, brief, onlyWinner, byInk }) {
+export function Board({ guesses, swaps, brief, byInk }) {
   const lab = useLab();
   const { view, act, t, rich } = lab;
   const { trace, voters = [] } = guesses ?? {};
@@ -128,7 +127,7 @@ export function Board({ guesses, swaps, brief, onlyWinner, byInk }) {
   const counts = { n: slots.length, all: lab.model.capsules };
   const labels = [
     h("h3", {}, t(`agreement.${byInk ? "inked" : "strongest"}`, counts)),
-    swaps && note(t("agreement.swap_hint")),
+    swaps && !brief && note(t("agreement.swap_hint")),
   ];
   const grid = h(
     "div",
@@ -137,7 +136,7 @@ export function Board({ guesses, swaps, brief, onlyWinner, byInk }) {
     slots.map(part),
     h("div", { class: "of-parts" }, labels),
     h("p", { class: "note of-links" }, rich("agreement.links")),
-    !onlyWinner && guessRow("rival", 1, "rival-name"),
+    guessRow("rival", 1, "rival-name"),
   );
   return h("div", { class: "guess-board", testid: "agreement" }, grid, !brief && h(Key));
 }
