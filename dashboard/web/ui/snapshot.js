@@ -188,7 +188,8 @@ export function snapshot(root, caption) {
   /** @param {Element} element @returns {Element[]} */
   function visit(element) {
     const [style, box] = [getComputedStyle(element), boxOf(element.getBoundingClientRect())];
-    const isShown = style.display === "contents" || element.checkVisibility();
+    const isShown =
+      style.display === "contents" || element.checkVisibility({ visibilityProperty: true });
     if (!isShown || style.opacity === "0" || element.matches(UNSAVED)) return [];
     if (element instanceof HTMLCanvasElement && !(box.width && box.height)) return [];
     const { beneath, above } = frameOf(style, box);

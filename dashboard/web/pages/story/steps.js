@@ -159,7 +159,7 @@ const CHAPTERS = {
       further: ["five-votes-three-rules", "fields-of-use"],
       page: "rules",
     },
-    next: { figure: () => h(Onward) },
+    next: { figure: () => h(Onward), ...ON_MNIST },
   },
 };
 

@@ -18,7 +18,7 @@ import { useDigitTrace } from "../../../views/reading.js";
 export function DrawAndTurn({ kinds }) {
   const canvas = stack(
     h(Paper),
-    row(h("b", { class: "grow" }, useLab().t("story.draw_here")), h(Clear)),
+    row(h("b", { class: "grow unsaved" }, useLab().t("story.draw_here")), h(Clear)),
   );
   return h("div", { class: "draw-and-turn" }, canvas, h(TurnedCopies, { kinds }));
 }

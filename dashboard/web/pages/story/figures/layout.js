@@ -26,7 +26,13 @@ export const inDegrees = (angle) => `${signed(angle, 0)}°`;
 /** @param {string} name @param {number[][]} rows @param {Children} label @param {string} [kind] */
 export function matrix(name, rows, label, kind) {
   const cells = rows.flat().map((value) => h("span", {}, fixed(value).replace(/\.00$/, "")));
-  const grid = h("div", { style: `--columns:${rows.length}`, testid: `matrix-${name}` }, cells);
+  const brackets = ["left", "right"].map((side) => h("div", { class: `bracket ${side}` }));
+  const grid = h(
+    "div",
+    { style: `--columns:${rows.length}`, testid: `matrix-${name}` },
+    cells,
+    brackets,
+  );
   return h("div", { class: classes("written-matrix", kind) }, grid, label);
 }
 

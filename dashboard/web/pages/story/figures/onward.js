@@ -1,8 +1,9 @@
 // @ts-check
-// Where to go after the last step.
+// The answer to the first step's question, and where to go from here.
 
 import { h, useLab } from "../../../ui/h.js";
 import { PageLink } from "../../../ui/page-link.js";
+import { TurnedCopies } from "../../../views/claims/turning.js";
 
 const PAGES = ["scenes", "routing", "train", "claims", "rules"];
 
@@ -13,10 +14,9 @@ export function Onward() {
   const links = PAGES.map((to) =>
     h(PageLink, { to, testid: `onward-${to}` }, words(`${t(`shell.pages.${to}`)} →`, to)),
   );
-  return h(
-    "div",
-    { class: "where-next" },
-    links,
-    h("div", {}, words(t("story.homework"), "homework")),
-  );
+  const homework = h("div", {}, words(t("story.homework"), "homework"));
+  return [
+    h(TurnedCopies, { kinds: ["capsnet", "poses"] }),
+    h("div", { class: "where-next" }, links, homework),
+  ];
 }
