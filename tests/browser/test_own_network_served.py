@@ -34,8 +34,8 @@ def test_the_server_prints_its_address_and_nothing_else(server, folder):
     assert (folder / "printed").read_text() == f"Capsule Lab is at {server.url}\n"
 
 
-def test_a_served_network_shows_its_own_numbers_and_its_mistake(visit):
-    page = visit()
+def test_a_served_network_shows_its_own_numbers_and_its_mistake(visit, server):
+    page = visit(server.url)
     image = draw_seven(page)
     expect(page.locator('[data-code="softmax_over_inputs"]')).to_be_visible()
     click(page, "routing-next")
