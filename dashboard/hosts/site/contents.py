@@ -3,9 +3,11 @@
 web/backends/site/contents.js describes the table that goes with them.
 """
 
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -49,28 +51,11 @@ class Contents:
 @torch.no_grad()
 def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Contents:
     """The first of the offered models is the one that the site opens with."""
-    with torch.enable_grad():
-        run, of_the_run = recorded_run()
-    files, entries = {"results/run.bin": to_frame(run)}, dict[str, Reply]()
-    twins: dict[CapsNetConfig, str] = {}
-    for number, model in enumerate((*offered, *of_the_claims, *of_the_run)):
-        folder = f"models/{number}"  # a model's name may hold anything
-        entry = entries[model.name] = _entry(model) | {"folder": folder}
-        own = dict(graphs.network_graphs(model.module))
-        is_offered, is_a_frame = number < len(offered), number >= len(offered) + len(of_the_claims)
-        if is_offered or is_a_frame:  # a link can open a frame of the run on any page
-            names = [*dict.fromkeys(each.name for each in (*offered, model))]
-            about = _answer("about", model) | {"models": names, "isTemporary": False}
-            entry["recorded"] = _opening_request(about) if is_offered else None
-            own |= dict(_for_pages(model, about, entry["recorded"]))
-            # Networks of one shape have the same untrained twin.
-            config = model.network.config
-            if config not in twins:
-                twins[config] = f"{folder}/untrained"
-                twin = graphs.network_graphs(model.untrained)
-                own |= {f"untrained/{name}": graph for name, graph in twin}
-            entry["untrained"] = twins[config]
-        files |= {f"{folder}/{name}": content for name, content in own.items()}
+    with tempfile.TemporaryDirectory() as folder:
+        with torch.enable_grad():
+            run, of_the_run = recorded_run(Path(folder))
+        entries, files = _of_models(offered, of_the_claims, of_the_run)
+    files["results/run.bin"] = to_frame(run)
 
     for language, theme in product(LANGUAGES, PALETTES):
         claims = _answer("results", offered[0], of="claims", language=language, theme=theme)
@@ -97,6 +82,33 @@ def contents(offered: Sequence[Model], of_the_claims: Sequence[Model]) -> Conten
         "fileLimits": _FILE_LIMITS,
     }
     return Contents(table, files)
+
+
+def _of_models(
+    offered: Sequence[Model], of_the_claims: Sequence[Model], of_the_run: Sequence[Model]
+) -> tuple[dict[str, Reply], dict[str, bytes]]:
+    """Each model's entry in the table, and all of their files."""
+    entries, files = dict[str, Reply](), dict[str, bytes]()
+    twins: dict[CapsNetConfig, str] = {}
+    for number, model in enumerate((*offered, *of_the_claims, *of_the_run)):
+        folder = f"models/{number}"  # a model's name may hold anything
+        entry = entries[model.name] = _entry(model) | {"folder": folder}
+        own = dict(graphs.network_graphs(model.module))
+        is_offered, is_a_frame = number < len(offered), number >= len(offered) + len(of_the_claims)
+        if is_offered or is_a_frame:  # a link can open a frame of the run on any page
+            names = [*dict.fromkeys(each.name for each in (*offered, model))]
+            about = _answer("about", model) | {"models": names, "isTemporary": False}
+            entry["recorded"] = _opening_request(about) if is_offered else None
+            own |= dict(_for_pages(model, about, entry["recorded"]))
+            # Networks of one shape have the same untrained twin.
+            config = model.network.config
+            if config not in twins:
+                twins[config] = f"{folder}/untrained"
+                twin = graphs.network_graphs(model.untrained)
+                own |= {f"untrained/{name}": graph for name, graph in twin}
+            entry["untrained"] = twins[config]
+        files |= {f"{folder}/{name}": content for name, content in own.items()}
+    return entries, files
 
 
 def _answer(call: str, model: Model, **request: object) -> Reply:

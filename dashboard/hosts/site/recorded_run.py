@@ -1,7 +1,5 @@
 """A browser cannot train, so the site holds one run of the Train page, made as it is built."""
 
-import tempfile
-from contextlib import ExitStack
 from pathlib import Path
 
 import torch
@@ -14,14 +12,15 @@ from dashboard.models.library import Model, open_file
 from dashboard.models.training_runs import model_name
 
 
-def recorded_run() -> tuple[Reply, list[Model]]:
-    """Its numbers, and its network at each frame."""
-    choices, frames, models = Choices(), list[Validation](), []
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as afterwards:
-        # The app trains on one thread. More would round differently, and give other weights.
-        afterwards.callback(torch.set_num_threads, torch.get_num_threads())
-        torch.set_num_threads(1)
-        for frame in range(len(FRAMES)):
-            frames.append(next_frame(choices, Path(folder), frames))
-            models.append(open_file(model_name(choices, frame), model_path(Path(folder), frame)))
+def recorded_run(folder: Path) -> tuple[Reply, list[Model]]:
+    """Its numbers, and its network at each frame. Their files go into the folder."""
+    choices, frames, threads = Choices(), list[Validation](), torch.get_num_threads()
+    # The app trains on one thread. More would round differently, and give other weights.
+    torch.set_num_threads(1)
+    try:
+        for _ in FRAMES:
+            frames.append(next_frame(choices, folder, frames))
+    finally:
+        torch.set_num_threads(threads)
+    models = [open_file(model_name(choices, n), model_path(folder, n)) for n in range(len(frames))]
     return run_numbers(choices, frames) | {"steps": [entry.step for entry in frames]}, models
