@@ -28,7 +28,7 @@ export function DataSize(claim) {
       lab,
       claim,
       t("claims.data-size.fewest", { images: whole(fewest.test), ...Object.fromEntries(means) }),
-      ...leads(lab, claim, whole, "poses"),
+      leads(lab, claim, whole, "poses"),
     ),
     h(
       "div",

@@ -55,17 +55,20 @@ export const charts = ({ evidence: { figures } }) =>
     ),
   );
 
-/** A sentence for each way that a network's comparisons with the CNN came out.
+/** One sentence on how a network's comparisons with the CNN came out.
  * @param {Lab} lab @param {Claim} claim @param {TestName} testName */
-export const leads = (lab, { name, evidence }, testName, kind = "capsnet") =>
-  ["ahead", "level", "behind"].map((lead) => {
+export function leads(lab, { name, evidence }, testName, kind = "capsnet") {
+  const { t } = lab;
+  const clauses = ["ahead", "level", "behind"].flatMap((lead) => {
     const tests = evidence.rows.flatMap((/** @type {Row} */ row) =>
       row.differences[kind].lead === lead ? testName(row.test) : [],
     );
-    const where = lab.t(`claims.${name}.where`, { tests: listOf(lab, tests) });
-    const network = lab.t(`claims.subjects.${kind}`);
-    return tests.length > 0 && lab.t(`claims.leads.${lead}`, { network, where });
+    const where = t(`claims.${name}.where`, { tests: listOf(lab, tests) });
+    return tests.length ? t(`claims.leads.${lead}`, { where }) : [];
   });
+  const network = t(`claims.subjects.${kind}`);
+  return t("claims.leads.sentence", { network, clauses: clauses.join(t("claims.leads.between")) });
+}
 
 /** In percentage points, with its interval. @param {Difference} difference */
 export const inPoints = ({ mean, low, high }) => ({

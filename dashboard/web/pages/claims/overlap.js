@@ -54,7 +54,7 @@ export function Overlap(claim) {
   ];
   const finding = t("claims.overlap.finding", { digit: percent(shipped.digit_error, 1) });
   return [
-    verdict(lab, claim, finding, ...leads(lab, claim, testName)),
+    verdict(lab, claim, finding, leads(lab, claim, testName)),
     h(Demonstration, { samples }),
     charts(claim),
     h(HowWeKnow, { ...claim, method, testName }),

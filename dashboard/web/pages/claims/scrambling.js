@@ -24,7 +24,7 @@ export function Scrambling(claim) {
   const choices = rows.map((/** @type {import("./evidence.js").Row} */ each) => each.test);
   const method = lab.t("claims.scrambling.method", { tested: whole(testImages) });
   return [
-    verdict(lab, claim, ...leads(lab, claim, tiles), ...leads(lab, claim, tiles, "poses")),
+    verdict(lab, claim, leads(lab, claim, tiles), leads(lab, claim, tiles, "poses")),
     h(Demonstration, { choices }),
     charts(claim),
     h(HowWeKnow, { ...claim, method: [...fairness(lab, claim), method], testName: tiles }),

@@ -38,7 +38,7 @@ export function Transformations(claim) {
     paragraph(
       lab,
       rich(`claims.mends.${kind}`, { ...anyAngle, images: whole(turning.turnedImages) }),
-      ...leads(lab, claim, testName, kind),
+      leads(lab, claim, testName, kind),
     );
   const method = [
     ...fairness(lab, claim),
@@ -54,15 +54,21 @@ export function Transformations(claim) {
       reach: turning.smallReach,
     }),
   ];
+  const { capsnet, cnn } = evidence.rows[0].means; // under rotation
+  const scores = { capsnet: percent(capsnet), cnn: percent(cnn) };
+  const turned = t("claims.transformations.turned", {
+    ...scores,
+    reach: evidence.sliders.rotation.max,
+  });
   return [
-    verdict(lab, claim, ...leads(lab, claim, testName)),
+    verdict(lab, claim, leads(lab, claim, testName), turned),
     h(Demonstration, { ranges: evidence.sliders }),
     h(AccuracyByAngle, { kinds: KINDS }),
     part(
       lab,
       "why",
-      h("p", { testid: "why" }, rich("claims.readout.why", errors(turning.readouts))),
       h(TurnReadout, {}),
+      h("p", { testid: "why" }, rich("claims.readout.why", errors(turning.readouts))),
     ),
     part(lab, "mends", halves(mend("poses"), mend("turned_cnn"))),
     h(HowWeKnow, { ...claim, method, testName }, charts(claim)),

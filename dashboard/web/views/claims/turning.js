@@ -183,8 +183,8 @@ export function TurnReadout({ models = ["mnist", "parts", "poses"], from = "caps
     h(Plot, { figure: readouts && scatter(model), testid: `readout-${model}` }),
   );
   return stack(
-    row(label, segments(label, options, chosen.get(), chosen.set, "readout-from")),
     h("div", { class: "turn-readouts" }, plots),
+    row(label, segments(label, options, chosen.get(), chosen.set, "readout-from")),
     readouts && note(lab.t("claims.readout.hint", { guess: fixed(readouts.guess_error, 0) })),
   );
 }
