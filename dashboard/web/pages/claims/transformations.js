@@ -10,6 +10,7 @@ import { charts, fairness, HowWeKnow, leads, paragraph, part, verdict } from "./
 
 const KINDS = ["capsnet", "cnn", "poses", "turned_cnn"];
 const MORE_KINDS = ["no_routing", "parts"];
+const CLEAR_GAP = 0.01; // in accuracy: about one standard error, on a few hundred test digits
 
 /** @type {Record<string, {step: number, format: (value: number) => string}>} */
 const OTHER_CHANGES = {
@@ -40,6 +41,8 @@ export function Transformations(claim) {
       rich(`claims.mends.${kind}`, { ...anyAngle, images: whole(turning.turnedImages) }),
       leads(lab, claim, testName, kind),
     );
+  const gap = turning.anyAngle.turned_cnn - turning.anyAngle.poses;
+  const winner = Math.abs(gap) < CLEAR_GAP ? "level" : gap > 0 ? "cnn_ahead" : "poses_ahead";
   const method = [
     ...fairness(lab, claim),
     t("claims.transformations.method", {
@@ -70,7 +73,12 @@ export function Transformations(claim) {
       h(TurnReadout, {}),
       h("p", { testid: "why" }, rich("claims.readout.why", errors(turning.readouts))),
     ),
-    part(lab, "mends", halves(mend("poses"), mend("turned_cnn"))),
+    part(
+      lab,
+      "mends",
+      halves(mend("poses"), mend("turned_cnn")),
+      h("p", {}, t(`claims.mends.${winner}`)),
+    ),
     h(HowWeKnow, { ...claim, method, testName }, charts(claim)),
   ];
 }

@@ -32,7 +32,7 @@ const SETTLE = 80; // milliseconds, so that the pen does not wait for eight read
 const degrees = (/** @type {number} */ angle) => `${signed(angle, 0)}°`;
 /** @type {(values: number[], label: (value: number) => string) => [number, string][]} */
 const ticks = (values, label) => values.map((value) => [value, label(value)]);
-const CIRCLE = { range: [-180, 180], ticks: ticks([-180, -90, 0, 90, 180], degrees) };
+const CIRCLE = { range: [-195, 195], ticks: ticks([-180, -90, 0, 90, 180], degrees) };
 
 /** @param {Lab} lab */
 export const turnKnob = (lab, initial = 0) => knob(lab, "claims.rotation", initial, -180, 180);
@@ -120,7 +120,11 @@ export function AccuracyByAngle({ kinds, turn }) {
   const figure = turning && {
     name: "claims.by_angle",
     x: { ...CIRCLE, title: "turn" },
-    y: { range: [0, 1], ticks: ticks([0, 0.25, 0.5, 0.75, 1], percent), title: "read_correctly" },
+    y: {
+      range: [-0.04, 1.05],
+      ticks: ticks([0, 0.25, 0.5, 0.75, 1], percent),
+      title: "read_correctly",
+    },
     rightMargin: 20,
     draw: (frame) => [cursor(lab, frame, at), kinds.map((kind) => curve(frame, kind))],
   };
