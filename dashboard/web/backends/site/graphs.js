@@ -42,10 +42,10 @@ export function createGraphs(read) {
     /** @param {string} name @param {Record<string, Tensor>} inputs
      * @returns {Promise<Record<string, Tensor>>} */
     async run(name, inputs) {
-      const [graph, { Tensor }] = await Promise.all([session(name), runtime("")]);
+      const [graph, ort] = await Promise.all([session(name), runtime("")]);
       const feeds = graph.inputNames.map((/** @type {string} */ input) => [
         input,
-        new Tensor(inputs[input].data, inputs[input].shape),
+        new ort.Tensor(inputs[input].data, inputs[input].shape),
       ]);
       const outputs = Object.entries(await inTurn(() => graph.run(Object.fromEntries(feeds))));
       return Object.fromEntries(
