@@ -50,7 +50,7 @@ export function Pair({ trace, weights }) {
     "div",
     { testid: "pair-title" },
     h("h3", {}, t(`routing.pair.title.${outputKind(trace)}`, title)),
-    windows && note(t("routing.pair.place", placeOf(windows, i))),
+    windows && note(t("home.voter.place", placeOf(windows, i))),
     note(t(`routing.pair.${state}`)),
   );
   return h(
