@@ -8,7 +8,18 @@ import { range } from "../maths/numbers.js";
 import { norm } from "../maths/vectors.js";
 import { chooseOutput, chosenOutput } from "../state/digit.js";
 import { button, labelled, Slider, select } from "../ui/controls.js";
-import { across, classes, h, row, useEffect, useFollow, useLab, useMemo, useRef } from "../ui/h.js";
+import {
+  across,
+  classes,
+  h,
+  row,
+  useEffect,
+  useFollow,
+  useLab,
+  useLast,
+  useMemo,
+  useRef,
+} from "../ui/h.js";
 import { captioned } from "../ui/picture.js";
 import { effect } from "../vendor/preact.js";
 
@@ -20,7 +31,6 @@ import { effect } from "../vendor/preact.js";
 
 const REACH = 0.5;
 export const SHORT = 0.3; // the decoder was trained on capsules about three times as long
-const SETTLE = 150; // milliseconds. Labels that changed with every move of the pen could not be read
 
 /** @param {Lab} lab @param {number} output @param {ArrayLike<number>[]} vectors */
 export const decodeAs = ({ backend }, output, vectors) =>
@@ -57,10 +67,11 @@ export function useCapsule(trace) {
       return { original, changed, vector: moved };
     },
   );
+  // The labels take 33 decodings, which would hold up the pen, so they wait for it to lift.
+  const lifted = useLast(lab.isPenDown.value ? null : { chosen });
   const meanings = useFollow(
-    () => chosen,
+    () => lifted?.chosen ?? null,
     ({ vector, output }) => meaningsOf(vector, (vectors) => decodeAs(lab, output, vectors)),
-    SETTLE,
   );
   return { trace, chosen, decoded, meanings };
 }

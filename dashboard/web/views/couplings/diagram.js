@@ -85,6 +85,7 @@ function Voters({ trace, rows }) {
     () => range(rows).map((rank) => trace && partImage(trace, trace.strongest[rank])),
     [trace, rows],
   );
+  const leave = () => pointAtVoter(lab, trace, null);
   const voters = range(rows).map((rank) => {
     const i = trace?.strongest[rank] ?? null;
     /** Past the diagram, so that the voter's own links stay in view. @param {any} event */
@@ -92,14 +93,13 @@ function Voters({ trace, rows }) {
       const x = currentTarget.closest(".diagram").getBoundingClientRect().right;
       pointAtVoter(lab, trace, i, { x, y: currentTarget.getBoundingClientRect().top - 60 });
     }
-    const leave = () => pointAtVoter(lab, trace, null);
     /** @param {Event} event */
     function onclick(event) {
       if (isFinger.current || lab.alone.value?.isPresented || !trace) return point(event);
       goTo(lab, "routing", { voter: i, line: outputLine(trace), routingTab: "pair" });
     }
     const attributes = {
-      ...{ onpointerenter: point, onfocus: point, onmouseleave: leave, onblur: leave, onclick },
+      ...{ onpointerenter: point, onfocus: point, onblur: leave, onclick },
       onpointerdown(/** @type {PointerEvent} */ { pointerType }) {
         isFinger.current = pointerType === "touch";
       },
@@ -110,7 +110,7 @@ function Voters({ trace, rows }) {
     };
     return h("button", attributes, h(Picture, { image: parts[rank] }));
   });
-  return h("div", { class: "voters" }, voters);
+  return h("div", { class: "voters", onmouseleave: leave }, voters);
 }
 
 /** @param {{shown: Shown | null, rows: number}} props */
