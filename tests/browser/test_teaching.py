@@ -70,9 +70,9 @@ def test_the_snippet_shows_one_panel_in_the_state_in_which_it_was_copied(visit, 
     at_rest(frame)
     assert panel_names(frame) == ["arrows"]
     assert stored_view(frame)["source"]["strokes"] == strokes
-    expect(frame.get_by_test_id("alone-step")).to_have_text("Iteration 2 of 3")
-    click(frame, "alone-on")
-    expect(frame.get_by_test_id("alone-step")).to_have_text("Iteration 3 of 3")
+    assert text(frame, "iteration") == "Iteration 2 of 3"
+    click(frame, "routing-next")
+    assert text(frame, "iteration") == "Iteration 3 of 3"
 
 
 def test_a_saved_panel_holds_the_step_and_the_numbers_on_the_screen(visit):

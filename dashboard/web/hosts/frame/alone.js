@@ -99,7 +99,8 @@ function Presenting({ name }) {
   const { t, root } = lab;
   function leave() {
     lab.alone.value = null;
-    root.querySelector(/** @type {"button"} */ ('[data-testid="teach"]'))?.focus();
+    const opener = root.querySelector(/** @type {"button"} */ ('[data-testid="teach"]'));
+    requestAnimationFrame(() => opener?.focus()); // once the page is back
   }
   useEffect(() => () => void (document.fullscreenElement && document.exitFullscreen()), []);
   // In full screen the browser keeps Escape for itself, and says only that it has left.
