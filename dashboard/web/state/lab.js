@@ -110,7 +110,8 @@ export function createLab({ transport, isInCell, ...host }, root) {
     count(name, change) {
       counts[name] += change;
       root.dataset[name] = String(counts[name]);
-      root.setAttribute("aria-busy", String(counts.pending + counts.settling > 0));
+      const isBusy = String(counts.pending + counts.settling > 0);
+      if (root.getAttribute("aria-busy") !== isBusy) root.setAttribute("aria-busy", isBusy);
     },
   };
 }

@@ -144,7 +144,8 @@ export function Board({ guesses, swaps, brief, byInk }) {
 /** How to read a guess. */
 export function Key() {
   const { text, rich } = useLab();
-  const entries = text.keysUnder("agreement.key").map((name) => {
+  const names = useMemo(() => text.keysUnder("agreement.key"), []); // it reads the whole catalogue
+  const entries = names.map((name) => {
     const swatch = name === "agrees" ? tick("yes") : h("i", { class: name });
     return h("li", {}, swatch, rich(`agreement.key.${name}`));
   });
