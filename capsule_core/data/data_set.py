@@ -52,7 +52,7 @@ class DataFolder:
         """The image size and the classes for training, known before any image is in memory."""
         if "train" not in self.splits:
             raise bad_data(self.path, "it holds test data only")
-        labels = self._labels("train")
+        labels = self.labels("train")
         if len(labels) < 2:
             found = f"its only class is {labels[0]!r}" if labels else "it has no training pictures"
             raise bad_data(self.path, f"{found}, and training needs two classes")
@@ -88,7 +88,7 @@ class DataFolder:
         self, split: Split, size: int, ink: bool, labels: Sequence[str]
     ) -> Iterator[Labelled]:
         """One split for a given model, whose class j this data calls ``labels[j]``."""
-        found = self._labels(split)
+        found = self.labels(split)
         if unknown := [label for label in found if label not in labels]:
             raise bad_data(
                 self.path,
@@ -104,7 +104,7 @@ class DataFolder:
             parts = self._stored_parts(self._arrays[split](), size)
         return (Labelled(part.pixels, classes[part.labels]) for part in parts)
 
-    def _labels(self, split: Split) -> tuple[str, ...]:
+    def labels(self, split: Split) -> tuple[str, ...]:
         """The data's word for each class that a split has."""
         if self._pictures:
             return tuple(map(class_name, class_folders(self._pictures[split])))

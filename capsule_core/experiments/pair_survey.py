@@ -14,7 +14,7 @@ from capsule_core.formats.checkpoint import weights_hash
 from capsule_core.formats.survey import Survey
 from capsule_core.model.network import CapsNet
 from capsule_core.training.evaluation import CLEAR_PER_CLASS, HARD, POSES_PER_CLASS, read_out
-from capsule_core.training.voting import VoteTally
+from capsule_core.training.voting import HEARD, VoteTally
 
 _MISTAKES_PER_CELL = 3
 _VOTED_PAIRS = 2000  # on which the votes are measured
@@ -66,7 +66,7 @@ def make_pair_survey(network: CapsNet, validation: Examples, tests: Iterable[Exa
         half_support_voters=votes.scores.half_support_voters,
         routing_changes_winner=votes.scores.routing_changes_winner,
         longest_voters=votes.longest,
-        voters_heard_on=min(len(samples), _VOTED_PAIRS),
+        voters_heard_on=min(len(samples), HEARD),
         clear_partners=labels[clear, 1],
         hard_partners=labels[hard, 1],
         mistakes_partners=labels[image, 1 - digit],

@@ -19,7 +19,7 @@ from capsule_core.fast.convolution import FastConvolutions
 from capsule_core.model.network import CapsNet
 
 
-def unwrapped(module: nn.Module) -> nn.Module:
+def unwrapped(module: object) -> nn.Module:
     """Without torch.compile's or DataParallel's wrapper."""
     if not isinstance(module, nn.Module):
         raise InputError("bad_module", f"Give a torch.nn.Module, not {type(module).__name__}.")

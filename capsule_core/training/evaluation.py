@@ -13,7 +13,7 @@ from capsule_core.formats.survey import Survey
 from capsule_core.formats.training_notes import Validation
 from capsule_core.model.losses import margin_loss, reconstruction_loss
 from capsule_core.model.network import CapsNet
-from capsule_core.training.voting import VoteTally
+from capsule_core.training.voting import HEARD, VoteTally
 
 _BATCH = 128
 
@@ -143,5 +143,5 @@ def make_survey(model: CapsNet, validation: Labelled, test: Labelled | None = No
         half_support_voters=votes.scores.half_support_voters,
         routing_changes_winner=votes.scores.routing_changes_winner,
         longest_voters=votes.longest,
-        voters_heard_on=len(data),
+        voters_heard_on=min(len(data), HEARD),
     )

@@ -50,7 +50,9 @@ def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
     for side in (-1, 1):
         others = torch.randperm(len(digits), generator=random)
         touching = (side * columns).amax(1) + (-side * columns[others]).amax(1)
-        beside = torch.stack([side * (touching + uniform(0, 1).square() * 10 - 0.5), uniform(-3, 3)], -1)
+        beside = torch.stack(
+            [side * (touching + uniform(0, 1).square() * 10 - 0.5), uniform(-3, 3)], -1
+        )
         around = torch.view_as_real(torch.polar(uniform(18, 28), side * uniform(0.6, 2.5)))
         offsets = torch.where(uniform(0, 1)[:, None] < 0.8, beside, around) * scales[:, None]
         has = in_company & (uniform(0, 1) < NEIGHBOUR)

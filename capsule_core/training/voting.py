@@ -11,6 +11,7 @@ from capsule_core.analysis.pose import draw
 from capsule_core.model.network import DRAWN_LENGTH, CapsNet
 
 STRONGEST = 8  # voters
+HEARD = 1000  # images, on which a capsule must once be long, or else it counts as silent
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class VoteTally:
         self._model, self._digits = model, digits
         self._winner_cosine = self._runner_up_cosine = self._vote_error = 0.0
         self._changed = 0
-        self.longest = torch.zeros(model.config.primary_capsules)  # the greatest length of each u
+        self.longest = torch.zeros(model.config.primary_capsules)  # of each u, on the first images
         self._halves = array("q")
         classes, pixels = model.config.classes, model.config.image_size**2
         self._class_sums = torch.zeros(classes, pixels, dtype=torch.float64)
@@ -79,7 +80,8 @@ class VoteTally:
     def add(self, images: Tensor, labels: Tensor, u: Tensor, v: Tensor, c: Tensor) -> None:
         """A batch, with the u, v and c that the model has made of it."""
         model = self._model
-        self.longest = self.longest.maximum(u.norm(dim=-1).amax(dim=0).float().cpu())
+        if len(heard := u[: max(HEARD - len(self._halves), 0)]):
+            self.longest = self.longest.maximum(heard.norm(dim=-1).amax(dim=0).float().cpu())
         winners, runners_up = v.norm(dim=-1).topk(2).indices.T
         u_hat = votes_for(model, u, winners)
         supports = support(u_hat, c, v, winners)

@@ -15,7 +15,6 @@ from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
 from capsule_core.formats.checkpoint import find_model, load_capsnet, read_notes
 from capsule_core.ink.padding import with_margin
-from capsule_core.model.config import DIGITS
 from capsule_core.own_network.batches import small_batches
 from capsule_core.own_network.capturing.network import from_factory
 from capsule_core.own_network.copying import unwrapped
@@ -58,7 +57,7 @@ def _own(arguments: Namespace) -> Subject:
 
     def grey_images() -> Iterator[tuple[Tensor, Tensor]]:
         folder, split = _folder(arguments, arguments.data or mnist_folder())
-        labels = folder.labels if arguments.data else DIGITS
+        labels = folder.labels("train" if "train" in folder.splits else split)
         for part in folder.parts(split, network.image_size, False, labels):
             yield network.prepared(part.images), part.labels
 

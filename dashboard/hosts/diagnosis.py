@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 import torch
 
@@ -18,7 +19,7 @@ Whole = Report | History | Sequence[Trace]
 MOST_INPUTS = 32  # to pick among
 
 
-def is_whole(subject: object) -> bool:
+def is_whole(subject: object) -> TypeGuard[Whole]:
     layers = subject if isinstance(subject, list | tuple) else ()
     return isinstance(subject, Report | History) or {type(each) for each in layers} == {Trace}
 
@@ -39,7 +40,10 @@ def diagnosis(subject: Whole) -> Numbers:
 
 
 def _report(report: Report) -> Numbers:
-    layers = [vars(each) | {"silent": None if each.longest is None else each.silent} for each in report.layers]
+    layers = [
+        vars(each) | {"silent": None if each.longest is None else each.silent}
+        for each in report.layers
+    ]
     return vars(report) | {"layers": layers, "examples": _examples(report.examples)}
 
 

@@ -1,4 +1,4 @@
-"""A trace as one HTML file, which works offline. web/hosts/file.js runs in it."""
+"""A trace or a diagnosis as one HTML file, which works offline. web/hosts/file.js runs in it."""
 
 import base64
 import gzip
@@ -9,6 +9,7 @@ from pathlib import Path
 from capsule_core import Routing
 from capsule_core.files import write_atomically
 from capsule_core.own_network.checking import Finding
+from dashboard.hosts.diagnosis import Whole, diagnosis, is_whole
 from dashboard.hosts.linking import page_parts, script
 from dashboard.hosts.recording import ALWAYS_WITH_W, recording
 from dashboard.models.wire import to_frame
@@ -44,12 +45,16 @@ def html_bytes(
     return _page({"recording": recording(trace, _room(), findings), "origin": origin, "view": view})
 
 
-def save_html(trace: Routing, path: str | os.PathLike[str], *, origin: str = "") -> None:
+def save_html(trace: Routing | Whole, path: str | os.PathLike[str], *, origin: str = "") -> None:
     """Write a page on which to step through a trace, with no server and no network.
 
-    ``origin`` heads the page. It may name the model and the input.
+    It may also be of a report, a history or a list of layers' traces. ``origin`` heads a trace's
+    page, and may name the model and the input.
     """
-    write_atomically(Path(path), html_bytes(trace, origin))
+    if is_whole(trace):
+        write_atomically(Path(path), _page({"diagnosis": diagnosis(trace)}))
+    else:
+        write_atomically(Path(path), html_bytes(trace, origin))  # type: ignore[arg-type]
 
 
 def blank_page() -> dict[str, object]:

@@ -1,12 +1,14 @@
-"""The routing page as a notebook widget. web/hosts/notebook.js runs in it."""
+"""A page as a notebook widget. web/hosts/notebook.js runs in it."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import anywidget
 import torch
 import traitlets
+from torch import nn
 
 from capsule_core import CapsNet, InputError, Routing
 from capsule_core.formats.checkpoint import POSES, digits_named, shipped_models, weights_hash
@@ -18,8 +20,10 @@ from dashboard.calls.about import About
 from dashboard.calls.call import Call, Reply, refusal
 from dashboard.calls.own import answer_own
 from dashboard.calls.scene import SceneCall
+from dashboard.hosts.diagnosis import Whole, diagnosis
 from dashboard.hosts.linking import page_parts, script
 from dashboard.hosts.recording import recording
+from dashboard.hosts.snapshot import Snapshot
 from dashboard.models.library import Model, open_model
 from dashboard.models.own_model import OwnModel
 from dashboard.models.wire import to_frame
@@ -48,23 +52,30 @@ class Widget(anywidget.AnyWidget):
         return "Capsule Lab widget: run this cell to see it"
 
 
-class TraceWidget(Widget):
+class RecordedWidget(Widget):
     """It holds all of its numbers, so it goes on working while the kernel is busy or gone."""
 
-    def __init__(self, trace: Routing, language: str | None) -> None:
-        super().__init__(language, recording=recording(trace, _ROOM))
+    def __init__(self, subject: Routing | Whole, language: str | None) -> None:
+        if isinstance(subject, Routing):
+            super().__init__(language, recording=recording(subject, _ROOM))
+        else:
+            super().__init__(language, diagnosis=diagnosis(subject))
 
 
 class LiveWidget(Widget):
-    """The kernel answers the app's calls, one at a time and between cells."""
+    """The kernel answers the app's calls, from a copy of the network.
+
+    JupyterLab may run the handler on another thread while a cell trains the original.
+    """
 
     def __init__(self, network: CapsNet | CapturedNetwork, language: str | None) -> None:
-        self._model = _model_of(network)
+        self._snapshot = Snapshot(network if isinstance(network, CapsNet) else network.module)
+        self._wrap = None if isinstance(network, CapsNet) else network.alike()
         super().__init__(language, model=self._answer(About()))
         self.on_msg(self._receive)
 
     def _answer(self, call: Call) -> Reply:
-        model = self._model
+        model = _model_of(self._snapshot, self._wrap)
         return answer_own(call, model) if isinstance(model, OwnModel) else call.answer(model)
 
     @torch.no_grad()
@@ -93,11 +104,15 @@ class SceneWidget(LiveWidget):
         return call.answer(open_model(call.model))  # the CNN beside it
 
 
-def _model_of(network: CapsNet | CapturedNetwork) -> Model | OwnModel:
-    if isinstance(network, CapturedNetwork):
-        return OwnModel(type(network.module).__name__, network)
-    # A copy, so that the votes, W and the decoder stay of one piece while the original trains on.
-    network = copy.deepcopy(network).to("cpu", torch.float32).eval().requires_grad_(False)
+@lru_cache(maxsize=2)  # only the widgets that were last used have their networks in memory
+def _model_of(
+    snapshot: Snapshot, wrap: Callable[[nn.Module], CapturedNetwork] | None
+) -> Model | OwnModel:
+    network = snapshot.module()
+    if wrap:
+        return OwnModel(type(network).__name__, wrap(network))
+    assert isinstance(network, CapsNet)
+    network = network.to("cpu", torch.float32)
     digest = weights_hash(network)
     for name, path in shipped_models().items():
         if survey := load_survey(path, digest):  # shipped weights bring their samples along

@@ -12,7 +12,7 @@ from dashboard.hosts import showing
 from dashboard.hosts.html_file import html_bytes
 from dashboard.hosts.linking import modules
 from dashboard.hosts.recording import recording
-from dashboard.models.trace_numbers import influence
+from dashboard.models.trace_numbers import strongest
 
 SEVEN = lab.render_strokes([[(0, 0), (10, 0), (4, 14)]])[None]
 
@@ -40,7 +40,7 @@ def test_w_goes_to_the_strongest_voters_and_to_all_of_a_small_network(shipped):
     trace = shipped.trace(SEVEN)
     kept = torch.tensor([row is not None for row in recording(trace, 2 * 10**6)["W"]])
     assert 100 < kept.sum() < 1152
-    assert influence(trace)[kept].min() >= influence(trace)[~kept].max()
+    assert kept[strongest(trace)[: kept.sum()]].all()
     assert all(recording(lab.load_model("parts").trace(SEVEN), 2 * 10**6)["W"])
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import capsule_lab as lab
 from scripts.chromium import at_rest
 from tests.browser.actions import click, downloaded, number, text
+from tests.own_network.other_networks import SENTENCES, WORDS, Colour, Em, Text, pictures
 
 SEVEN = lab.render_strokes([[(0, 0), (10, 0), (4, 14)]])[None]
 ONE = lab.render_strokes([[(0, 0), (0, 14)]])[None]
@@ -96,3 +97,47 @@ def test_an_exported_page_opens_on_the_view_as_it_was_and_names_its_origin(opene
     assert page.get_by_test_id("output").input_value() == "3"
     for testid in ("variables", "prediction", "prediction-detail"):
         assert text(page, testid) == text(app, testid)
+
+
+def test_a_report_shows_what_is_wrong_and_opens_a_layer_of_its_tree(opened):
+    report = lab.diagnose(Colour(scale=10), pictures(4), class_names=["<img src=x>", *"bcde"])
+    page = opened(report)
+    expect(page.locator('[data-code="saturated"]').first).to_contain_text("parts.W")
+    expect(page.get_by_test_id("tree")).to_have_count(2)
+    expect(page.get_by_test_id("measure-unevenness")).to_contain_text(
+        f"{report.layers[1].unevenness:.3f}"
+    )
+    click(page, "input-1-3")
+    page.get_by_test_id("tree-layer").nth(2).press("Enter")  # the right tree's first layer
+    click(page, "next-iteration", "routing-next", "tab-support", "tab-convergence", "tab-pair")
+    i, j = (int(page.get_by_test_id(name).input_value()) for name in ("voter", "output"))
+    own = report.examples[3][0].c[0, 1, i, j].item()
+    assert number(page, "pair-c") == pytest.approx(own, abs=1e-3)
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_historys_slider_goes_back_through_the_run(opened):
+    net = Colour(scale=10)
+    history = lab.History(net, pictures(4))
+    history.record(0)
+    net.load_state_dict(Colour().state_dict())
+    history.record(50)
+    page = opened(history)
+    expect(page.get_by_test_id("findings")).to_contain_text("Nothing wrong")
+    links = page.get_by_test_id("tree").first.inner_html()
+    page.get_by_test_id("diagnosis.step").fill("0")
+    expect(page.locator('[data-code="saturated"]')).to_have_count(2)
+    assert page.get_by_test_id("tree").first.inner_html() != links
+
+
+def test_another_rules_layers_are_shown_in_chinese(opened):
+    page = opened(lab.capture_layers(Em(), pictures(2)), locale="zh-CN")
+    expect(page.locator('[data-code="other_rule"]').first).to_contain_text("加权平均")
+    page.get_by_test_id("tree-layer").first.click()
+    click(page, "next-iteration", "tab-support", "tab-convergence", "tab-pair", "tab-export")
+
+
+def test_words_name_the_voters_of_a_tree(opened):
+    page = opened(lab.diagnose(Text(), SENTENCES, vocabulary=WORDS))
+    page.get_by_test_id("input-0").select_option("1")
+    expect(page.get_by_test_id("tree").first.locator(".name").nth(1)).to_have_text("dog")

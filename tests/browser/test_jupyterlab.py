@@ -9,6 +9,7 @@ from tests.browser.actions import pixels
 from tests.docs.manual import ROOT, blocks
 from tests.own_network.test_manual_and_exercise import SOLUTION, exercise_code
 
+NETWORKS = (ROOT / "tests/own_network/networks.py").read_text(encoding="utf-8")
 ONE = ((0.5, 0.2), (0.5, 0.8))
 
 
@@ -119,14 +120,23 @@ def shown_by(page, code):
 
 def test_ones_own_module_is_drawn_on_with_its_mistake_in_view(notebook):
     page, _ = notebook
-    widget = shown_by(page, blocks(ROOT / "docs/own-network.md", "python")[0] + "lab.show(net)")
+    widget = shown_by(page, f"{NETWORKS}\nlab.show(wrong_axis(), image_size=8)")
     expect(widget.locator('[data-code="softmax_over_inputs"]')).to_be_visible()
     widget.get_by_test_id("clear").click()
     expect(widget.get_by_test_id("prediction")).to_be_empty()
     widget.get_by_test_id("draw-canvas").click()
     widget.get_by_test_id("routing-next").click()
-    expect(widget.get_by_test_id("variable-c").locator("td")).to_have_text(["0.040"] * 10)
+    expect(widget.get_by_test_id("variable-c").locator("td")).to_have_text(["0.056"] * 5)
     expect(widget.get_by_test_id("pose-slider-0")).to_have_count(0)
+
+
+def test_the_manuals_report_shows_its_tree_and_what_is_wrong(notebook):
+    page, _ = notebook
+    code = blocks(ROOT / "docs/own-network.md", "python")[0]
+    widget = shown_by(page, f"{code}\nlab.show(report)")
+    expect(widget.locator('[data-code="saturated"]')).to_have_count(2)
+    widget.get_by_test_id("tree-layer").first.click()
+    expect(widget.get_by_test_id("trace-debugger")).to_be_visible()
 
 
 def test_the_exercise_shows_the_students_routing_unsolved_and_solved(notebook):

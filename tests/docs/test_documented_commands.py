@@ -54,6 +54,7 @@ PROGRAMS = {
         {"SECONDS": 2, "ROUNDS": ({"draw": 1, "inspect": 1, "claims": 1},)},
         "slider",
     ),
+    "benchmarks.diagnosis": ({"IMAGES": 2, "ROUNDS": 1}, "forward passes"),
     "benchmarks.doubt": ({"NON_DIGITS": 2}, "not sure of"),
     "benchmarks.failover": ({"USERS": 1}, "took their drawings"),
     "benchmarks.first_screen": ({"PAGES": ("pose",)}, "controls"),

@@ -239,3 +239,29 @@ def test_the_command_exits_with_0_only_for_procedure_1(tmp_path, capsys):
     status, printed = run()
     assert status == 1
     assert "votes alone" in printed
+
+
+def short_votes():
+    return votes(scale=0.002).astype("f4")
+
+
+def test_a_change_in_the_last_iteration_alone_is_named():
+    steps = routed(votes())
+    steps["v"][-1] = steps["s"][-1]
+    (finding,) = check(votes(), steps)
+    assert (finding.code, finding.iteration) == ("squash_missing", 2)
+    assert "Only the last iteration" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "words"),
+    [
+        (lambda s: s * norm(s) / (0.5 + norm(s) ** 2), "s_too_short", "too short"),
+        (lambda s: s * np.tanh(norm(s)) / norm(s), "wrong_squash", "too short"),
+        (lambda s: -s * np.expm1(-norm(s)) / norm(s), "other_rule", "Efficient-CapsNet"),
+    ],
+)
+def test_a_short_s_never_makes_another_squash_the_misprint(change, code, words):
+    (finding,) = check(short_votes(), routed(short_votes(), squash=change))
+    assert finding.code == code
+    assert words in finding.message

@@ -38,6 +38,11 @@ class CapturedNetwork:
         self.names = None if class_names is None else tuple(class_names)
         self.prepare = prepare
 
+    def alike(self) -> Callable[[nn.Module], "CapturedNetwork"]:
+        """Wraps another module as this one is wrapped, and keeps no hold on this one."""
+        size, layer, names, prepare = self.image_size, self.layer, self.names, self.prepare
+        return lambda other: CapturedNetwork(other, size, layer, class_names=names, prepare=prepare)
+
     def prepared(self, images: Tensor) -> Tensor:
         return self.prepare(images.clone()) if self.prepare else images
 

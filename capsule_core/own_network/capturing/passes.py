@@ -71,7 +71,7 @@ class Pass:
                 raise InputError(
                     "forward_failed",
                     f"The module's forward failed on inputs of shape {tuple(inputs.main.shape)}, "
-                    f"with {failure} Give it several inputs as a tuple or a dictionary.",
+                    f"with {failure}",
                 ) from done.error
             _warn(f"forward failed after its routing, with {failure}")
         if not done.layers:

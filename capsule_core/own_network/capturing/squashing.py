@@ -64,7 +64,11 @@ def squashed(nodes: Sequence[Node], sums: Sequence[Node]) -> tuple[Tensor, Tenso
         if _meets_the_votes(node, known):  # so this is line 7
             if any(kinds[x] is _Kind.OF_S and x.value.numel() >= len(s) for x in known):
                 is_unknown = True  # it was made from s, in a way that we do not follow
-            elif kinds.get(used := unarranged(known[0])) is _Kind.S and used in places and not found.any():
+            elif (
+                kinds.get(used := unarranged(known[0])) is _Kind.S
+                and used in places
+                and not found.any()
+            ):
                 s = put(s, used)
             continue
         kinds[node], source = _kind(node, {parent: kinds[parent] for parent in known})

@@ -72,6 +72,7 @@ CAUSES = {
 ASIDES = {
     "last_only": "Only the last iteration differs.",
     "short": "s is too short to tell which squash this is.",
+    "later": "This depends on the layer before, so mend that one first and diagnose again.",
 }
 
 OTHER_RULE = "This is another rule, and not a faulty Procedure 1."

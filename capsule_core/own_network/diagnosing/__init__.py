@@ -117,10 +117,12 @@ class _Diagnosis:
             elif accuracy is not None:
                 yield from remarks.of_gradient(layer, layers[-1], accuracy, weights)
             lines = {each.line for each in self._faults[n].values()}  # a fault may be why c is even
-            is_sound = self._is_procedure_1[n] and lines.isdisjoint({4, 7})
+            is_sound = self._is_procedure_1[n] and lines.isdisjoint({4, 7}) and not unhealthy
             yield from remarks.of_couplings(layer, is_sound, weights)
 
         found = [replace(each, layer=n) for n in range(len(layers)) for each in findings(n)]
+        scaled = [k for k, each in enumerate(found) if "factor" in each.details]
+        found = [remarks.after_another(x) if k in scaled[1:] else x for k, x in enumerate(found)]
         return Report(name, self._count, accuracy, layers, found, self._examples)
 
 

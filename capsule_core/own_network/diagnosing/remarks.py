@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from capsule_core.own_network.checking import Finding
+from capsule_core.own_network.checking.finding import ASIDES
 from capsule_core.own_network.diagnosing.report import LayerReport
 from capsule_core.routing.trace import Trace
 
@@ -18,6 +20,9 @@ REMARKS = {
     "how present a part is. The longest is {got}.",
     "saturated": "The lengths are saturated: {share} of the outputs are longer than 0.9, where the "
     "squash is flat and little gradient passes. Start {weights} about {factor} times smaller.",
+    "saturated.at_first": "The lengths are saturated: {share} of the outputs are longer than 0.9 "
+    "in the first iteration, where the squash is flat and little gradient passes. Start {weights} "
+    "about {factor} times smaller.",
     "vanishing": "The lengths vanish: the longest output is about {got}, where the squash is flat "
     "and little gradient passes. Start {weights} about {factor} times larger.",
     "vanishing.inherited": "The lengths vanish: the longest output is about {got}. Its voters are "
@@ -27,14 +32,14 @@ REMARKS = {
     "routing_is_even": "Routing does next to nothing: c is {got} from even, on a scale of 0 to 1. "
     "The agreements û · v are small, as they often are before training. A larger {weights} makes "
     "them count.",
-    "routing_is_even.by_design": "Routing does next to nothing: c is {got} from even, on a scale "
+    "routing_is_even.plain": "Routing does next to nothing: c is {got} from even, on a scale "
     "of 0 to 1.",
 }
 _LINES = {"saturated": 6, "vanishing": 6, "routing_is_even": 4}  # the others concern the votes
 
 _EVEN = 0.01  # of the way from even couplings to a choice of one output
 _VANISHED = 0.01  # a length. The squash's slope is then a third of its steepest
-_HEALTHY_S = 0.3  # a first ‖s‖ from which lengths can move both ways
+_HEALTHY_S = 0.5  # a first ‖s‖ near which the squash is steepest
 _DEAD_SHARE = 1e-4  # of the last layer's gradient
 _DEAD_GRADIENT = 1e-8  # Adam's epsilon, below which its steps shrink too
 
@@ -51,6 +56,12 @@ def remark(name: str, got: float = math.nan, **details: str | int) -> Finding:
     )
 
 
+def after_another(finding: Finding) -> Finding:
+    """Advice on W's scale that holds only while the layer before stays as it is."""
+    message = f"{finding.message} {ASIDES['later']}"
+    return replace(finding, message=message, details=finding.details | {"also": "asides.later"})
+
+
 def is_squashed(trace: Trace) -> bool:
     """By the paper's squash or Efficient-CapsNet's. Of no other do we know that W is the cure."""
     s, v = trace.s[:, -1].float().norm(dim=-1), trace.lengths[:, -1].float()
@@ -64,11 +75,15 @@ def of_lengths(
 
     ``at_first`` is the share of outputs that are saturated then.
     """
-    share = max(layer.saturated, at_first)
     # Many hidden capsules may rightly be present at once, but only one or two classes.
-    if share > 0.6 or (not layer.hidden and share > 1 / 3 and share * layer.outputs > 2.5):
+    most = 0.6 if layer.hidden else min(max(1 / 3, 2.5 / layer.outputs), 0.6)
+    if max(layer.saturated, at_first) > most:
+        is_final = layer.saturated > most
+        name, share = (
+            ("saturated", layer.saturated) if is_final else ("saturated.at_first", at_first)
+        )
         factor = _rounded(first_s / _HEALTHY_S)
-        yield remark("saturated", share, share=f"{share:.0%}", weights=weights, factor=factor)
+        yield remark(name, share, share=f"{share:.0%}", weights=weights, factor=factor)
     elif layer.winner_length < _VANISHED:
         if not first_s or len(layer.silent) == layer.voters:
             yield remark("vanishing.inherited", layer.winner_length)
@@ -77,9 +92,10 @@ def of_lengths(
             yield remark("vanishing", layer.winner_length, weights=weights, factor=factor)
 
 
-def of_couplings(layer: LayerReport, is_procedure_1: bool, weights: str) -> Iterator[Finding]:
+def of_couplings(layer: LayerReport, is_sound: bool, weights: str) -> Iterator[Finding]:
+    """Only of an otherwise sound Procedure 1 is the cause known."""
     if layer.unevenness < _EVEN:
-        name = "routing_is_even" + ".by_design" * (not is_procedure_1 or layer.iterations == 1)
+        name = "routing_is_even" + ".plain" * (not is_sound or layer.iterations == 1)
         yield remark(name, layer.unevenness, weights=weights)
 
 

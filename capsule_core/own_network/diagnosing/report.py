@@ -22,9 +22,7 @@ class LayerReport:
     iterations: int
     # In these two, a voter counts in proportion to its length.
     unevenness: float  # of the last c: 0 if it is even, and 1 if each voter has chosen one output
-    variation: (
-        float | None
-    )  # the share of a voter's c that moves from one input to the next
+    variation: float | None  # the share of a voter's c that moves from one input to the next
     answers_changed: float  # the share of the network's final answers, with c held even
     accuracy_if_even: float | None
     # These four are as in VoteScores, with the longest output as the winner.

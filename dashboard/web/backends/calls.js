@@ -63,7 +63,9 @@ import { Trace } from "../maths/trace.js";
  * @typedef {{count: number, spread: number[], directions: number[][]}} RealPoses
  *   How a class's real capsules vary, and which way they get thicker, more slanted and wider.
  * @typedef {{split: string, reconstructionError: number, largestCoupling: number,
- *   counts: number[][], mistakes: Sample[], mistakenFor: number[]}} Survey  `counts` is by true class.
+ *   counts: number[][], mistakes: Sample[], mistakenFor: number[],
+ *   silence: {longest: number[], silent: number[], count: number} | null}} Survey
+ *   `counts` is by true class.
  * @typedef {{parameters: number, config: any, recipe: any, fineTuning: any, kept: number | null,
  *   keepsLast: boolean, reconstructs: boolean, history: Record<string, number>[],
  *   survey: Survey | null}} Card  See calls/results.py.

@@ -2,6 +2,7 @@
 // One page by itself, as a file and a notebook both show it.
 
 import { recordedModel, recordingTransport } from "../backends/recording.js";
+import DiagnosisPage from "../pages/diagnosis/page.js";
 import Routing from "../pages/routing/page.js";
 import { createNotices } from "../state/notices.js";
 import { createStore } from "../state/store.js";
@@ -14,13 +15,14 @@ import { Masthead } from "./frame/header.js";
 /**
  * @typedef {import("../state/lab.js").Theme} Theme
  *
- * @typedef {object} Opening  What Python gives. It holds either a recording or a model.
+ * @typedef {object} Opening  What Python gives. It holds a recording, a diagnosis or a model.
  * @property {Record<string, import("../state/lab.js").Setup>} setups  By language.
  * @property {string} styles
  * @property {string | null} [language]
  * @property {string} [origin]  Where a recording comes from.
  * @property {object | null} [view]  The fields that it opens on.
  * @property {import("../backends/recording.js").Recording} [recording]
+ * @property {import("../pages/diagnosis/page.js").Diagnosis} [diagnosis]
  * @property {import("../backends/calls.js").Model} [model]
  *
  * @typedef {object} Options
@@ -35,10 +37,15 @@ import { Masthead } from "./frame/header.js";
 
 /** @param {ParentNode} parent @param {Opening} opening @param {Options} options */
 export function embed(parent, opening, { theme, isInCell, tools, more, page, ...options }) {
-  const { setups, styles, recording } = opening;
+  const { setups, styles, diagnosis } = opening;
+  const recording = diagnosis
+    ? { examples: diagnosis.reports[0].examples[0], W: null }
+    : opening.recording;
+  if (diagnosis) page = { name: "diagnosis", view: () => h(DiagnosisPage, { diagnosis }) };
   const wishes = [opening.language, ...navigator.languages].map((tag) => tag?.split("-")[0] ?? "");
   let language = wishes.find((wish) => Object.hasOwn(setups, wish)) ?? "en";
-  const name = opening.origin || createText(setups[language]).t("hosts.trace");
+  const name =
+    opening.origin || diagnosis?.reports[0].name || createText(setups[language]).t("hosts.trace");
   const { transport, model } = /** @type {import("../state/lab.js").Host} */ (
     recording
       ? { transport: recordingTransport(recording), model: recordedModel(recording, name) }

@@ -6,7 +6,7 @@ import { clamp, range } from "../maths/numbers.js";
 import { h, note, useLab } from "../ui/h.js";
 import { explained } from "../ui/overlays.js";
 
-const ROW = 36; // voters, where their places are not known
+const ROW = 64; // voters, where their places are not known
 
 /**
  * @param {{longest: ArrayLike<number>, silent: number[], count: number, layer?: string,
@@ -17,7 +17,7 @@ export function SilentCapsules({ longest, silent, count, layer, windows }) {
   const lab = useLab();
   const [voters, isSilent] = [longest.length, new Set(silent)];
   const across = windows?.grid ?? Math.min(voters, ROW);
-  const size = windows ? across ** 2 : across;
+  const size = windows ? across ** 2 : voters;
   /** @param {number} i @param {number} n  Its place in its tile. */
   function cell(i, n) {
     const place = { x: (n % across) + 0.06, y: Math.floor(n / across) + 0.06 };
@@ -29,7 +29,11 @@ export function SilentCapsules({ longest, silent, count, layer, windows }) {
   }
   const tiles = range(Math.ceil(voters / size)).map((tile) => {
     const cells = range(Math.min(size, voters - tile * size)).map((n) => cell(tile * size + n, n));
-    const picture = h("svg", { viewBox: `0 0 ${across} ${size / across}`, width: 12 * across }, cells);
+    const picture = h(
+      "svg",
+      { viewBox: `0 0 ${across} ${Math.ceil(size / across)}`, width: 12 * across },
+      cells,
+    );
     return windows ? h("figure", {}, picture, h("figcaption", {}, tile)) : picture;
   });
   const values = {

@@ -5,7 +5,7 @@
 import { fixed, whole } from "../maths/format.js";
 import { clamp, range } from "../maths/numbers.js";
 import { columnShape, linkedVoters, mostLinked, treeOf } from "../maths/tree.js";
-import { highestFirst } from "../maths/vectors.js";
+import { highestFirst, sum } from "../maths/vectors.js";
 import { h, note, useLab, useSize, useState } from "../ui/h.js";
 import { showTooltip } from "../ui/overlays.js";
 
@@ -33,7 +33,7 @@ export function Tree({ traces, iteration = null, look, titles, open, opened, isE
   const [ref, { width, height }] = useSize();
   const [pointed, point] = useState(/** @type {{column: number, n: number} | null} */ (null));
   const { columns, layers } = treeOf(traces, iteration, look);
-  const places = placed(columns, width, height);
+  const places = placed(columns, layers, width, height);
   const placeOf = (/** @type {Capsule[]} */ column) => places[columns.indexOf(column)];
   const chosen = pointed && columns[pointed.column]?.[pointed.n];
   const linked = layers.map(linkedVoters);
@@ -48,11 +48,13 @@ export function Tree({ traces, iteration = null, look, titles, open, opened, isE
       outputs.map((j) => {
         const [[x0, y0], [x1, y1]] = [left.at(i), right.at(j)];
         const middle = (x0 + x1) >> 1;
+        const weight = inSteps(Math.sqrt(Math.abs(c[i][j])), 14); // the levels are finest near zero
         return {
           d: `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${x1} ${y1}`,
           stroke: to[j].colour ?? lab.colours.accent,
-          "stroke-width": inSteps(Math.sqrt(Math.abs(c[i][j])), 14) ** 2 * widest,
-          opacity: own >= 0 ? 0.8 : 0.06 + 0.6 * inSteps(from[i].length, 5),
+          "stroke-width": weight ** 2 * widest,
+          opacity:
+            own >= 0 ? 0.8 : (0.1 + 0.6 * inSteps(from[i].length, 5)) * (0.35 + 0.65 * weight),
         };
       }),
     );
@@ -139,9 +141,10 @@ export function treeKey({ t, rich }, traces) {
   return [rich("tree.how"), isCut && t("tree.cut")];
 }
 
-/** The columns, spread over the width. @param {Capsule[][]} columns @param {number} width
+/** The columns, spread over the width. @param {Capsule[][]} columns
+ * @param {import("../maths/tree.js").Layer[]} layers @param {number} width
  * @param {number} height */
-function placed(columns, width, height) {
+function placed(columns, layers, width, height) {
   const room = Math.max(height - HEAD - FOOT, 1);
   const shapes = columns.map((column) => columnShape(column.length, room));
   const [first, last] = [0, columns.length - 1].map((at) => {
@@ -150,8 +153,12 @@ function placed(columns, width, height) {
     const letters = Math.max(0, ...named.map(({ name = "" }) => shortened(name).length));
     return EDGE + Math.max(shapes[at].width / 2, 10) + LETTER * letters;
   });
+  // Two columns that no links join need little room between them.
+  const gaps = columns.map((column, at) =>
+    layers.some(({ to }) => to === column) ? 1 : at && 0.4,
+  );
   return shapes.map((shape, at) => {
-    const x = first + ((width - first - last) * at) / (columns.length - 1);
+    const x = first + ((width - first - last) * sum(gaps.slice(0, at + 1))) / sum(gaps);
     /** @param {number} n */
     function spot(n) {
       const [across, down] = shape.at(n);

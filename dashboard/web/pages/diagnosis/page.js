@@ -6,7 +6,7 @@ import { percent, whole } from "../../maths/format.js";
 import { Trace } from "../../maths/trace.js";
 import { knob } from "../../state/knobs.js";
 import { button, KnobSlider } from "../../ui/controls.js";
-import { grow, h, note, row, sentence, useLab, useMemo } from "../../ui/h.js";
+import { grow, h, note, row, sentence, useEffect, useLab, useMemo } from "../../ui/h.js";
 import { Panel } from "../../ui/panel.js";
 import { PlayButton, usePageSteps } from "../../ui/steps.js";
 import { findingWords } from "../../views/routing/findings.js";
@@ -49,7 +49,14 @@ export default function DiagnosisPage({ diagnosis: { reports, steps } }) {
   }
   const slider = steps && h(Moment, { moment, steps, hasKeys: opened === null });
   const [input] = chosenInputs(lab, latest.length);
-  const quiet = report.layers.filter(({ silent }) => silent?.length);
+  const silences = report.layers.flatMap(({ name, longest, silent }, n) => {
+    const known = { layer: name, count: report.count, windows: latest[0][n].windows };
+    return longest && silent.length ? [h(SilentCapsules, { longest, silent, ...known })] : [];
+  });
+  useEffect(() => {
+    if (opened !== null)
+      lab.root.querySelector(".layer-name")?.scrollIntoView({ block: "nearest" });
+  }, [opened]);
   return h(
     "div",
     { class: "stack diagnosis" },
@@ -66,21 +73,18 @@ export default function DiagnosisPage({ diagnosis: { reports, steps } }) {
         Panel,
         { name: "debugger" },
         row(
-          h("h2", {}, lab.t("diagnosis.opened", { name: report.layers[opened].name, n: input.get() })),
+          h(
+            "h2",
+            { class: "layer-name" },
+            lab.t("diagnosis.opened", { name: report.layers[opened].name, n: input.get() }),
+          ),
           grow(),
           button(lab.t("shell.close"), () => layer.set(-1), { testid: "close-layer" }),
         ),
         h(TraceDebugger, { trace: latest[input.get()][opened] }),
       ),
     report.count > 0 && h(Panel, { name: "measures", needs: slider }, h(Measures, { report })),
-    quiet.length > 0 &&
-      h(
-        Panel,
-        { name: "silent", needs: slider },
-        quiet.map(({ name, longest, silent }) =>
-          h(SilentCapsules, { layer: name, longest: longest ?? [], silent, count: report.count }),
-        ),
-      ),
+    silences.length > 0 && h(Panel, { name: "silent", needs: slider }, silences),
   );
 }
 
@@ -104,7 +108,9 @@ const Playing = ({ steps }) => h(PlayButton, { steps: usePageSteps(steps) });
 function Verdict({ report: { name, count, accuracy, layers, findings } }) {
   const lab = useLab();
   const values = { name, n: whole(count), accuracy: percent(accuracy ?? 0, 1) };
-  const measured = count ? lab.t(`diagnosis.${accuracy === null ? "measured" : "scored"}`, values) : "";
+  const measured = count
+    ? lab.t(`diagnosis.${accuracy === null ? "measured" : "scored"}`, values)
+    : "";
   const verdict = findings.length ? "found" : count ? "healthy" : "sound";
   const each = findings.map((finding) =>
     h(

@@ -24,8 +24,9 @@ export function Trees({ examples, inputs, layers, open, opened }) {
   const paired = knob(lab, "diagnosis.paired", 1, 0, 1);
   const chosen = chosenInputs(lab, examples.length);
   const sides = chosen.slice(0, examples.length > 1 && paired.get() ? 2 : 1);
-  const titles = layers.map(({ name, places }) =>
-    places > 1 ? lab.t("diagnosis.one_place", { name, places }) : name,
+  const titles = layers.map(({ name }) => name);
+  const ofPlaces = layers.map(
+    ({ name, places }) => places > 1 && `${lab.t("diagnosis.one_place", { name, places })} `,
   );
   /** The debugger shows the left input. @param {number} side @param {number} layer */
   function openSide(side, layer) {
@@ -50,7 +51,7 @@ export function Trees({ examples, inputs, layers, open, opened }) {
   return [
     row(h("h2", {}, lab.t("teaching.panels.tree")), grow(), examples.length > 1 && pairing),
     halves(trees),
-    note(treeKey(lab, examples[0]), " ", lab.t("diagnosis.click")),
+    note(treeKey(lab, examples[0]), " ", ofPlaces, lab.t("diagnosis.click")),
   ];
 }
 
