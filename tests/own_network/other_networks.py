@@ -210,7 +210,7 @@ class Convolutional(nn.Module):
         super().__init__()
         torch.manual_seed(0)
         self.conv, self.votes = nn.Conv2d(3, 12, 4, stride=3), nn.Conv2d(4, 30, 3, padding=1)
-        self.classes = Caps(60, 5, 6, 8, 0.1)
+        self.classes = Caps(60, 5, 6, 8, 0.15)
 
     def forward(self, images):
         u = squash(4 * self.conv(images).unflatten(1, (3, 4)), dim=2)

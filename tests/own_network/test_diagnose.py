@@ -157,7 +157,10 @@ def test_a_fault_of_the_primary_capsules_is_named_and_no_other(case):
     [
         other.Em(),
         other.SelfRouting(),
-        *(Colour(RULES[x][0], 0.4) for x in ("attention", "k-means", "spherical k-means")),
+        *(
+            Colour(RULES[x][0], 0.4, head=nn.Linear(40, 5))
+            for x in ("attention", "k-means", "spherical k-means")
+        ),
     ],
 )
 def test_another_rule_gets_a_report_and_no_repair(net):

@@ -6,7 +6,6 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from capsule_core.errors import InputError
-from capsule_core.own_network.checking import procedure
 from capsule_core.own_network.checking.finding import Finding
 from capsule_core.own_network.checking.numbers import Numbers, agreements, weighted
 from capsule_core.routing.rule import Iteration, Rule
@@ -46,7 +45,7 @@ def differences(x: Numbers, faults: Sequence[Finding]) -> Iterator[str]:
         yield "start"
     if x.c.shape[1] == 1:
         yield "one_pass"
-    if procedure.rows_sum_to_one(x).finding():
+    if ((x.unmasked(x.c).sum(dim=-1) - 1).abs() > 0.02).any():  # other rules use larger epsilons
         yield known.get(4, "couplings")
     elif (is_mean := _is_mean(x)) or x.weight is not None:
         yield "mean" if is_mean and 5 in wrong else "weights"

@@ -50,8 +50,10 @@ class LayerTally:
         self.count("mean_length", lengths[:, -1])
         self.count("winner_length", lengths[:, -1].reshape(inputs, -1).amax(dim=1))
         self.count("saturated", lengths[:, -1] > SATURATED)
-        self.count("saturated_at_first", lengths[:, 0] > SATURATED)
-        self.count("first_s", trace.s[:, 0].float().norm(dim=-1))
+        first_s = trace.s[:, 0].float().norm(dim=-1)
+        self.count("first_s", first_s)
+        # Some rules squash only at the end, and their first lengths are those of s.
+        self.count("saturated_at_first", first_s**2 / (1 + first_s**2) > SATURATED)
         self.count("routing_changes_winner", lengths[:, 0].argmax(1) != lengths[:, -1].argmax(1))
 
     def _add_couplings(self, c: Tensor, loudness: Tensor, is_real: Tensor) -> None:
