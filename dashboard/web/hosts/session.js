@@ -89,7 +89,7 @@ export function createSession(connect, site) {
     if (page !== place?.page && page !== "routing") store.giveBack(); // only that page borrows
     // A lesson's address opens the story at the step of that name, or else one of its old panels.
     const isLesson = setup.lessons.includes(page);
-    if (isLesson && page !== place?.page) step ??= page;
+    if (isLesson && page !== place?.page && (place || isFresh)) step ??= page;
     place = next;
 
     /** Shown once the page is there. @type {import("../backends/calls.js").Fault | null} */

@@ -70,7 +70,7 @@ function Story() {
     h(
       "div",
       { class: "row step-tools unsaved" },
-      !alone.value && !step.hasUndo && h(UndoRedo),
+      !alone.value && h(UndoRedo),
       step.hasDigit && h(WithModel, { name: model, key }, h(DigitChoice, { step })),
     ),
     next?.answer && h(WithModel, { name: next.model, key: next.name }, h(Guess, { step: next })),
@@ -88,17 +88,19 @@ function Story() {
 
 /** Note the step in the view, in the reader's progress and in the address. @param {Step} step */
 function useKeptPlace({ name }) {
-  const { view, store, alone, root } = useLab();
-  const opened = useRef(name);
+  const { view, store, alone, root, site, setup } = useLab();
+  const shown = useRef(name);
   useEffect(() => {
     if (view.step !== name) store.start({ step: name });
     if (alone.value && !alone.value.isPresented) return; // an embed's address is its own
     if (root.dataset.saving) return; // the PDF is turning the steps, and not the reader
     markSeen(name);
     // While the page opens, Streamlit's address may still be that of the last one.
-    if (opened.current === name) return;
-    opened.current = "";
-    history.replaceState(history.state, "", STEP_MARK + name);
-    root.querySelector(".story")?.scrollIntoView({ block: "start" });
+    const isOurs = (/** @type {string} */ page) =>
+      location.href.startsWith(site?.addressOf(page) ?? "");
+    if (["story", ...setup.lessons].some(isOurs))
+      history.replaceState(history.state, "", STEP_MARK + name);
+    if (shown.current !== name) root.querySelector(".story")?.scrollIntoView();
+    shown.current = name;
   }, [name]);
 }

@@ -43,7 +43,6 @@ import { ForAndAgainst, Uses, VoteCost } from "./figures/uses.js";
  * @property {boolean} [hasDigit]  The figure shows the user's digit.
  * @property {boolean} [hasCanvas]  It has the canvas for that digit too.
  * @property {boolean} [iterates]  It follows the view's iteration.
- * @property {boolean} [hasUndo]  It has Undo among its own tools.
  * @property {string | ((lab: import("../../state/lab.js").Lab) => Promise<Answer>)} [answer]
  *   To the guess that leads to this step.
  * @property {(keyof typeof FURTHER)[]} [further]  Figures that are one click away.
@@ -145,7 +144,7 @@ const CHAPTERS = {
       page: "scenes",
     },
     tree: { figure: () => h(NumberTree), page: "scenes" },
-    symbol: { figure: () => h(TeachSymbol), hasUndo: true, page: "scenes" },
+    symbol: { figure: () => h(TeachSymbol), page: "scenes" },
   },
   since: {
     uses: {
