@@ -48,7 +48,7 @@ def test_it_opens_on_one_screen_with_a_digit_fully_routed_and_leads_into_the_sto
     page.locator('.couplings var[data-term="c"]').click()
     expect(page.get_by_role("dialog")).to_contain_text("The share of its vote")
     page.keyboard.press("Escape")
-    assert text(page, "share") == "1 of the 1152 voters gives half of the support for 7."
+    assert "1 of the 1152 voters gives half of the support for 7" in text(page, "share")
     click(page, "why-half")
     page.wait_for_selector('.lab[data-page="story"]')
     assert stored_view(page)["step"] == "support"

@@ -102,7 +102,7 @@ def test_a_morph_runs_from_the_pinned_drawing_to_the_current_one(visit, shipped)
     draw(page, ((0.3, 0.2), (0.6, 0.2), (0.55, 0.85)))
     at_rest(page)
     assert len(stored_view(page)["source"]["strokes"]) == 1
-    assert "reads as 7. This morphs its 7 capsule" in text(page, "morph-sentence")
+    assert "reads as 7. This morphs its capsule for 7" in text(page, "morph-sentence")
     second = shipped(render_strokes(stored_view(page)["source"]["strokes"])[None])
     for amount, v in ((0, first), (1, second)):
         slide(page, "morph-blend", amount)

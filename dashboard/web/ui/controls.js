@@ -198,6 +198,6 @@ export function Fold({ name, title, children }) {
     event.preventDefault();
     set(open ? 0 : 1);
   }
-  const summary = h("summary", { onclick, testid: name }, title);
+  const summary = h("summary", { onclick, class: "unsaved", testid: name }, title);
   return h("details", { class: "folded", open }, summary, open && children);
 }

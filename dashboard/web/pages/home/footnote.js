@@ -26,7 +26,7 @@ export function Footnote({ trace }) {
   const share = trace && t(n ? "home.half" : "home.no_half", values);
   const why = h(
     PageLink,
-    { to: "story", carrying: () => ({ step: "support" }), testid: "why-half" },
+    { to: "story", carrying: () => ({ step: "support" }), class: "unsaved", testid: "why-half" },
     t("home.why"),
   );
   return h(
@@ -44,16 +44,23 @@ function Numbers({ trace }) {
   const remarks = [
     model.loops && changed != null && t("home.rarely", { share: percent(changed, 1) }),
     Number(largestCoupling) >= DECISIVE / model.names.length && t("home.decisive"),
+  ];
+  const everyVoter = { to: "routing", carrying: () => ({ arrangement: "type" }) };
+  const links = [
     h(
       PageLink,
-      { to: "routing", carrying: () => ({ arrangement: "type" }), testid: "to-routing" },
+      { ...everyVoter, testid: "to-routing" },
       t("home.to_routing", { all: model.capsules }),
     ),
+    " · ",
     h(PageLink, { to: "agreement", testid: "to-agreement" }, t("home.to_agreement")),
   ];
   return [
     halves(h(Strongest, { trace, name: "c" }), h(Strongest, { trace, name: "b" })),
-    note(remarks.map((remark) => remark && [remark, " "])),
+    note(
+      remarks.map((remark) => remark && `${remark} `),
+      h("span", { class: "unsaved" }, links),
+    ),
   ];
 }
 

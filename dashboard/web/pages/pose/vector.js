@@ -1,7 +1,7 @@
 // @ts-check
 // A capsule's numbers as bars, each with a dash for comparison.
 
-import { signed } from "../../maths/format.js";
+import { fixed, signed } from "../../maths/format.js";
 import { clamp, range } from "../../maths/numbers.js";
 import { h, useLab } from "../../ui/h.js";
 import { rectangle, series } from "../../ui/marks.js";
@@ -10,6 +10,8 @@ import { classTicks, Plot } from "../../ui/plot.js";
 /** @typedef {import("../../maths/vectors.js").Vector} Vector */
 
 const REACH = 0.7; // a longer bar is cut off; its number is in its tooltip
+/** @type {[number, string][]} */
+const TICKS = [-0.5, 0, 0.5].map((value) => [value, fixed(value, 1)]);
 
 /** @param {{name: "morph" | "moved", bars?: Vector | null, dashes?: Vector}} props */
 export function VectorBars({ name, bars, dashes = [] }) {
@@ -32,7 +34,7 @@ export function VectorBars({ name, bars, dashes = [] }) {
   const figure = bars && {
     name: `${name}_vector`,
     x: { range: [-0.5, xs.length - 0.5], title: "dimension", ticks: classTicks(xs.map(String)) },
-    y: { range: [-REACH, REACH] },
+    y: { range: [-REACH, REACH], ticks: TICKS },
     draw,
   };
   return h(Plot, { figure, class: "vector", testid: `${name}-vector` });
