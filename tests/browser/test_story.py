@@ -130,6 +130,8 @@ def test_the_readers_digit_follows_them_and_a_clear_example_is_only_lent(visit):
     assert (pixels(page, "loss-input") - seven).abs().max() > 0.5
     click(page, "story-next", "story-previous")
     assert (pixels(page, "loss-input") - seven).abs().max() < 0.01
+    click(page, "to-turned", "clear", "to-network")
+    assert text(page, "shape-input") == "28×28"  # with no digit left, the example comes back
 
 
 def test_a_step_has_an_address_and_a_new_tab_resumes_at_the_last_one(visit, bare):

@@ -46,6 +46,8 @@ function Story() {
       ...defaultsOf("prepared", "wrongParts", "output", "offsets", "named", "line"),
       // A reader first sees how a routing ends, and a class is taken through it.
       iteration: alone.value && STEPS[to].iterates ? 0 : null,
+      // An empty canvas would leave the later steps blank, so the example comes back.
+      source: view.source?.strokes?.length === 0 ? null : view.source,
       knobs: Object.fromEntries(knobs),
       step: STEPS[to].name,
     });

@@ -6,6 +6,7 @@ import { inked, opening, prepare } from "../../state/digit.js";
 import { button } from "../../ui/controls.js";
 import { h, row, useLab } from "../../ui/h.js";
 import { closeDialog, openDialog } from "../../ui/overlays.js";
+import { useDroppedFiles } from "../../views/pad/files.js";
 import { Clear, Paper } from "../../views/pad/pad.js";
 import { Samples } from "../../views/pad/samples.js";
 import { WithModel } from "./with-model.js";
@@ -34,15 +35,22 @@ export function DigitChoice({ step }) {
   const { view, t } = lab;
   const example = opening(lab);
   const isLent = view.prepared?.page === lab.page;
-  function draw() {
-    const done = button(t("story.digit.done"), () => closeDialog(lab), { class: "primary" });
-    const pad = h("div", { class: "stack digit-dialog" }, h(Paper), row(h(Clear), done));
-    openDialog(lab, t("story.digit.title"), pad, h(Samples, { most: { clear: 10, hard: 10 } }));
-  }
+  const draw = () =>
+    openDialog(lab, t("story.digit.title"), h(WithModel, { name: step.model }, h(DigitPad)));
   const look = { class: "link", testid: "fair-digit" };
   return [
     !step.hasCanvas && button(t("story.digit.draw"), draw, { class: "link", testid: "draw-digit" }),
     isLent && button(t("story.digit.mine"), () => lab.act({ prepared: null }), look),
     !same(inked(lab), example) && button(t("story.digit.fair"), () => prepare(lab, example), look),
+  ];
+}
+
+function DigitPad() {
+  const lab = useLab();
+  useDroppedFiles();
+  const done = button(lab.t("story.digit.done"), () => closeDialog(lab), { class: "primary" });
+  return [
+    h("div", { class: "stack digit-dialog" }, h(Paper), row(h(Clear), done)),
+    h(Samples, { most: { clear: 10, hard: 10 } }),
   ];
 }

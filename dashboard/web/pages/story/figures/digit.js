@@ -11,11 +11,13 @@ import { CouplingDiagram } from "../../../views/couplings/diagram.js";
 import { Board } from "../../../views/guesses/board.js";
 import { useGuesses } from "../../../views/guesses/guesses.js";
 import { Sentence } from "../../../views/guesses/sentence.js";
+import { useDroppedFiles } from "../../../views/pad/files.js";
 import { Clear, Paper } from "../../../views/pad/pad.js";
 import { useDigitTrace } from "../../../views/reading.js";
 
 /** A canvas, and what each network reads in eight turned copies of it. @param {{kinds: string[]}} props */
 export function DrawAndTurn({ kinds }) {
+  useDroppedFiles();
   const canvas = stack(
     h(Paper),
     row(h("b", { class: "grow unsaved" }, useLab().t("story.draw_here")), h(Clear)),
