@@ -42,7 +42,7 @@ SYMBOLS = {
     "lambda": ("<i>λ</i>", "lambda"),
     "alpha": ("<i>α</i>", "alpha"),
     "T": ("<i>T</i><sub>j</sub>", "T"),
-    # Those of the lessons alone.
+    # Those of the story alone.
     "max": ("max", "extremes"),
     "min": ("min", "extremes"),
     "ReLU": ("ReLU", "relu"),

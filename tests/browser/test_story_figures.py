@@ -1,6 +1,5 @@
 """The figures of the story, and those behind "Go deeper"."""
 
-
 import pytest
 import torch
 from playwright.sync_api import expect
