@@ -13,7 +13,7 @@ import { boundsOf, distanceToSegment, marksOf, moved, widthsOf } from "./strokes
 const PEN = 2.2; // pixels, as in ink/strokes.py
 const LONGEST_SIDE = 256; // as in model/poses/network.py
 const MARGIN = 8;
-const USUAL = 24; // pixels across a digit, from corner to corner
+const USUAL = 21; // pixels across a digit, from corner to corner
 const [CLOSEST, FARTHEST] = [2, 18]; // the sheet's units in one pixel
 
 /** The sheet's units in one pixel. Specks, and the dots of an i, have no say. @param {Stroke[]} strokes */

@@ -1,13 +1,22 @@
 // @ts-check
 // The prepared sheets. tests/web/test_scene_cases.py shows that each does what its label says.
 
+import { range } from "../numbers.js";
+import { sum } from "../vectors.js";
 import { strokesOf, written } from "./handwriting.js";
-import { poseAt } from "./poses.js";
+import { compose, gap, inverse, poseAt } from "./poses.js";
 import { MIDDLE, STILL, sheetOf } from "./sheet.js";
-import { moved, rounded } from "./strokes.js";
+import { moved, resampled, rounded } from "./strokes.js";
 
-/** The three pieces of a 5, each turned and put where another one belongs. */
-const SCRAMBLED = "-4 -44 -32 -30 -34 4 -6 20 22 4, 8 -46 34 -8, -26 48 22 40";
+/** Where each piece of a scrambled digit goes: its x, its y and its angle. */
+const SCATTERED = [
+  [640, 180, 0],
+  [720, 200, 70],
+  [660, 260, 200],
+  [740, 290, 120],
+  [650, 330, 40],
+];
+const PIECE = 105; // about how long each is
 
 export const CASES = {
   opening: () =>
@@ -17,11 +26,10 @@ export const CASES = {
   upside_down: () => sheetOf(written("4796", MIDDLE, 180, 170), { focus: [735, 250] }),
   six_or_nine: () =>
     sheetOf([...written("6", [170, 250], 0, 150), ...sixAmong([640, 250])], { focus: [640, 250] }),
-  scrambled: () =>
-    sheetOf([
-      ...rounded(moved(strokesOf(SCRAMBLED), poseAt([680, 250], 0, 2.2))),
-      ...written("5", [320, 250], 0, 220),
-    ]),
+  scrambled() {
+    const five = written("5", [300, 250], 0, 220);
+    return sheetOf([...scrambled(five, SCATTERED), ...five]);
+  },
   crowding: () =>
     sheetOf([...written("3", [400, 250], 0, 200), ...written("3", [600, 250], 0, 200)], {
       held: [1],
@@ -43,6 +51,22 @@ export const SYMBOL_CASE = {
       ...rounded(moved(strokesOf(OTHER_STAR), poseAt([470, 270], 35, 2.2))),
     ]),
 };
+
+/** The strokes, cut into pieces of about one length, and each put elsewhere.
+ * @param {number[][][]} strokes @param {number[][]} places */
+export function scrambled(strokes, places) {
+  const pieces = strokes.flatMap((stroke) => {
+    const length = sum(stroke.slice(1).map((point, n) => gap(point, stroke[n])));
+    const count = Math.round(length / PIECE);
+    const points = resampled(stroke, 8 * count + 1);
+    return range(count).map((n) => points.slice(8 * n, 8 * n + 9));
+  });
+  return pieces.flatMap((piece, n) => {
+    const [x, y, angle] = places[n];
+    const ownFrame = inverse(poseAt(piece[4], 0, 1));
+    return rounded(moved([piece], compose(poseAt([x, y], angle, 1), ownFrame)));
+  });
+}
 
 /** The very same 6, between two digits that are upside down. @param {number[]} middle */
 const sixAmong = ([x, y]) => [

@@ -136,6 +136,16 @@ export class Scene {
     return guesses[highestFirst(range(guesses.length), (guess) => guesses[guess].fit)[0]];
   }
 
+  /** The strongest of all of a part's votes, whichever class it is for. @param {number} i */
+  loudest(i) {
+    const strengths = this.tensors["parts.strength"][i].flatMap((/** @type {Vector} */ each) => [
+      ...each,
+    ]);
+    const [part, at] = [this.parts[i], largestAt(strengths)];
+    const pose = compose(part, this.tensors["parts.W"][i].flat()[at]);
+    return { part, pose, strength: strengths[at] };
+  }
+
   /** The vote of a part that was placed by hand, at the request's `probe`.
    * @param {{pose: Pose, name: string, guess: number}} probe */
   probed({ pose: part, name, guess }) {

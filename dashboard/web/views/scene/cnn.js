@@ -1,6 +1,7 @@
 // @ts-check
 // The chosen whole, read by a CNN that learned from upright digits too.
 
+import { angleOf } from "../../maths/scene/poses.js";
 import { rounded } from "../../maths/scene/strokes.js";
 import { longest } from "../../maths/vectors.js";
 import { h, note, useFollow, useLab } from "../../ui/h.js";
@@ -19,7 +20,8 @@ export function CnnReading({ subject: { scene } }) {
     () => {
       if (!whole || !strokes?.length || isPenDown.value) return null;
       const names = (whole.column < 0 ? whole.alone : [whole]).map(({ name }) => name);
-      return { strokes, names, colour: colourOf(scene, whole, theme) };
+      const isTurned = Math.abs(angleOf(whole.pose)) > 30;
+      return { strokes, names, isTurned, colour: colourOf(scene, whole, theme) };
     },
     async ({ strokes, ...ours }) => {
       const { images, v } = await backend.transform({ source: { strokes }, model: CNN });
@@ -45,7 +47,8 @@ export function CnnReading({ subject: { scene } }) {
   function verdict() {
     if (!reply) return "waiting";
     if (!/^\d$/.test(reply.names[0])) return "symbol";
-    return reply.names.includes(reply.answer) ? "agree" : "differ";
+    if (reply.names.includes(reply.answer)) return "agree";
+    return reply.isTurned ? "turned" : "differ";
   }
   return [
     h(

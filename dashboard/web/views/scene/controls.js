@@ -92,7 +92,7 @@ export function SizeSlider({ subject }) {
 
 /** A button for each whole, which chooses it. A second press takes the whole sheet again.
  * @param {Props} props */
-export function Found({ subject: { scene, choose, hold } }) {
+export function Found({ subject: { scene, sheet, choose, hold } }) {
   const { t, theme } = useLab();
   /** @param {import("./subject.js").Whole} whole */
   function chip(whole) {
@@ -120,6 +120,8 @@ export function Found({ subject: { scene, choose, hold } }) {
     "div",
     { class: "row found-list" },
     h("h3", {}, t("draw.reads")),
-    scene?.wholes.length ? [numbers, others] : h("span", { class: "note" }, t("scenes.nothing")),
+    scene?.wholes.length
+      ? [numbers, others]
+      : h("span", { class: "note" }, !scene && sheet().strokes.length ? "…" : t("scenes.nothing")),
   );
 }

@@ -56,7 +56,7 @@ function label(name, pose, y, kind = "name") {
 }
 
 /** A vote is a pin: its head is where the whole would be, and it points the way that would be up.
- * @param {import("../../maths/scene/scene.js").Vote[]} votes */
+ * @param {{part: Pose, pose: Pose, strength: number}[]} votes */
 export function pins(votes) {
   const [strong, weak] = [true, false].map((side) =>
     votes.filter(({ strength }) => strength >= STRONG === side),
@@ -113,7 +113,13 @@ export function wholeMarks(scene, step, isQuiet) {
     );
   });
   const free = all.filter((i) => !taken.some((parts) => parts.includes(i)));
-  return [dots(scene, free, "parts free"), groups, step > k && scene.numbers.map(numberMark)];
+  const astray = !isQuiet && pins(scene.unexplained.map((i) => scene.loudest(i)));
+  return [
+    h("g", { class: "astray" }, astray),
+    dots(scene, free, "parts free"),
+    groups,
+    step > k && scene.numbers.map(numberMark),
+  ];
 }
 
 /** An arrow beneath a number, in the direction of reading.

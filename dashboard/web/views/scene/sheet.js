@@ -26,7 +26,7 @@ const GRID_LINES = [
 
 /** @param {SheetProps} props */
 export function Sheet({ subject, shows = "votes", step = ITERATIONS, onPart }) {
-  const { t } = useLab();
+  const { t, root } = useLab();
   const { scene, tool, sheet, write } = subject;
   const grab = useGrab(subject, onPart);
   const pen = h(PenCanvas, {
@@ -47,10 +47,24 @@ export function Sheet({ subject, shows = "votes", step = ITERATIONS, onPart }) {
     tool.value === "move" && h(Handle, { subject }),
   );
   const onkeydown = (/** @type {KeyboardEvent} */ event) => obeyKey(subject, event);
+  /** Writing does not give the sheet the keys, or a clicker's arrows would then move the ink.
+   * @param {MouseEvent} event */
+  function onmousedown(event) {
+    if (tool.value !== "draw") return;
+    event.preventDefault();
+    root.focus({ preventScroll: true });
+  }
   const look = classes("sheet", `tool-${tool.value}`, `shows-${shows}`);
   return h(
     "div",
-    { class: look, tabindex: 0, role: "application", "aria-label": t("scenes.keys"), onkeydown },
+    {
+      class: look,
+      tabindex: 0,
+      role: "application",
+      "aria-label": t("scenes.keys"),
+      onkeydown,
+      onmousedown,
+    },
     pen,
     marks,
     h(Hint, { subject }),
