@@ -13,7 +13,12 @@ _ASK = """async ([call, request, file]) => {
     const content = file && Uint8Array.from(atob(file), (letter) => letter.charCodeAt(0)).buffer;
     const reply = await capsuleLab.transport.send(call, request, content ?? undefined)
         .catch(({ code, details }) => ({ error: { code, details } }));
-    return JSON.stringify(reply, (_, each) => (ArrayBuffer.isView(each) ? [...each] : each));
+    const cut = (all, n) =>
+        Array.from({ length: all.length / n }, (_, k) => all.slice(k * n, k * n + n));
+    return JSON.stringify(reply, (_, each) => {
+        if (ArrayBuffer.isView(each)) return [...each];
+        return each?.channels ? cut(cut(each.data, each.width), each.height) : each; // an image
+    });
 }"""
 
 

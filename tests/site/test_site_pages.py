@@ -15,7 +15,7 @@ from dashboard.models.library import named, open_file
 from dashboard.text import say
 from scripts.chromium import SEVEN, at_rest
 from scripts.static_server import StaticServer
-from tests.browser.actions import click, draw_seven, pixels, slide, stored_view, text
+from tests.browser.actions import click, downloaded, draw_seven, pixels, slide, stored_view, text
 from tests.conftest import ODD_NAMES
 from tests.site.replies import assert_agree, from_python, from_site
 
@@ -136,11 +136,16 @@ def test_a_trace_file_opens_and_what_needs_python_says_so(visit, host, tmp_path)
     save_trace(load_model("parts").trace(render_strokes([SEVEN])[None]), tmp_path / "t.npz")
     page = visit(f"{host.site}routing/")
     picture = {"name": "a.png", "mimeType": "image/png", "buffer": b"a"}
-    page.get_by_test_id("picture-file").set_input_files(picture)
+    page.get_by_test_id("votes-file").set_input_files(picture)
     expect(page.get_by_test_id("notice")).to_contain_text("capsule-lab serve")
     page.get_by_test_id("votes-file").set_input_files(tmp_path / "t.npz")
     expect(page.get_by_test_id("findings")).to_contain_text("capsule-lab check t.npz")
     assert text(page, "prediction") == "7"
+
+    click(page, "next-iteration", "routing-next", "tab-export")
+    (tmp_path / "t.html").write_bytes(downloaded(page, "export-html").read_bytes())
+    saved = visit((tmp_path / "t.html").as_uri())
+    assert (text(saved, "votes-name"), text(saved, "iteration")) == ("t.npz", "Iteration 2 of 3")
 
 
 def test_the_theme_and_the_language_outlast_a_reload(visit, host):
