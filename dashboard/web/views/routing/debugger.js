@@ -127,7 +127,8 @@ function PairPicker({ trace }) {
   const { inputs = 1, names = [], voterNames } = useLast(trace) ?? {};
   const ref = useRef(/** @type {any} */ (null));
   // What is being typed stays in the box, even where it is no voter yet.
-  const restore = () => Object.assign(ref.current, { value: i ?? "" });
+  // The box also loses the focus as its page closes, when the ref is empty.
+  const restore = () => ref.current && Object.assign(ref.current, { value: i ?? "" });
   useEffect(() => void (ref.current.valueAsNumber === i || restore()), [i]);
   function oninput() {
     const { validity, value, max } = ref.current;
