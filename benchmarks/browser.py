@@ -26,6 +26,7 @@ _PAUSE = 500  # milliseconds; lets an animation end before the next input
 def new_visitor(browser: Browser) -> Iterator[Page]:
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
         page = context.new_page()
+        page.set_default_timeout(180_000)  # a slow start is a result, and no failure
         page.add_init_script(path=Path(__file__).with_name("paint.js"))
         yield page
 
