@@ -21,6 +21,11 @@ sources = st.one_of(
     ),
     squares.map(lambda pixels: {"pixels": base64.b64encode(pixels).decode()}),
 )
+greys = st.builds(
+    lambda width, pixels: {"width": width, "pixels": base64.b64encode(pixels).decode()},
+    st.sampled_from([1, 2]),
+    squares,
+)
 vectors = st.lists(st.sampled_from([0, 1e-30, 0.3, -10]), min_size=5, max_size=5)
 some = st.lists(indices, max_size=4)
 changes = st.fixed_dictionaries(
@@ -49,6 +54,14 @@ FIELDS = {
     "vectors": st.lists(vectors, min_size=1, max_size=2),
     "outputs": st.lists(indices, min_size=1, max_size=2),
     "votes": st.lists(st.lists(vectors, max_size=2), max_size=2),
+    "image": greys,
+    "symbols": st.lists(
+        st.fixed_dictionaries(
+            {"name": st.sampled_from(["", "7", "star"]), "examples": st.lists(greys, max_size=1)}
+        ),
+        max_size=1,
+    ),
+    "probe": st.tuples(numbers, numbers, numbers, numbers),
     "of": st.sampled_from(["card", "poses"]),
 }
 

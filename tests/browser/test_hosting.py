@@ -16,7 +16,7 @@ def test_the_app_works_behind_a_proxy_that_strips_its_prefix_and_the_port(server
         draw(page, ONE)
         expect(page.get_by_test_id("prediction")).to_have_text("1")
         links = page.locator(".lab a[href]").evaluate_all("all => all.map(link => link.href)")
-        assert f"{address}pose" in links
+        assert f"{address}story" in {link.partition("?")[0] for link in links}
         go_to(page, "Routing")
         click(page, "copy-link")
         link = page.get_by_test_id("link").input_value()

@@ -1,6 +1,9 @@
 // @ts-check
 // Handing the user a file.
 
+import { base64Of } from "../maths/image.js";
+import { GIFEncoder, nearestColorIndex, quantize } from "../vendor/gifenc.js";
+
 /** @param {string} name @param {BlobPart} content */
 export function save(name, content) {
   const href = URL.createObjectURL(new Blob([content]));
@@ -14,10 +17,29 @@ const textOf = (drawing) =>
     .serializeToString(drawing)
     .replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd");
 
+/** The page's font as CSS that holds its files, since an SVG image may fetch nothing. */
+async function fontFaces() {
+  const sheets = [...document.styleSheets].filter(
+    ({ href }) => !href || href.startsWith(location.origin), // no other may be read
+  );
+  const faces = sheets
+    .flatMap((sheet) => [...sheet.cssRules])
+    .filter((rule) => rule instanceof CSSFontFaceRule && rule.cssText.includes('"Source Sans"'));
+  const inlined = faces.map(async ({ cssText, parentStyleSheet }) => {
+    const [link, path] = cssText.match(/url\("(.*?)"\)/) ?? [""];
+    const file = await fetch(new URL(path, parentStyleSheet?.href ?? location.href));
+    const content = base64Of(new Uint8Array(await file.arrayBuffer()));
+    return cssText.replace(link, `url("data:font/woff2;base64,${content}")`);
+  });
+  return (await Promise.all(inlined)).join("");
+}
+
 /** @param {SVGElement} drawing @param {number} scale  Pixels for each of its units. */
 export async function rasterize(drawing, scale) {
   const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(textOf(drawing))}`;
+  const style = `<style>${await fontFaces().catch(() => "")}</style>`; // offline, Arial will do
+  const text = textOf(drawing).replace(/<\/svg>$/, (end) => style + end);
+  image.src = `data:image/svg+xml,${encodeURIComponent(text)}`;
   await image.decode();
   const size = { width: scale * image.width, height: scale * image.height };
   const canvas = Object.assign(document.createElement("canvas"), size);
@@ -34,7 +56,6 @@ export async function saveDrawing(drawing, name, format) {
 
 /** @param {SVGElement[]} drawings  Of one size. @param {string} name @param {number} delay  For each. */
 export async function saveGif(drawings, name, delay) {
-  const { GIFEncoder, nearestColorIndex, quantize } = await import("../vendor/gifenc.js");
   const gif = GIFEncoder();
   for (const drawing of drawings) {
     const pen = await rasterize(drawing, 1280 / Number(drawing.getAttribute("width")));

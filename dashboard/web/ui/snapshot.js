@@ -5,7 +5,7 @@
 //
 // Left out are plain buttons, whatever has the class "unsaved", and ::before and ::after.
 
-// A saved file cannot load the page's font. Its text is fitted to the room that it had on screen.
+// A saved SVG does not hold the page's font. Its text is fitted to the room that it had on screen.
 const FONT = "'Source Sans', 'Source Sans 3', 'Source Sans Pro', Arial, Helvetica, sans-serif";
 const FOOT = 26; // pixels, for the caption
 const UNSAVED =

@@ -4,14 +4,15 @@
 import { range } from "../../maths/numbers.js";
 import { save } from "../../ui/downloads.js";
 import { paint } from "../../ui/picture.js";
+import { GIFEncoder } from "../../vendor/gifenc.js";
 
 const TILE = 84; // pixels
 const ACROSS = 4; // tiles
 const DELAY = 120; // milliseconds
 
 /** @param {import("../../maths/image.js").Image[][]} images  By dimension, and then by step. */
-export async function saveLoop(images) {
-  const gif = (await import("../../vendor/gifenc.js")).GIFEncoder();
+export function saveLoop(images) {
+  const gif = GIFEncoder();
   const [width, height] = [ACROSS * TILE, Math.ceil(images.length / ACROSS) * TILE];
   const sheet = Object.assign(document.createElement("canvas"), { width, height });
   const pen = /** @type {CanvasRenderingContext2D} */ (sheet.getContext("2d"));
