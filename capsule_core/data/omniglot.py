@@ -29,6 +29,15 @@ def read_omniglot(path: Path) -> dict[str, list[Character]]:
     return {name: list(characters.values()) for name, characters in sorted(alphabets.items())}
 
 
+def read_test_characters(path: Path) -> list[Character]:
+    """Those of every second alphabet. The others, from the first on, are for choosing settings."""
+    alphabets = list(read_omniglot(path).values())[1::2]
+    characters = [each for alphabet in alphabets for each in alphabet if len(each) >= 4]
+    if len(characters) < 5:
+        raise bad_data(path, "its test alphabets need five characters with four drawings each")
+    return characters
+
+
 def _strokes(text: str) -> list[Stroke]:
     """START, then lines of x,y,time with y up, and BREAK after each stroke."""
     pieces = (piece.split() for piece in text.replace("START", "").split("BREAK"))

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from capsule_core.errors import InputError
 from capsule_core.formats.npz import Archive
+from capsule_core.model.poses import tracing
 from capsule_core.routing.axis_order import Layout, Steps, layouts
 from capsule_core.routing.from_arrays import as_tensor, completed
 from capsule_core.routing.rule import Iteration, Rule, known_rules
@@ -127,8 +128,8 @@ def _origin(
 def _rule(archive: Archive) -> Rule:
     routed = _setting(archive, "routed", "biu", True)
     name = _setting(archive, "rule", "U", "dynamic" if routed else "none")
-    if name in known_rules():
-        return known_rules()[name]
+    if rule := ({tracing.RULE.name: tracing.RULE} | known_rules()).get(name):
+        return rule
 
     def iterate(_u_hat: Tensor, _iterations: int) -> Iterator[Iteration]:
         shown = name[:MAX_NAME]

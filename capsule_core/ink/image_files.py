@@ -44,6 +44,11 @@ _SIGNATURES: dict[type[ImageFile], bytes] = {
 
 def decode(file: PictureFile) -> Image.Image:
     """The first frame, upright, in mode L, RGB or RGBA, and at most WORKING_SIDE pixels long."""
+    return decode_with_side(file)[0]
+
+
+def decode_with_side(file: PictureFile) -> tuple[Image.Image, int]:
+    """The same, and the length of the longer side before the picture was made smaller."""
     if not isinstance(file, str | os.PathLike):
         return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_BYTES + 1)))
     with _open(Path(file)) as stream:
@@ -66,7 +71,7 @@ def unreadable(path: Path, error: OSError) -> InputError:
     return InputError("unreadable_file", f"It cannot be opened: {error.strerror}.", name=path.name)
 
 
-def _decode(stream: IO[bytes]) -> Image.Image:
+def _decode(stream: IO[bytes]) -> tuple[Image.Image, int]:
     decoder = _decoder(stream)
     kind = str(decoder.format)
     most = _FORMAT_PIXELS.get(kind, MAX_PIXELS)
@@ -75,7 +80,7 @@ def _decode(stream: IO[bytes]) -> Image.Image:
         most = MAX_PIXELS if picture.info.get("progressive") else most  # decoded at full size
         if picture.width * picture.height > most:
             raise Image.DecompressionBombError
-        factor = _reduction(picture)
+        factor, side = _reduction(picture), max(picture.size)
         if kind == "JPEG":  # it can be decoded at a half, a quarter or an eighth of its size
             picture.draft(None, (-(-picture.width // factor), -(-picture.height // factor)))
         picture.load()
@@ -92,7 +97,7 @@ def _decode(stream: IO[bytes]) -> Image.Image:
         # Asked after loading: TIFF and HEIC turn themselves as they load, and then drop the tag.
         small.getexif()[tag] = picture.getexif()[tag]
         ImageOps.exif_transpose(small, in_place=True)
-    return small
+    return small, side
 
 
 def _decoder(stream: IO[bytes]) -> type[ImageFile]:

@@ -6,7 +6,7 @@ from scipy import ndimage
 from capsule_core.errors import InputError
 from capsule_core.ink.levels import TOUCHING, Levels, Mask, bounds, extent, rim
 
-_FAINTEST_INK = 0.07  # as a share of the paper's brightness
+FAINTEST_INK = 0.07  # as a share of the paper's brightness
 _BLANK = "There is no ink: the picture is blank."
 
 
@@ -17,7 +17,7 @@ def isolate_digit(ink: Levels) -> tuple[Levels, int]:
     level = float(np.quantile(ink[seed], 0.9))
     marked = ink > 0.3 * level
     digit, marks = _with_neighbours(_main_mark(ink, marked & seed), marked, ink / level)
-    if level < _FAINTEST_INK or _is_stray(digit):
+    if level < FAINTEST_INK or _is_stray(digit):
         raise InputError("no_ink", _BLANK)
     # The faint rim of a stroke says where its edge lies to a fraction of a pixel.
     near = _widened(bounds(digit), 1)

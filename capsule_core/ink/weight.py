@@ -14,7 +14,7 @@ _BOLDEST = 3.0  # pixels of the final image
 def even_strokes(digit: Levels) -> Levels:
     """Scale a cropped digit to fill BOX·SCALE pixels, as if written with MNIST's pen."""
     factor = max(digit.shape) / _SIDE
-    if factor > 1 and _stroke_width(digit) < 2 * factor:
+    if factor > 1 and stroke_width(digit) < 2 * factor:
         # Averaging down would fade a hairline away.
         digit = ndimage.maximum_filter(np.pad(digit, int(factor)), int(factor) + 1)
     digit = scaled_to(digit, _SIDE, Image.Resampling.BICUBIC)
@@ -25,7 +25,7 @@ def even_strokes(digit: Levels) -> Levels:
         # MNIST's 1 is a bare stroke. The network takes a printed 1's flag for the bar of a 7.
         digit = resized(digit, (_SIDE, digit.shape[1] // 2 + 1))
 
-    width = _stroke_width(digit)
+    width = stroke_width(digit)
     wanted = float(np.clip(width, STROKE_WIDTH * SCALE, _BOLDEST * SCALE))
     # Widening the strokes enlarges the digit, which then has to shrink to fit again.
     radius = (wanted - width) / (1 - wanted / _SIDE) / 2
@@ -44,7 +44,7 @@ def _is_mostly_a_stem(mark: Mask) -> bool:
     return bool(is_solid and mark.any(axis=0).sum() - stem.shape[1] < _SIDE / 3)
 
 
-def _stroke_width(ink: Levels) -> float:
+def stroke_width(ink: Levels) -> float:
     """A long stroke's area is its width times half its outline."""
     outline = np.hypot(*np.gradient(np.pad(ink, 2))).sum()
     return float(2 * ink.sum() / max(outline, 1))

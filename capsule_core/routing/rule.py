@@ -68,8 +68,8 @@ class Rule:
     # What pages may say of the rule. They explain only the arithmetic that it declares here.
     _: KW_ONLY
     # How a vote agrees with an output: by their dot product, by the vote's density under the
-    # output's Gaussian, or by the distance between the two.
-    measure: Literal["dot", "density", "distance"] = field(default="dot", repr=False)
+    # output's Gaussian, or by the distance between the two. "pose" is the network of poses' own.
+    measure: Literal["dot", "density", "distance", "pose"] = field(default="dot", repr=False)
     squashes: bool = field(default=False, repr=False)  # v = squash(s), Eq. 1
     adds_agreement: bool = field(default=False, repr=False)  # b ← b + û · v, line 7
 

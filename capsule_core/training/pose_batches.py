@@ -27,6 +27,7 @@ class Batch:
 
 
 def in_many_pens(digits: list[PenDigit]) -> Labelled:
+    """The digits as images, with seven widths of pen taking turns."""
     widths = torch.linspace(*PEN_WIDTHS, 7).tolist()
     images = [render_strokes(d.strokes, width=widths[n % 7]) for n, d in enumerate(digits)]
     pixels = (torch.stack(images) * 255).round().byte()
@@ -45,6 +46,7 @@ def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
     canvases = _drawn(images, centres, scales, random)
     places = _on_ink(canvases, parts, random)
 
+    # Most neighbours stand beside the digit, as in a number, and many touch it.
     columns = (images.amax(2)[:, 0] > 0.3) * (torch.arange(28) + 0.5 - _CENTRE)
     in_company = uniform(0, 1) < IN_COMPANY
     for side in (-1, 1):
@@ -68,6 +70,7 @@ def _drawn(images: Tensor, centres: Tensor, scales: Tensor, random: Generator) -
     """Sheared, stretched, wobbled, and made thinner or thicker, but never turned."""
     count = len(images)
     shear, stretch = torch.randn(2, count, 1, 1, generator=random).clamp(-2, 2)
+    # Where each of 9×9 knots of the canvas lies in the digit. Pixels between them are interpolated.
     knots = torch.linspace(0.5, CANVAS - 0.5, 9)
     x = (knots - centres[:, 0, None, None]) / scales[:, None, None]
     y = (knots[:, None] - centres[:, 1, None, None]) / scales[:, None, None]
@@ -77,6 +80,7 @@ def _drawn(images: Tensor, centres: Tensor, scales: Tensor, random: Generator) -
     grid = (grid + wobble * torch.randn(grid.shape, generator=random) + _CENTRE) / 14 - 1
     grid = interpolate(grid, size=CANVAS, mode="bilinear", align_corners=True)
     drawn = grid_sample(images, grid.permute(0, 2, 3, 1), align_corners=False)
+    # A higher floor thins the strokes, and a higher gain thickens them and sharpens their edges.
     floor, gain = torch.rand(2, count, 1, 1, 1, generator=random)
     floor = 0.6 * floor.square() * images.amax((1, 2, 3), keepdim=True)
     return drawn.sub_(floor).mul_((1 + gain.square()) / (1 - floor)).clamp_(0, 1)

@@ -1,4 +1,7 @@
-"""Training the network of poses, on upright digits only."""
+"""Training the network of poses, on upright digits only.
+
+Shapes: B digits, P parts of each, G guesses.
+"""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -24,11 +27,11 @@ from capsule_core.training.muon import muon_step
 from capsule_core.training.pose_batches import Batch, make_batch
 
 STATE_FILE = "state.safetensors"
-PARTS = 12  # of each digit
+PARTS = 12  # of each digit. A step on many digits with few parts teaches more than the reverse
 RATE, WARM_UP, COOL_DOWN = 3e-3, 50, 0.7  # the last is a share of the steps
-PEN_SHARE = 0.25
+PEN_SHARE = 0.25  # of a batch, where there are pen digits
 SHARPNESS = 30  # turns presences into logits
-POSE_WEIGHT, SCALE_WEIGHT = 0.35, 2.0
+POSE_WEIGHT, SCALE_WEIGHT = 0.35, 2.0  # of those losses, beside that of the class
 SCALE_NOISE = 0.04  # so that W copes with a gauge that is a little off
 HARDEST = 5  # a digit that was misread is drawn up to this many times as often
 
@@ -45,8 +48,8 @@ def losses(net: PoseNet, batch: Batch, scale_noise: Tensor) -> tuple[Tensor, Ten
     ink = blurred(batch.images)
     scales = net.gauge(ink, batch.places)
     parts = directed(ink, batch.places, (scales.detach() * scale_noise.exp()).clamp(*SCALES))
-    W, logit = net.voter(look(ink, parts))
-    votes, strength = compose(parts[:, :, None, None], W), logit.sigmoid()  # (B, P, 10, G, ...)
+    W, strength = net.voter(net.voter.hidden(look(ink, parts)))
+    votes = compose(parts[:, :, None, None], W)  # (B, P, 10, G, 4)
 
     pile = _densest(votes.detach(), strength.detach(), batch.poses)
     fit = strength * closeness(squared_distance(votes, pile[:, None, :, None]))

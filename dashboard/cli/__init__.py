@@ -130,7 +130,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="do not open a browser")
     _add_model(serve, "; or your own network, as package.module:factory")
 
-    predict = command("predict", "read the digit in each picture")
+    predict = command("predict", "read the digit in each picture, or with --model poses every digit")
     predict.add_argument("files", nargs="+", type=Path, metavar="FILE", help="pictures or folders")
     predict.add_argument("--json", action="store_true", help="print JSON")
     _add_model(predict)
@@ -171,7 +171,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_data(train)
     add = train.add_argument
     add("--out", type=Path, metavar="DIR", help="default: runs/ and the name of the data's folder")
-    add("--steps", type=_whole_number(1), metavar="N", help="default: 4200, or 4500 for parts")
+    add("--steps", type=_whole_number(1), metavar="N", help="default: 4200; parts 4500; poses 10000")
     add(
         "--further-steps",
         type=_whole_number(0),
@@ -189,6 +189,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = evaluate.add_argument
     add("--json", action="store_true", help="print JSON")
     add("--save", action="store_true", help="write the survey that the app shows, beside the model")
+    add("--symbol-data", type=Path, metavar="FILE", help="for poses: a zip of Omniglot's strokes")
     add("--routing", type=Path, metavar="OUT.csv", help="write a row on each image's routing")
 
     experiment = command("experiment", "put a claim about capsules to the test")

@@ -17,7 +17,7 @@ from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import check_reads_digits, read_pen_split, rendered
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
-from capsule_core.formats.checkpoint import find_model, load_model, read_notes, weights_hash
+from capsule_core.formats.checkpoint import find_model, holds_poses, load_model, read_notes, weights_hash
 from capsule_core.formats.survey import save_survey
 from capsule_core.formats.training_notes import Notes
 from capsule_core.ink.padding import with_margin
@@ -28,10 +28,15 @@ from capsule_core.own_network.routing_table import RoutingScores, measure_routin
 from capsule_core.training.devices import checked_device
 from capsule_core.training.evaluation import Scores, Tally, evaluate, make_survey
 from capsule_core.training.voting import STRONGEST, VoteScores, VoteTally
+from dashboard.cli import evaluate_poses
 
 
 def run(arguments: Namespace) -> int:
     reuse_large_blocks()
+    if holds_poses(arguments.model):
+        return evaluate_poses.run(arguments)
+    if arguments.symbol_data:
+        raise InputError("bad_flag", "--symbol-data applies only to a network of poses.")
     path = find_model(arguments.model)
     model, notes = load_model(path).to(checked_device(arguments.device)), read_notes(path)
     config = model.config

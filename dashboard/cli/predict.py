@@ -14,9 +14,10 @@ import torch
 
 from capsule_core import CapsNet, InputError, load_model
 from capsule_core.analysis.doubt import Limits, doubt
-from capsule_core.formats.checkpoint import find_model
+from capsule_core.formats.checkpoint import find_model, holds_poses, load_poses
 from capsule_core.ink.padding import picture_settings, with_margin
 from capsule_core.ink.pictures import find_pictures, picture_steps
+from dashboard.cli import predict_poses
 from dashboard.models.library import Model
 
 # What could move a terminal's cursor, start a line or reverse the text that follows.
@@ -41,20 +42,21 @@ class Reading:
     warnings: list[dict[str, str]]  # code and message
 
 
-Outcome = tuple[Path, Reading | InputError]
+Answer = tuple[Reading | predict_poses.Found, list[str]]  # as data, and as lines of text
+Outcome = tuple[Path, Answer | InputError]
 
 
 def run(arguments: Namespace) -> int:
-    file = find_model(arguments.model)
-    model = Model.of(arguments.model, load_model(file), file)
-    read = partial(_read, model.network, model.digits, model.doubt_limits)
+    read = _reader(arguments.model)
     failed = False
     # Each answer is printed as it comes, so that none has to be kept.
     for number, (path, result) in enumerate(_outcomes(read, arguments.files)):
         if arguments.json:
             print("," if number else "[", _json(path, result), sep="\n  ", end="")
-        elif isinstance(result, Reading):
-            _say(_line(path, result, model.network.config.class_names), sys.stdout)
+        elif not isinstance(result, InputError):
+            first, *rest = result[1]
+            for line in (f"{path}: {first}", *rest):
+                _say(line, sys.stdout)
         if isinstance(result, InputError):
             failed = True
             if not arguments.json:
@@ -64,7 +66,15 @@ def run(arguments: Namespace) -> int:
     return int(failed)
 
 
-def _outcomes(read: Callable[[Path], Reading], paths: Iterable[Path]) -> Iterator[Outcome]:
+def _reader(name: str) -> Callable[[Path], Answer]:
+    file = find_model(name)
+    if holds_poses(file):
+        return partial(predict_poses.read, load_poses(file))
+    model = Model.of(name, load_model(file), file)
+    return partial(_read, model.network, model.digits, model.doubt_limits)
+
+
+def _outcomes(read: Callable[[Path], Answer], paths: Iterable[Path]) -> Iterator[Outcome]:
     """At least one outcome for each path."""
     for path in paths:
         try:
@@ -91,7 +101,7 @@ def _files(path: Path) -> list[Path]:
 
 
 @torch.no_grad()
-def _read(model: CapsNet, named: int, limits: Limits, file: Path) -> Reading:
+def _read(model: CapsNet, named: int, limits: Limits, file: Path) -> Answer:
     size, ink = picture_settings(file, model.config)
     steps = picture_steps(file, size=size, ink=ink)
     image = with_margin(steps[-1].image, model.config)
@@ -106,23 +116,24 @@ def _read(model: CapsNet, named: int, limits: Limits, file: Path) -> Reading:
     digits = longest.tolist()
     labels = [model.config.class_names[digit] for digit in digits]
     warnings = [{"code": code, "message": _WARNINGS[code]} for code in codes]
-    return Reading(digits[0], labels[0], lengths.tolist(), digits, labels, bool(reason), warnings)
+    found = Reading(digits[0], labels[0], lengths.tolist(), digits, labels, bool(reason), warnings)
+    return found, [_line(found, model.config.class_names)]
 
 
-def _json(path: Path, result: Reading | InputError) -> str:
+def _json(path: Path, result: Answer | InputError) -> str:
     if isinstance(result, InputError):
         error = {"code": result.code, "message": str(result)}
         return json.dumps({"file": _encodable(str(path)), "error": error})
-    return json.dumps({"file": _encodable(str(path)), **vars(result)})
+    return json.dumps({"file": _encodable(str(path)), **vars(result[0])})
 
 
-def _line(path: Path, reading: Reading, names: Iterable[str]) -> str:
+def _line(reading: Reading, names: Iterable[str]) -> str:
     lengths = " ".join(
         f"{n}={length:.2f}" for n, length in zip(names, reading.lengths, strict=True)
     )
     others = [f"and {label}" for label in reading.labels[1:]]
     warnings = [warning["message"] for warning in reading.warnings]
-    return "  ".join([f"{path}: {reading.label}", f"({lengths})", *others, *warnings])
+    return "  ".join([reading.label, f"({lengths})", *others, *warnings])
 
 
 def _say(text: str, stream: TextIO) -> None:

@@ -8,10 +8,19 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from capsule_core.model.poses.geometry import closeness, mean_pose, squared_distance
+from capsule_core.model.poses.geometry import closeness, squared_distance
 
 ITERATIONS = 3
-_LEAST = 1e-9  # so that a whole with no votes divides by something
+_TINY = 1e-12  # keeps a logarithm finite, and lets a whole that has no votes divide by something
+
+
+class Candidates(NamedTuple):
+    """The wholes that voters are routed to. Their number is fixed by then, but some are unused."""
+
+    found: Tensor  # (J,)  1, or 0 for one that is unused
+    pose: Tensor  # (J, 4)  where its votes pile up
+    tolerance: Tensor  # (J,)  distances from it are divided by this
+    nearby: Tensor  # (I, J)  1 if the voter lies where it ought to agree with the whole, or 0
 
 
 class Routed(NamedTuple):
@@ -20,7 +29,7 @@ class Routed(NamedTuple):
     b: Tensor  # (r, I, J + 1)
     c: Tensor  # (r, I, J + 1)
     weight: Tensor  # (r, I, J)  of each vote in the whole's pose
-    fit: Tensor  # (r, I, J)
+    fit: Tensor  # (r, I, J)  the vote's strength, times its closeness to that pose
     pose: Tensor  # (r, J, 4)
     presence: Tensor  # (r, J)
     guess: Tensor  # (I, J)  which of its guesses is the voter's vote
@@ -28,39 +37,39 @@ class Routed(NamedTuple):
 
 
 def route_poses(
-    guesses: Tensor,  # (I, J, G, 4)
-    strength: Tensor,  # (I, J, G)
-    pose: Tensor,  # (J, 4)  where the votes pile up
-    expected: Tensor,  # (I, J)  how far the voter lies where it ought to agree with the whole
-    *,
-    unexplained: float,  # a voter that fits no whole better than this goes to none
-    fewest: float = 1.0,  # a whole that has fewer voters is less present
-    tolerance: float = 1.0,
-    iterations: int = ITERATIONS,
+    guesses: Tensor, strength: Tensor, wholes: Candidates, unexplained: float, iterations: int
 ) -> Routed:
-    def near(votes: Tensor, poses: Tensor) -> Tensor:
-        return closeness(squared_distance(votes, poses) / tolerance**2)
+    """From guesses (I, J, G, 4) and their strengths (I, J, G). tracing.py words the six lines.
 
-    # fmt: off
-    guess = (strength * near(guesses, pose[:, None])).argmax(-1)
+    A voter goes to "none of these" if presence × fit is below ``unexplained`` for every whole.
+    """
+
+    def near(votes: Tensor, pose: Tensor, tolerance: Tensor) -> Tensor:
+        return closeness(squared_distance(votes, pose) / tolerance.square())
+
+    # A voter's vote is the guess that fits the pile best. It stays the same from here on.
+    found, pose, tolerance, nearby = wholes
+    strength = strength * found[:, None]
+    fit, guess = (strength * near(guesses, pose[:, None], tolerance[:, None])).max(-1)
     votes = guesses.gather(2, guess[..., None, None].expand(-1, -1, 1, 4))[:, :, 0]
     strength = strength.gather(2, guess[..., None])[..., 0]
-    none = torch.full_like(strength[:, :1], unexplained)
+
+    def logits(for_wholes: Tensor, for_none: float) -> Tensor:
+        return (torch.cat([for_wholes, 0 * fit[:, :1] + for_none], 1) + _TINY).log()
+
+    # fmt: off
     steps = []
-    fit = strength * near(votes, pose)                              # (I, J)      line 1
-    b = torch.cat([torch.where(strength.amax(0) > 0, 0 * fit, -40.0), 0 * none], 1)
+    b = logits(found.expand_as(fit), 1)                             # (I, J + 1)  line 1
     for _ in range(iterations):                                     #             line 2
         c = b.softmax(-1)                                           # (I, J + 1)  line 3
-        weight = c[:, :-1] * fit + _LEAST * 1e-9
-        weight = weight / weight.sum(0)
-        pose = mean_pose(weight.T[:, None], votes.transpose(0, 1))[:, 0]  # (J, 4)      line 4
-        agrees = near(votes, pose)
-        fit = strength * agrees                                     # (I, J)
-        free = c[:, :-1] + c[:, -1:]
-        free = free / free.amax(1, keepdim=True)                    # 0 if another whole took it
-        heard = free * torch.maximum(expected, fit)
-        presence = (free * fit).sum(0) / heard.sum(0).clamp(min=fewest)  # (J,)        line 5
+        weight = c[:, :-1] * fit + _TINY
+        weight = weight / weight.sum(0)                             # (I, J)
+        pose = (weight[..., None] * votes).sum(0)                   # (J, 4)      line 4
+        fit = strength * near(votes, pose, tolerance)               # (I, J)
+        free = c[:, :-1] + c[:, -1:]                                # what no other whole took
+        heard = free * torch.maximum(nearby, fit)                   # far voters count if they fit
+        presence = (free * fit).sum(0) / (heard.sum(0) + _TINY)     # (J,)        line 5
         steps.append((b, c, weight, fit, pose, presence))
-        b = (torch.cat([presence * fit, none], 1) + _LEAST).log()   # (I, J + 1)  line 6
+        b = logits(presence * fit, unexplained)                     # (I, J + 1)  line 6
     # fmt: on
     return Routed._make([*(torch.stack(each) for each in zip(*steps, strict=True)), guess, votes])

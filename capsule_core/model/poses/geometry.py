@@ -62,14 +62,6 @@ def closeness(d2: Tensor) -> Tensor:
     return 1 / (1 + d2 / 4).square()
 
 
-def mean_pose(weight: Tensor, poses: Tensor) -> Tensor:
-    """(..., M, N) weights that sum to 1 and (..., N, 4) poses give (..., M, 4) means."""
-    mean = weight @ poses
-    # Axes that point different ways have a short mean, which must not make the thing smaller.
-    stretch = weight @ scale(poses)[..., None] / scale(mean)[..., None]
-    return torch.cat([mean[..., :2], mean[..., 2:] * stretch], -1)
-
-
 def squared_gaps(points: Tensor, others: Tensor) -> Tensor:
     """Between each of (..., N, D) and each of (..., M, D), as (..., N, M)."""
     lengths = points.square().sum(-1)[..., :, None] + others.square().sum(-1)[..., None, :]

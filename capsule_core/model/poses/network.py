@@ -1,4 +1,7 @@
-"""The network of poses: ink to parts, parts to wholes, and digits to numbers."""
+"""The network of poses: ink to parts, parts to wholes, and digits to numbers.
+
+Shapes: P parts, C classes (the ten digits, then the taught symbols), G guesses.
+"""
 
 import copy
 import itertools
@@ -11,11 +14,11 @@ from torch import Tensor, nn
 from capsule_core.errors import InputError
 from capsule_core.model.poses.agreement import ITERATIONS
 from capsule_core.model.poses.geometry import compose
-from capsule_core.model.poses.memory import Memory, recall, remember
+from capsule_core.model.poses.memory import TOLERANCE, Memory, recall, remember
 from capsule_core.model.poses.numbers import find_numbers
-from capsule_core.model.poses.parts import LOOK, Gauge, find_parts
+from capsule_core.model.poses.parts import Gauge, find_parts
 from capsule_core.model.poses.scene import Parse, Parts, Scene
-from capsule_core.model.poses.voting import DIGITS, GUESSES, Voter
+from capsule_core.model.poses.voting import DIGITS, FEATURES, GUESSES, Voter
 from capsule_core.model.poses.wholes import find_wholes
 
 LONGEST_SIDE = 256  # pixels, of an image
@@ -26,7 +29,7 @@ SMALLEST_SYMBOL = 8  # pixels
 class PoseNet(nn.Module):
     def __init__(self, gauge_width: int = 192) -> None:
         super().__init__()
-        self.gauge, self.voter = Gauge(gauge_width), Voter(320)
+        self.gauge, self.voter = Gauge(gauge_width), Voter()
         self.keeps_digits = True
         self.examples: dict[str, tuple[Tensor, ...]] = {}  # of each taught symbol
         self.memory = self._recollected()
@@ -40,24 +43,27 @@ class PoseNet(nn.Module):
     ) -> Parse:
         """All in tensors, so that it exports. ``digits`` is 1 to look for digits, or 0."""
         # fmt: off
-        pose, looks = find_parts(image, self.gauge)                 # (P, 4)
+        pose, looks = find_parts(image, self.gauge)                 # (P, 4), (P, 127)
         W, strength = self.relations(looks, memory, digits)         # (P, C, G, 4), (P, C, G)
-        strength = strength * (image.max() > 0)
+        strength = strength * (image.max() > 0)                     # a blank has one silent part
         votes = compose(pose[:, None, None], W)                     # (P, C, G, 4)  û = u · W
-        wholes = find_wholes(pose, votes, strength, iterations)
+        is_taught = torch.arange(W.shape[1]) >= len(DIGITS)
+        tolerance = torch.where(is_taught, TOLERANCE, 1.0)          # (C,)
+        wholes = find_wholes(pose, votes, strength, tolerance, iterations)
+        numbers = find_numbers(wholes, iterations)
         # fmt: on
-        return Parse(Parts(pose, W, votes, strength), wholes, find_numbers(wholes))
+        return Parse(Parts(pose, W, votes, strength), wholes, numbers)
 
     def relations(self, looks: Tensor, memory: Memory, digits: Tensor) -> tuple[Tensor, Tensor]:
         """W and its strength, from the looks alone: learned for digits, recalled for symbols."""
-        learned, logit = self.voter(looks[None])
-        recalled, likeness = recall(memory, looks)
-        strength = torch.cat([logit[0].sigmoid() * digits, likeness], 1)
-        return torch.cat([learned[0], recalled], 1), strength
+        features = self.voter.hidden(looks)
+        learned, strength = self.voter(features)
+        recalled, likeness = recall(memory, features)
+        return torch.cat([learned, recalled], 1), torch.cat([strength * digits, likeness], 1)
 
     def remember(self, image: Tensor) -> Memory:
         """One upright example (1, H, W), as the memory of one symbol."""
-        return remember(image)
+        return remember(image, self.voter.hidden)
 
     @torch.no_grad()
     def parse(self, image: Tensor, *, iterations: int = ITERATIONS) -> Scene:
@@ -117,7 +123,7 @@ class PoseNet(nn.Module):
         """The examples of a symbol lie along M. With no symbols there is one that is blank."""
         if not self.examples:
             shape = (1, GUESSES, 1)
-            keys = torch.zeros(*shape, len(LOOK), device="cpu")
+            keys = torch.zeros(*shape, FEATURES, device="cpu")
             return Memory(keys, torch.ones(*shape, 4, device="cpu"))
         symbols = [[self.remember(x) for x in each] for each in self.examples.values()]
         # A symbol that has fewer examples than another repeats them, which changes nothing.

@@ -17,7 +17,10 @@ from capsule_core.model.poses.geometry import SIZE, scale, squared_gaps
 BLURS = (0.7, 1.6, 3.6)  # pixels. Samples that lie far apart are taken from a more blurred image
 SCALES = (0.55, 2.4)  # the least and the most that a part can have
 SPACING = 1.6  # pixels between parts, at scale 1
-MOST_CELLS, MOST_PARTS = 2048, 512  # enough for 16 digits. Any further ink is left unexplained
+MOST_CELLS, MOST_PARTS = 2048, 512  # enough for 16 digits. Any further ink is passed over
+FAINTEST = 0.3  # a cell is inked if it has this share of the fullest cell's ink
+USUAL_SCALE = 1.25  # the middle of SCALES, for use before the gauge has spoken
+POOLING = 0.3  # parts pool their estimates of the scale over this share of their digit's height
 
 
 def _rings(*rings: tuple[float, int]) -> Tensor:
@@ -31,6 +34,7 @@ def _rings(*rings: tuple[float, int]) -> Tensor:
 
 
 NEARBY = _rings((2, 8), (3.5, 12), (5, 12))  # gives a part its direction
+# What the voter sees, and the wider view of the gauge.
 LOOK = _rings((0, 1), (1.5, 6), (3, 12), (4.5, 16), (6, 20), (7.6, 24), (9.3, 24), (11, 24))
 SURROUNDINGS = _rings((0, 1), (2, 6), (4, 10), *((r, 16) for r in (6, 8.5, 11.5, 15, 20, 26, 33)))
 
@@ -39,6 +43,7 @@ def blurred(images: Tensor) -> Tensor:
     """(B, 1, H, W) at each of BLURS, as (B, 3, H, W)."""
 
     def bell(length: int, sigma: float) -> Tensor:
+        """The matrix that blurs one axis: a Gaussian, cut off at four standard deviations."""
         places = torch.arange(length).float()
         squares = ((places[:, None] - places) / sigma).square().clamp(max=16)
         return (torch.exp(-squares / 2) - math.exp(-8)).relu() / (sigma * math.sqrt(2 * math.pi))
@@ -55,15 +60,14 @@ def sample(ink: Tensor, poses: Tensor, pattern: Tensor) -> Tensor:
     p, q, blur = pattern.unbind(-1)
     across, down = (x + a * p - b * q) / ink.shape[3], (y + b * p + a * q) / ink.shape[2]
     values = grid_sample(ink, torch.stack([across, down], -1) * 2 - 1, align_corners=False)
-    level = (scale(poses)[..., None].log() + (blur / BLURS[0]).log()) / math.log(
-        BLURS[1] / BLURS[0]
-    )
+    # Blend the two blurs that lie on either side of the one that this sample needs.
+    level = (scale(poses)[..., None] * blur / BLURS[0]).log() / math.log(BLURS[1] / BLURS[0])
     sharp, soft, softest = values.unbind(1)
     return sharp + level.clamp(0, 1) * (soft - sharp) + (level - 1).clamp(0, 1) * (softest - soft)
 
 
 def look(ink: Tensor, poses: Tensor, pattern: Tensor = LOOK) -> Tensor:
-    """Faint ink looks as strong ink does."""
+    """The samples (B, P, N) over the largest of them, so that faint ink looks as strong does."""
     values = sample(ink, poses, pattern)
     return values / (values.amax(-1, keepdim=True) + 1e-3)
 
@@ -98,11 +102,11 @@ class Gauge(nn.Module):
 
     def forward(self, ink: Tensor, places: Tensor) -> Tensor:
         """The scales (B, P) of parts at these places (B, P, 2)."""
-        poses = directed(ink, places, torch.full_like(places[..., 0], 1.25))
-        poses = poses / torch.tensor([1, 1, 1.25, 1.25])
+        poses = directed(ink, places, torch.full_like(places[..., 0], USUAL_SCALE))
+        poses = poses / torch.tensor([1, 1, USUAL_SCALE, USUAL_SCALE])  # SURROUNDINGS is in pixels
         log_scale, sureness = self.out(self.hidden(look(ink, poses, SURROUNDINGS))).unbind(-1)
         # Parts that lie close together pool their estimates, and the surer ones count for more.
-        reach = 0.3 * SIZE * log_scale.detach().exp().clamp(*SCALES)
+        reach = POOLING * SIZE * log_scale.detach().exp().clamp(*SCALES)
         gaps = squared_gaps(places, places) / reach[..., None].square()
         weight = torch.exp(-gaps.clamp(max=60) / 2) * sureness.sigmoid()[..., None, :]
         pooled = (weight @ log_scale[..., None])[..., 0] / weight.sum(-1)
@@ -118,8 +122,9 @@ def inked_cells(image: Tensor) -> tuple[Tensor, Tensor]:
     image = pad(image, (0, 1, 0, 1))
     x, y = torch.arange(image.shape[3]) + 0.5, torch.arange(image.shape[2])[:, None] + 0.5
     moments = avg_pool2d(torch.cat([image * x, image * y, image], 1), 2)[0].flatten(1).T
-    amount = moments[:, 2] * (1 + 0.01 * torch.sin(torch.arange(moments.shape[0]) * 2.4))  # no ties
-    chosen = _largest(amount, amount >= 0.35 * amount.max(), MOST_CELLS)
+    # A slight ripple breaks ties, so that every runtime puts the cells in the same order.
+    amount = moments[:, 2] * (1 + 0.01 * torch.sin(torch.arange(moments.shape[0]) * 2.4))
+    chosen = _largest(amount, amount >= FAINTEST * amount.max(), MOST_CELLS)
     return moments[chosen, :2] / (moments[chosen, 2:] + 1e-9), amount[chosen]
 
 
@@ -129,13 +134,15 @@ def spread_out(places: Tensor, scales: Tensor, amount: Tensor) -> Tensor:
     close = squared_gaps(places, places) < SPACING**2 * scales[:, None] * scales
     yields_to = (close & (rank[:, None] > rank)).float()
     kept, open_ = torch.zeros_like(amount), torch.ones_like(amount)
-    for _ in range(5):
+    # Keep each place that has no open place before it nearby, and close those that it crowds.
+    for _ in range(5):  # few places are still open after this many rounds
         kept = kept + open_ * (yields_to @ open_ == 0)
         open_ = open_ * (1 - kept) * (yields_to @ kept == 0)
     return _largest(amount, kept > 0, MOST_PARTS)
 
 
 def _largest(values: Tensor, allowed: Tensor, most: int) -> Tensor:
+    """The indices of the largest allowed values, in falling order."""
     indices = allowed.nonzero()[:, 0]
     return indices[values[indices].argsort(descending=True)[:most]]
 

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from capsule_core.model.poses import geometry
 from capsule_core.model.poses.agreement import Routed
-from capsule_core.model.poses.numbers import HALF_TURNS, Numbers
+from capsule_core.model.poses.numbers import HALF_TURNS, MOST_NUMBERS, Numbers
 from capsule_core.model.poses.tracing import as_trace
 from capsule_core.model.poses.wholes import Wholes
 from capsule_core.routing.trace import Trace
@@ -90,20 +90,19 @@ class Scene:
         self.routing = _only(wholes.routed, torch.arange(len(self.parts.pose)), rows)
         self.number_routing = _only(numbers.routed, rows, columns)
         owner = self.routing.c[-1].argmax(-1)
-        number_of = self.number_routing.c[-1].argmax(-1).tolist()
+        number_of = numbers.number[rows].tolist()
 
         found = []
-        for j, (row, k) in enumerate(zip(rows.tolist(), number_of, strict=True)):
-            kind, pose = int(wholes.kind[row]), self.routing.pose[-1, j]
-            alone = Reading(names[kind - known.start], float(geometry.angle(pose)))
-            readings = [alone]
-            if k < len(columns):
-                chosen = int(self.number_routing.guess[j, k])
-                pose = numbers.readings.pose[row, chosen]
-                readings = [Reading(names[chosen // 2], float(geometry.angle(pose)))]
-            name = readings[0].name
-            if k == len(columns) and HALF_TURNS.get(kind, kind) != kind:
-                readings.append(Reading(names[HALF_TURNS[kind]], alone.angle % 360 - 180))
+        for j, (row, number) in enumerate(zip(rows.tolist(), number_of, strict=True)):
+            kind, pose = int(numbers.kind[row]), numbers.pose[row]
+            name = names[kind - known.start]
+            readings = [Reading(name, float(geometry.angle(pose)))]
+            if number == MOST_NUMBERS and HALF_TURNS.get(kind, kind) != kind:
+                readings.append(Reading(names[HALF_TURNS[kind]], readings[0].angle % 360 - 180))
+            alone = Reading(
+                names[int(wholes.kind[row]) - known.start],
+                float(geometry.angle(self.routing.pose[-1, j])),
+            )
             fits = wholes.reading_presence[row, known, 0].tolist()
             found.append(
                 Whole(
@@ -117,8 +116,8 @@ class Scene:
             )
         self.wholes = tuple(found)
         self.numbers = tuple(
-            self._number(k, [w for w, its in zip(found, number_of, strict=True) if its == k])
-            for k in range(len(columns))
+            self._number(k, [w for w, its in zip(found, number_of, strict=True) if its == number])
+            for k, number in enumerate(columns.tolist())
         )
         self.unexplained = tuple((owner == len(rows)).nonzero()[:, 0].tolist())  # of the parts
 

@@ -22,18 +22,8 @@ LINES = (
     Line(1, "$b$ ← 0, $s$ ← where the votes pile up", "no voter has a preference yet", "b", False),
     Line(2, "for $r$ iterations:", "the votes themselves never change", in_loop=False),
     Line(3, "for all i: $c_i$ ← $softmax$($b_i$)", "each voter shares itself out", "c"),
-    Line(
-        4,
-        "for all j: $s$ ← mean of $u_hat$, weighted by $c$ · fit",
-        "a vote fits if it is strong and close",
-        "s",
-    ),
-    Line(
-        5,
-        "for all j: ‖$v$‖ ← mean fit of the voters nearby",
-        "voters that another whole has taken do not count",
-        "v",
-    ),
+    Line(4, "for all j: $s$ ← mean of $u_hat$ by $c$ · fit", "fit = strength · closeness", "s"),
+    Line(5, "for all j: ‖$v$‖ ← mean fit nearby", "another whole's voters do not count", "v"),
     Line(6, "for all i, j: $b$ ← log(‖$v$‖ · fit)", "a voter that fits nothing goes to ∅", "b"),
 )
 
@@ -43,7 +33,7 @@ def _iterate(_u_hat: Tensor, _iterations: int) -> Iterator[Iteration]:
     raise InputError("unknown_rule", message, name="poses")
 
 
-RULE = Rule("poses", _iterate, LINES, measure="distance")
+RULE = Rule("poses", _iterate, LINES, measure="pose")
 
 
 def as_trace(
@@ -63,6 +53,7 @@ def as_trace(
         rule=RULE,
         weight=pad(routed.weight, (0, 1))[None],
         class_names=(*names, NONE),
+        answers=max(len(names), 1),
         layer=layer,
         images=image[None],
         voter_names=voter_names,

@@ -1,6 +1,7 @@
 // @ts-check
 // How well a vote agrees with an output. Each rule names the measure that it routes by (rule.py).
 
+import { closeness, UNITS } from "./scene/poses.js";
 import { cosine, mean, norm, plus, scaled, sum } from "./vectors.js";
 
 /**
@@ -14,6 +15,7 @@ import { cosine, mean, norm, plus, scaled, sum } from "./vectors.js";
 export function measureOf(trace, k) {
   const { measure } = trace.rule;
   if (measure === "dot") return byAngle(trace, k);
+  if (measure === "pose") return byPose(trace, k);
   const hasGaussians = measure === "density" && trace.variance;
   return againstTheUsual(trace, (hasGaussians ? logDensity : logNearness)(trace, k));
 }
@@ -25,6 +27,18 @@ const byAngle = ({ uHat, s, weights }, k) => ({
   agrees: 0.5, // 60°
   leans: 0.25, // about 75°. Unrelated votes stand at about 90°
 });
+
+/** The closeness of two poses, as the network of poses measures it. Its last output has no pose.
+ * @param {Trace} trace @param {number} k @returns {Measure} */
+function byPose({ uHat, s }, k) {
+  const asPose = (/** @type {import("./vectors.js").Vector} */ vector) =>
+    UNITS.map((unit, d) => vector[d] * unit);
+  return {
+    score: (i, j) => closeness(asPose(uHat[i][j]), asPose(s[k][j])) || 0,
+    agrees: 0.25, // 4 pixels off a digit that is 20 tall, or turned by 40°
+    leans: 0.1,
+  };
+}
 
 /**
  * A density or a distance has no scale of its own, and even scattered votes lie within a wide enough

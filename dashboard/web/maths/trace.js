@@ -13,7 +13,8 @@ import { dot, highestFirst, norm, plus, sum } from "./vectors.js";
  * @typedef {{number: number, code: string, comment: string, assigns: "b" | "c" | "s" | "v" | null,
  *   in_loop: boolean}} Line
  * @typedef {{name: string, lines: Line[], loops: boolean, squashes: boolean,
- *   addsAgreement: boolean, measure: "dot" | "density" | "distance"}} Rule  See rule.py.
+ *   addsAgreement: boolean, measure: "dot" | "density" | "distance" | "pose"}} Rule
+ *   See rule.py.
  * @typedef {{code: string, message: string, line: number, iteration: number,
  *   details: Record<string, string | number | boolean>}} Finding
  *
