@@ -15,6 +15,8 @@ SCALES = (0.62, 2.2)
 PEN_WIDTHS = (0.9, 3.6)  # pixels at scale 1. A large digit from the same pen has thinner strokes
 SHEAR, STRETCH, WOBBLE = 0.12, 0.1, 0.5  # standard deviations; the last is in pixels
 IN_COMPANY, NEIGHBOUR = 0.55, 0.75  # the chance that a digit may have neighbours, then of each
+TANGLES = 0.06  # the share of digits that have two others written over them, and are then no digit
+NO_DIGIT = 10  # the label of such a tangle
 _CENTRE = 14.5  # of an MNIST digit
 
 
@@ -44,6 +46,12 @@ def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
     scales = uniform(*torch.tensor(SCALES).log().tolist()).exp()
     centres = CANVAS / 2 + torch.stack([uniform(-0.5, 0.5), uniform(-0.5, 0.5)], -1)
     canvases = _drawn(images, centres, scales, random)
+    tangled = uniform(0, 1) < TANGLES
+    for _ in range(2 if tangled.any() else 0):
+        others = torch.randperm(len(digits), generator=random)[tangled]
+        shifted = centres + torch.stack([uniform(-6, 6), uniform(-6, 6)], -1) * scales[:, None]
+        drawn = _drawn(images[others], shifted[tangled], scales[tangled], random)
+        canvases[tangled] = torch.maximum(canvases[tangled], drawn)
     places = _on_ink(canvases, parts, random)
 
     # Most neighbours stand beside the digit, as in a number, and many touch it.
@@ -63,7 +71,7 @@ def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
             drawn = _drawn(images[others[has]], (centres + offsets)[has], sizes[has], random)
             canvases[has] = torch.maximum(canvases[has], drawn)
     poses = torch.cat([centres, scales[:, None], torch.zeros(len(digits), 1)], -1)
-    return Batch(canvases, places, poses, digits.labels)
+    return Batch(canvases, places, poses, torch.where(tangled, NO_DIGIT, digits.labels))
 
 
 def _drawn(images: Tensor, centres: Tensor, scales: Tensor, random: Generator) -> Tensor:

@@ -17,20 +17,24 @@ from capsule_core.formats.checkpoint import POSES_FILE, read_tensors, save_model
 from capsule_core.model.poses.geometry import (
     closeness,
     compose,
+    half_turned,
     in_units,
+    scale,
     squared_distance,
     squared_gaps,
 )
 from capsule_core.model.poses.network import PoseNet
 from capsule_core.model.poses.parts import SCALES, blurred, directed, look
+from capsule_core.model.poses.voting import DIGITS
 from capsule_core.training.muon import muon_step
-from capsule_core.training.pose_batches import Batch, make_batch
+from capsule_core.training.pose_batches import NO_DIGIT, Batch, make_batch
 
 STATE_FILE = "state.safetensors"
 PARTS = 12  # of each digit. A step on many digits with few parts teaches more than the reverse
 RATE, WARM_UP, COOL_DOWN = 3e-3, 50, 0.7  # the last is a share of the steps
 PEN_SHARE = 0.25  # of a batch, where there are pen digits
 SHARPNESS = 30  # turns presences into logits
+NOTHING = 0.3  # the presence that a digit must beat, and that a tangle must stay below
 POSE_WEIGHT, SCALE_WEIGHT = 0.35, 2.0  # of those losses, beside that of the class
 SCALE_NOISE = 0.04  # so that W copes with a gauge that is a little off
 HARDEST = 5  # a digit that was misread is drawn up to this many times as often
@@ -38,44 +42,65 @@ HARDEST = 5  # a digit that was misread is drawn up to this many times as often
 
 @dataclass(frozen=True)
 class PoseRecipe:
-    steps: int = 10_000
+    steps: int = 7500
     batch_size: int = 128
     seed: int = 0
 
 
 def losses(net: PoseNet, batch: Batch, scale_noise: Tensor) -> tuple[Tensor, Tensor]:
-    """The total loss, and the presence (B, 10) of each digit."""
+    """The total loss, and each image's loss (B,) for its class."""
     ink = blurred(batch.images)
     scales = net.gauge(ink, batch.places)
     parts = directed(ink, batch.places, (scales.detach() * scale_noise.exp()).clamp(*SCALES))
     W, strength = net.voter(net.voter.hidden(look(ink, parts)))
     votes = compose(parts[:, :, None, None], W)  # (B, P, 10, G, 4)
 
-    pile = _densest(votes.detach(), strength.detach(), batch.poses)
-    fit = strength * closeness(squared_distance(votes, pile[:, None, :, None]))
-    presence = fit.amax(-1).mean(1)  # a part counts with its best guess
+    # The true pose is known, because the digit is upright and we put it where it is. The right
+    # class must pile up there, or its parts could learn to agree that it is upside down.
+    is_digit, true = batch.labels != NO_DIGIT, batch.poses[:, None]
+    is_own = batch.labels[:, None] == torch.arange(len(DIGITS))  # (B, 10)
+    starts = torch.where(is_own[..., None], true, _densest(votes.detach(), strength.detach(), true))
+    presence = _presence(votes, strength, starts, scale(true))  # (B, 10)
 
-    # The true pose is known, because the digit is upright and we put it where it is.
-    own = votes[torch.arange(len(votes)), :, batch.labels]
-    pose_loss = squared_distance(own, batch.poses[:, None, None]).amin(-1).log1p().mean()
-    scale_loss = (scales / batch.poses[:, 2:3]).log().abs().mean()
-    class_loss = cross_entropy(SHARPNESS * presence, batch.labels)
-    return class_loss + POSE_WEIGHT * pose_loss + SCALE_WEIGHT * scale_loss, presence
+    # Two more answers compete with the digits: no digit, and the right one upside down.
+    own = (torch.arange(len(votes))[:, None], slice(None), (batch.labels * is_digit)[:, None])
+    own_votes, own_strength = votes[own].transpose(1, 2), strength[own].transpose(1, 2)
+    has_an_up = ~torch.isin(batch.labels, torch.tensor([0, 1, 8, NO_DIGIT]))[:, None]
+    upside_down = _presence(own_votes, own_strength, half_turned(true), scale(true)) * has_an_up
+    answers = torch.cat([presence, torch.full_like(upside_down, NOTHING), upside_down], 1)
+    class_loss = cross_entropy(SHARPNESS * answers, batch.labels, reduction="none")
+
+    pose_loss = squared_distance(own_votes[:, :, 0], true[:, None]).amin(-1).log1p().mean(1)
+    scale_loss = (scales / scale(true)).log().abs().mean(1)
+    total = class_loss + is_digit * (POSE_WEIGHT * pose_loss + SCALE_WEIGHT * scale_loss)
+    return total.mean(), class_loss.detach()
 
 
-def _densest(votes: Tensor, strength: Tensor, poses: Tensor) -> Tensor:
-    """Where each class's votes pile up, as (B, 10, 4). The true poses give only the scale."""
-    starts = votes.take_along_dim(strength.argmax(-1)[..., None, None], 3)[:, :, :, 0].transpose(
-        1, 2
-    )
+def _densest(votes: Tensor, strength: Tensor, true: Tensor) -> Tensor:
+    """Each class's vote (B, 10, 4) that has the most others near it, at the true pose's scale."""
+    strongest = votes.take_along_dim(strength.argmax(-1)[..., None, None], 3)
+    starts = strongest[:, :, :, 0].transpose(1, 2)  # (B, 10, P, 4)
     votes, strength = votes.transpose(1, 2).flatten(2, 3), strength.transpose(1, 2).flatten(2)
-    gaps = squared_gaps(in_units(starts), in_units(votes)) / poses[:, 2, None, None, None].square()
-    density = closeness(gaps) @ strength[..., None]
-    pile = starts.take_along_dim(density.argmax(2, keepdim=True), 2)
-    for _ in range(2):
-        weight = (strength * closeness(squared_distance(votes, pile)) + 1e-12)[..., None]
-        pile = (weight * votes).sum(2, keepdim=True) / weight.sum(2, keepdim=True)
-    return pile[:, :, 0]
+    d2 = squared_gaps(in_units(starts), in_units(votes)) / scale(true)[..., None, None].square()
+    density = closeness(d2) @ strength[..., None]
+    return starts.take_along_dim(density.argmax(2, keepdim=True), 2)[:, :, 0]
+
+
+def _presence(votes: Tensor, strength: Tensor, starts: Tensor, size: Tensor) -> Tensor:
+    """Move each class's pile to the mean of the votes near it, and give its parts' mean fit."""
+
+    def fit(pile: Tensor) -> Tensor:  # (B, P, classes, G)
+        return strength * closeness(squared_distance(votes, pile))
+
+    pile = starts[:, None, :, None]
+    with torch.no_grad():
+        for _ in range(2):
+            weight = fit(pile)[..., None] + 1e-12
+            pile = (weight * votes).sum((1, 3), keepdim=True) / weight.sum((1, 3), keepdim=True)
+            # A mean of axes is shorter than they are, and the votes would learn to shrink with it.
+            stretch = size[..., None, None] / scale(pile)
+            pile = torch.cat([pile[..., :2], pile[..., 2:] * stretch[..., None]], -1)
+    return fit(pile).amax(-1).mean(1)  # a part counts with its best guess
 
 
 class PoseRun:
@@ -104,9 +129,9 @@ class PoseRun:
             chosen = torch.multinomial(chance, self.recipe.batch_size, True, generator=random)
             batch = make_batch(self.data[chosen], PARTS, random)
             noise = SCALE_NOISE * torch.randn(len(chosen), 1, generator=random)
-            loss, presence = losses(self.net, batch, noise)
-            missed = cross_entropy(SHARPNESS * presence.detach(), batch.labels, reduction="none")
-            self.difficulty[chosen] = self.difficulty[chosen].lerp(missed.clamp(max=1), 0.5)
+            loss, missed = losses(self.net, batch, noise)
+            missed = missed.clamp(max=1) * (batch.labels != NO_DIGIT)
+            self.difficulty[chosen] = self.difficulty[chosen].lerp(missed, 0.5)
             self._descend(loss)
             self.step += 1
             yield loss.item()

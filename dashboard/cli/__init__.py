@@ -130,7 +130,9 @@ def build_parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="do not open a browser")
     _add_model(serve, "; or your own network, as package.module:factory")
 
-    predict = command("predict", "read the digit in each picture, or with --model poses every digit")
+    predict = command(
+        "predict", "read the digit in each picture, or with --model poses every digit"
+    )
     predict.add_argument("files", nargs="+", type=Path, metavar="FILE", help="pictures or folders")
     predict.add_argument("--json", action="store_true", help="print JSON")
     _add_model(predict)
@@ -171,7 +173,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_data(train)
     add = train.add_argument
     add("--out", type=Path, metavar="DIR", help="default: runs/ and the name of the data's folder")
-    add("--steps", type=_whole_number(1), metavar="N", help="default: 4200; parts 4500; poses 10000")
+    add("--steps", type=_whole_number(1), metavar="N", help="default: 4200; parts 4500; poses 7500")
     add(
         "--further-steps",
         type=_whole_number(0),

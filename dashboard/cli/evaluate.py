@@ -17,7 +17,13 @@ from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.pen import check_reads_digits, read_pen_split, rendered
 from capsule_core.errors import InputError
 from capsule_core.fast.memory import reuse_large_blocks
-from capsule_core.formats.checkpoint import find_model, holds_poses, load_model, read_notes, weights_hash
+from capsule_core.formats.checkpoint import (
+    find_model,
+    holds_poses,
+    load_model,
+    read_notes,
+    weights_hash,
+)
 from capsule_core.formats.survey import save_survey
 from capsule_core.formats.training_notes import Notes
 from capsule_core.ink.padding import with_margin

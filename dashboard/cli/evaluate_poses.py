@@ -88,7 +88,11 @@ def _rows(
         yield f"scrambled_{cuts}", title, auroc(intact, scrambled)
     if pen:
         yield "pen", "Held-out writers at any angle", measure.pen_digits(net, pen)
-        yield "pen_sizes", "The same at 0.7 to 2 times the size", measure.pen_digits(net, pen, (0.7, 2))
+        yield (
+            "pen_sizes",
+            "The same at 0.7 to 2 times the size",
+            measure.pen_digits(net, pen, (0.7, 2)),
+        )
     if characters:
         for examples, title in ((1, "one example"), (3, "three examples")):
             read = measure.taught_symbols(net, characters, examples, _TRIALS)

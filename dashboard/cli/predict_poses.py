@@ -55,7 +55,7 @@ def _readings(whole: Whole) -> list[dict[str, object]]:
 
 
 def _names(whole: Whole) -> str:
-    return " or ".join(reading.name for reading in whole.readings)
+    return " or ".join(dict.fromkeys(reading.name for reading in whole.readings))
 
 
 def _line(whole: Whole, sheet: Sheet) -> str:

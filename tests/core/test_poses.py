@@ -57,8 +57,8 @@ def test_routing_hands_each_voter_to_the_whole_that_it_agrees_with_and_an_outlie
     votes = torch.full((5, 2, 1, 4), 99.0)
     votes[:2, 0, 0] = wholes[0] + torch.tensor([[1.0, 0, 0, 0], [-1, 0, 0, 0]])
     votes[2:4, 1, 0] = wholes[1]
-    candidates = Candidates(torch.ones(2), wholes, torch.ones(2), torch.ones(5, 2))
-    routed = route_poses(votes, torch.ones(5, 2, 1), candidates, 0.002, 3)
+    candidates = Candidates(torch.ones(2), wholes, torch.ones(2), torch.ones(5, 2), 0.002)
+    routed = route_poses(votes, torch.ones(5, 2, 1), candidates, 3)
     torch.testing.assert_close(routed.c[0], torch.full((5, 3), 1 / 3))
     assert routed.c[-1].argmax(-1).tolist() == [0, 0, 1, 1, 2]
     torch.testing.assert_close(routed.pose[-1], wholes, atol=1e-3, rtol=0)
@@ -87,7 +87,7 @@ def test_a_number_is_read_along_its_own_line(net, angle):
     assert read.text == "".join(whole.name for whole in read.wholes) == "4796"
     assert len(scene.wholes) == 4
     assert off_by(read.angle, angle) < 12
-    assert [w.presence for w in scene.wholes] == sorted((w.presence for w in scene.wholes))[::-1]
+    assert [w.presence for w in scene.wholes] == sorted(w.presence for w in scene.wholes)[::-1]
 
 
 @pytest.mark.parametrize("text", ["10", "101", "2008", "69", "11"])
@@ -98,7 +98,10 @@ def test_an_upright_number_that_could_be_upside_down_is_read_upright(net, text):
 
 def test_two_lines_are_two_numbers(net):
     lines = (*number("352", middle=(64, 30)), *number("74", middle=(56, 66)))
-    assert [n.text for n in net.parse(sheet(*lines, height=96)).numbers] in (["352", "74"], ["74", "352"])
+    assert [n.text for n in net.parse(sheet(*lines, height=96)).numbers] in (
+        ["352", "74"],
+        ["74", "352"],
+    )
 
 
 @pytest.mark.parametrize(("angle", "order"), [(10, ["6", "9"]), (170, ["9", "6"])])
@@ -149,7 +152,10 @@ def test_each_layers_trace_holds_what_its_rule_says(net):
         assert trace.rule.measure == "pose"
         torch.testing.assert_close(trace.c, trace.b.softmax(-1))
         means = torch.einsum("brij,bijd->brjd", trace.weight, trace.u_hat)
-        torch.testing.assert_close(trace.s, means, atol=1e-3, rtol=0)
+        torch.testing.assert_close(trace.s[..., :2], means[..., :2], atol=1e-3, rtol=0)
+        torch.testing.assert_close(
+            geometry.angle(trace.s), geometry.angle(means), atol=0.01, rtol=0
+        )
         assert trace.lengths[0, -1, :-1].tolist() == pytest.approx([x.presence for x in found])
         claim = trace.lengths[:, :-1, None] * trace.agreement[:, :-1]
         torch.testing.assert_close(trace.b[:, 1:, :, :-1].exp(), claim[..., :-1], atol=1e-5, rtol=0)
@@ -160,7 +166,7 @@ def test_a_saved_trace_keeps_its_rule_and_is_not_taken_for_a_faulty_procedure_1(
     lab.save_trace(trace, tmp_path / "t.npz")
     loaded = lab.load_trace(tmp_path / "t.npz")
     assert (loaded.rule, loaded.answers) == (trace.rule, 2)
-    assert {finding.code for finding in lab.check(loaded)} == {"other_rule"}
+    assert lab.check(loaded) == []
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from capsule_core.model.poses.geometry import closeness, squared_distance
+from capsule_core.model.poses.geometry import closeness, mean_pose, squared_distance
 
 ITERATIONS = 3
 _TINY = 1e-12  # keeps a logarithm finite, and lets a whole that has no votes divide by something
@@ -21,6 +21,8 @@ class Candidates(NamedTuple):
     pose: Tensor  # (J, 4)  where its votes pile up
     tolerance: Tensor  # (J,)  distances from it are divided by this
     nearby: Tensor  # (I, J)  1 if the voter lies where it ought to agree with the whole, or 0
+    unexplained: float  # a voter goes to none of them if presence · fit is below this for all
+    doubters: float = 0  # this many imagined voters fit nothing, so a few real ones prove little
 
 
 class Routed(NamedTuple):
@@ -36,19 +38,14 @@ class Routed(NamedTuple):
     votes: Tensor  # (I, J, 4)
 
 
-def route_poses(
-    guesses: Tensor, strength: Tensor, wholes: Candidates, unexplained: float, iterations: int
-) -> Routed:
-    """From guesses (I, J, G, 4) and their strengths (I, J, G). tracing.py words the six lines.
-
-    A voter goes to "none of these" if presence × fit is below ``unexplained`` for every whole.
-    """
+def route_poses(guesses: Tensor, strength: Tensor, wholes: Candidates, iterations: int) -> Routed:
+    """From guesses (I, J, G, 4) and their strengths (I, J, G). tracing.py words the six lines."""
 
     def near(votes: Tensor, pose: Tensor, tolerance: Tensor) -> Tensor:
         return closeness(squared_distance(votes, pose) / tolerance.square())
 
     # A voter's vote is the guess that fits the pile best. It stays the same from here on.
-    found, pose, tolerance, nearby = wholes
+    found, pose, tolerance, nearby, unexplained, doubters = wholes
     strength = strength * found[:, None]
     fit, guess = (strength * near(guesses, pose[:, None], tolerance[:, None])).max(-1)
     votes = guesses.gather(2, guess[..., None, None].expand(-1, -1, 1, 4))[:, :, 0]
@@ -64,11 +61,12 @@ def route_poses(
         c = b.softmax(-1)                                           # (I, J + 1)  line 3
         weight = c[:, :-1] * fit + _TINY
         weight = weight / weight.sum(0)                             # (I, J)
-        pose = (weight[..., None] * votes).sum(0)                   # (J, 4)      line 4
+        pose = mean_pose(weight.T[:, None], votes.transpose(0, 1))[:, 0]  # (J, 4)      line 4
         fit = strength * near(votes, pose, tolerance)               # (I, J)
         free = c[:, :-1] + c[:, -1:]                                # what no other whole took
-        heard = free * torch.maximum(nearby, fit)                   # far voters count if they fit
-        presence = (free * fit).sum(0) / (heard.sum(0) + _TINY)     # (J,)        line 5
+        heard = (free * torch.maximum(nearby, fit)).sum(0)          # far voters count if they fit
+        heard = heard + doubters * free.amax(0) + _TINY
+        presence = (free * fit).sum(0) / heard                      # (J,)        line 5
         steps.append((b, c, weight, fit, pose, presence))
         b = logits(presence * fit, unexplained)                     # (I, J + 1)  line 6
     # fmt: on

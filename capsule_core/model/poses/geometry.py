@@ -31,6 +31,10 @@ def inverse(pose: Tensor) -> Tensor:
     return inverted / (a * a + b * b)[..., None]
 
 
+def half_turned(pose: Tensor) -> Tensor:
+    return pose * torch.tensor([1.0, 1, -1, -1])
+
+
 def matrix(pose: Tensor) -> Tensor:
     """(..., 4) as (..., 3, 3)."""
     x, y, a, b = pose.unbind(-1)
@@ -60,6 +64,15 @@ def squared_distance(vote: Tensor, pose: Tensor) -> Tensor:
 def closeness(d2: Tensor) -> Tensor:
     """1 where two poses are the same, a quarter at distance 2, and nearly 0 far apart."""
     return 1 / (1 + d2 / 4).square()
+
+
+def mean_pose(weight: Tensor, poses: Tensor) -> Tensor:
+    """(..., M, N) weights and (..., N, 4) poses give (..., M, 4) means."""
+    weight = weight / weight.sum(-1, keepdim=True)
+    mean = weight @ poses
+    # Axes that point different ways have a short mean, which must not make the thing smaller.
+    stretch = weight @ scale(poses)[..., None] / scale(mean)[..., None]
+    return torch.cat([mean[..., :2], mean[..., 2:] * stretch], -1)
 
 
 def squared_gaps(points: Tensor, others: Tensor) -> Tensor:

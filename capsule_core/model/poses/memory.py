@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from capsule_core.model.poses.geometry import SIZE, compose, inverse, squared_gaps
+from capsule_core.model.poses.geometry import SIZE, compose, half_turned, inverse, squared_gaps
 from capsule_core.model.poses.parts import blurred, directed, inked_cells, look
 from capsule_core.model.poses.voting import GUESSES
 
@@ -49,7 +49,7 @@ def remember(image: Tensor, describe: Callable[[Tensor], Tensor]) -> Memory:
     ink = blurred(image)
     poses = directed(ink, places, (symbol[2] * torch.tensor(SCALES)).repeat(1, PLACES))
     # In another drawing the same piece of stroke may point the other way.
-    poses = torch.stack([poses, poses * torch.tensor([1.0, 1, -1, -1])], 2).flatten(1, 2)
+    poses = torch.stack([poses, half_turned(poses)], 2).flatten(1, 2)
     keys, W = _keys(describe(look(ink, poses))), compose(inverse(poses), symbol)
     return Memory(keys.reshape(1, GUESSES, -1, keys.shape[-1]), W.reshape(1, GUESSES, -1, 4))
 
@@ -67,7 +67,7 @@ def _keys(features: Tensor) -> Tensor:
 
 
 def _far_apart(cells: Tensor, amount: Tensor) -> Tensor:
-    """PLACES of the cells: the one with the most ink, and then always the farthest from the rest."""
+    """PLACES of the cells: the one with the most ink, then always the farthest from the rest."""
     chosen = [cells[amount.argmax(0, keepdim=True)]]
     for _ in range(PLACES - 1):
         gaps = squared_gaps(cells, torch.cat(chosen)).amin(1)

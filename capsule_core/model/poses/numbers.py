@@ -12,7 +12,14 @@ import torch
 from torch import Tensor
 
 from capsule_core.model.poses.agreement import Candidates, Routed, route_poses
-from capsule_core.model.poses.geometry import SIZE, TURN_UNIT, closeness, scale, squared_gaps
+from capsule_core.model.poses.geometry import (
+    SIZE,
+    TURN_UNIT,
+    closeness,
+    half_turned,
+    scale,
+    squared_gaps,
+)
 from capsule_core.model.poses.voting import DIGITS
 from capsule_core.model.poses.wholes import MOST_WHOLES, Wholes
 
@@ -27,7 +34,7 @@ UNLIKE_SIZES = 0.6  # how much the heights of neighbours may differ, likewise
 UNEXPLAINED = 0.02  # a digit that fits a line less than this is not on it
 # Two digits often agree by chance, and four seldom do. So the summed fit that makes a number has
 # a part for each digit and a fixed part.
-FIT_PER_DIGIT, FIT_PER_NUMBER = 0.35, 0.6
+FIT_PER_DIGIT, FIT_PER_NUMBER = 0.3, 0.8
 UPRIGHT = 0.35  # added to that sum, so that a number that reads both ways, as 10 does, is upright
 
 
@@ -60,9 +67,9 @@ def find_numbers(wholes: Wholes, iterations: int) -> Numbers:
     place = (centre[:, None] + slide)[:, :, None].expand(-1, -1, facing.shape[1], -1)
     guesses = torch.cat([place, facing[:, None] * mean_size[..., None]], -1)  # (J, K, R, 4)
     found, start = member.amax(0), torch.cat([middle, along * mean_size], -1)
-    numbers = Candidates(found, start, torch.full_like(found, TOLERANCE), member)
+    numbers = Candidates(found, start, torch.full_like(found, TOLERANCE), member, UNEXPLAINED / 4)
     strength = read.strength[:, None] * member[..., None]
-    routed = route_poses(guesses, strength, numbers, UNEXPLAINED / 4, iterations)
+    routed = route_poses(guesses, strength, numbers, iterations)
 
     claim = routed.presence[-1] * routed.fit[-1]
     most, number = claim.max(-1, keepdim=True)
@@ -88,7 +95,7 @@ def digit_readings(wholes: Wholes) -> Readings:
 
     twins = torch.tensor([HALF_TURNS.get(digit, -1) for digit in range(digits)])
     twin = twins[wholes.kind.clamp(max=digits - 1)][:, None]
-    turned = wholes.routed.pose[-1, :, None] * torch.tensor([1.0, 1, -1, -1])
+    turned = half_turned(wholes.routed.pose[-1, :, None])
     is_digit = (wholes.found * (wholes.kind < digits))[:, None]
     return Readings(
         torch.cat([kind, twin.clamp(min=0)], 1),
@@ -97,7 +104,9 @@ def digit_readings(wholes: Wholes) -> Readings:
     )
 
 
-def lines(centre: Tensor, height: Tensor, facing: Tensor, strength: Tensor) -> tuple[Tensor, Tensor]:
+def lines(
+    centre: Tensor, height: Tensor, facing: Tensor, strength: Tensor
+) -> tuple[Tensor, Tensor]:
     """Every pair of wholes proposes a line, from the first to the second.
 
     Gives each digit's fit to each line (L, J), which is 0 off the line, and the directions (L, 2).

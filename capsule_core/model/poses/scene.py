@@ -64,7 +64,7 @@ class Posed:
 @dataclass(frozen=True)
 class Whole(Posed):
     name: str
-    # Both ways to read a 6 or a 9 that is in no number, the more upright first. Else just the one.
+    # A 0, 1, 6, 8 or 9 that is in no number reads two ways, of which the more upright is first.
     readings: tuple[Reading, ...] = field(repr=False)
     alone: Reading = field(repr=False)  # what its parts made of it, before any number had a say
     parts: tuple[int, ...] = field(repr=False)  # those that routing handed to it
@@ -92,29 +92,28 @@ class Scene:
         owner = self.routing.c[-1].argmax(-1)
         number_of = numbers.number[rows].tolist()
 
-        found = []
-        for j, (row, number) in enumerate(zip(rows.tolist(), number_of, strict=True)):
+        def whole(j: int, row: int) -> Whole:
+            first_kind, first_pose = int(wholes.kind[row]), self.routing.pose[-1, j]
             kind, pose = int(numbers.kind[row]), numbers.pose[row]
-            name = names[kind - known.start]
-            readings = [Reading(name, float(geometry.angle(pose)))]
-            if number == MOST_NUMBERS and HALF_TURNS.get(kind, kind) != kind:
-                readings.append(Reading(names[HALF_TURNS[kind]], readings[0].angle % 360 - 180))
-            alone = Reading(
-                names[int(wholes.kind[row]) - known.start],
-                float(geometry.angle(self.routing.pose[-1, j])),
-            )
+            ways = [(kind, pose)]
+            if number_of[j] == MOST_NUMBERS and kind in HALF_TURNS:
+                ways.append((HALF_TURNS[kind], geometry.half_turned(pose)))
+                ways.sort(key=lambda way: abs(float(geometry.angle(way[1]))))
+            pose = next(pose for its, pose in ways if its == kind)  # a lone 0 is the upright one
             fits = wholes.reading_presence[row, known, 0].tolist()
-            found.append(
-                Whole(
-                    *_posed(pose, self.routing.presence[-1, j]),
-                    name=name,
-                    readings=tuple(sorted(readings, key=lambda reading: abs(reading.angle))),
-                    alone=alone,
-                    parts=tuple((owner == j).nonzero()[:, 0].tolist()),
-                    rivals=dict(zip(names, fits, strict=True)),
-                )
+            return Whole(
+                *_posed(pose, self.routing.presence[-1, j]),
+                name=names[kind - known.start],
+                readings=tuple(reading(*way) for way in ways),
+                alone=reading(first_kind, first_pose),
+                parts=tuple((owner == j).nonzero()[:, 0].tolist()),
+                rivals=dict(zip(names, fits, strict=True)),
             )
-        self.wholes = tuple(found)
+
+        def reading(kind: int, pose: Tensor) -> Reading:
+            return Reading(names[kind - known.start], float(geometry.angle(pose)))
+
+        found = self.wholes = tuple(whole(j, row) for j, row in enumerate(rows.tolist()))
         self.numbers = tuple(
             self._number(k, [w for w, its in zip(found, number_of, strict=True) if its == number])
             for k, number in enumerate(columns.tolist())

@@ -14,6 +14,7 @@ from capsule_core.model.poses.geometry import (
     closeness,
     in_units,
     inverse,
+    mean_pose,
     scale,
     squared_gaps,
 )
@@ -21,11 +22,11 @@ from capsule_core.model.poses.geometry import (
 MOST_WHOLES = 16
 MOST_PILES = 192  # of one class, which bounds the time that a sheet full of ink takes
 LEAST_SUPPORT = 2.0  # the summed fit of a pile's parts. A dot or a speck has too few parts for it
-LEAST_PRESENCE = 0.2  # a whole that is fainter is dropped, and its ink is left unexplained
+LEAST_PRESENCE = 0.3  # a whole that is fainter is dropped, and its ink is left unexplained
 CLAIMED = 0.05  # a pile keeps the parts that fit it this well
 APART = 0.4  # no two wholes lie closer together than this share of their height
 REACH = (10.0, 13.0)  # half the width and the height of a whole, in pixels at scale 1
-UNEXPLAINED = 0.002  # see route_poses
+UNEXPLAINED, DOUBTERS = 0.02, 6  # see Candidates
 
 
 class Piles(NamedTuple):
@@ -52,12 +53,16 @@ def find_wholes(
     nearby = inside(parts, pose)
 
     def route(found: Tensor) -> Routed:
-        wholes = Candidates(found, pose, tolerance[kind], nearby)
-        return route_poses(votes[:, kind], strength[:, kind], wholes, UNEXPLAINED, iterations)
+        wholes = Candidates(found, pose, tolerance[kind], nearby, UNEXPLAINED, DOUBTERS)
+        return route_poses(votes[:, kind], strength[:, kind], wholes, iterations)
 
-    # A first routing shows which candidates are too faint, and the second runs without them.
-    found = (route(torch.ones_like(pose[:, 0])).presence[-1] > LEAST_PRESENCE).float()
+    # Drop the candidates that are too faint, and route again without them. Their parts are then
+    # unexplained, and count against the wholes nearby, so a tangle may need a second round.
+    found = torch.ones_like(pose[:, 0])
     routed = route(found)
+    for _ in range(2):
+        found = found * (routed.presence[-1] > LEAST_PRESENCE)
+        routed = route(found)
     return Wholes(found, kind, routed, *readings(piles, routed))
 
 
@@ -75,8 +80,7 @@ def pile_up(votes: Tensor, strength: Tensor, tolerance: Tensor) -> Piles:
         unit = (scale(pose) * tolerance[:, None]).square()[..., None]
         return strength[:, None] * closeness(squared_gaps(in_units(pose), in_units(votes)) / unit)
 
-    weight = fits(starts) + 1e-20
-    pose = weight @ votes / weight.sum(-1, keepdim=True)
+    pose = mean_pose(fits(starts) + 1e-20, votes)
     return Piles(pose, fits(pose).reshape(pose.shape[0], pose.shape[1], guesses, -1).amax(2))
 
 
@@ -108,7 +112,7 @@ def inside(parts: Tensor, pose: Tensor) -> Tensor:
 
 
 def readings(piles: Piles, routed: Routed) -> tuple[Tensor, Tensor]:
-    """What every class makes of each whole's own parts: a 6 is also a 9 that faces the other way."""
+    """What every class makes of each whole's own parts: a 6 is also a 9 upside down."""
     claim = routed.presence[-1] * routed.fit[-1]
     own = claim / (claim.sum(1, keepdim=True) + UNEXPLAINED)  # (P, J)  the next iteration's c
     presence = (piles.fit @ own / (own.sum(0) + 1e-3)).permute(2, 0, 1)  # (J, C, N)
