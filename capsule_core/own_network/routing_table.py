@@ -18,6 +18,7 @@ from capsule_core.model.network import CapsNet
 from capsule_core.own_network.batches import checked_labels, small_batches
 from capsule_core.own_network.capturing import chosen, traces_of, with_names
 from capsule_core.own_network.capturing.network import CapturedNetwork
+from capsule_core.own_network.checking import PROCEDURE_RULES
 from capsule_core.own_network.copying import same_random_state, working_copy
 from capsule_core.own_network.diagnosing.observing import Observation
 from capsule_core.own_network.inputs import Inputs
@@ -76,10 +77,12 @@ def _traced(
         return trace, trace.lengths.cpu(), trace.class_names
     seen = Observation(module, given)
     n = chosen([each.trace.layer for each in seen.readings], layer)
-    if not (trace := seen.readings[n].trace).hidden:
-        trace = with_names(trace, own.names)
+    trace = seen.readings[n].trace
+    trace = trace if trace.hidden else with_names(trace, own.names)
+    if not trace.hidden and trace.rule.name in PROCEDURE_RULES:
         return trace, trace.lengths, trace.class_names
-    # A hidden capsule is not a class, so the layers after this one are asked what they then read.
+    # A hidden capsule is not a class, and another rule's lengths may mean nothing until the end. So
+    # the network is run again, and asked what it then reads.
     earlier = [seen.scores_if_held(n, t) for t in range(trace.iterations - 1)]
     names = own.names or range(seen.scores.shape[1])
     return trace, torch.stack([*earlier, seen.scores], dim=1), [*map(str, names)]

@@ -43,7 +43,7 @@ class Colour(nn.Module):
         self.conv, self.primary = nn.Conv2d(3, 8, 4, stride=3), primary
         self.parts = Caps(24, 7, 4, 6, scale, route)
         self.classes = Caps(7, 5, 6, 8, scale, route)
-        self.head = head
+        self.head = head and nn.Linear(40, head, bias=False)
 
     def forward(self, images):
         v = self.classes(self.parts(self.primary(self.conv(images))))

@@ -36,7 +36,7 @@ def test_a_sound_network_gets_no_finding():
     assert "Nothing wrong" in str(report)
 
 
-@pytest.mark.parametrize("head", [None, nn.Linear(40, 5)])
+@pytest.mark.parametrize("head", [None, 5])
 @pytest.mark.parametrize("layer", [0, 1])
 def test_holding_a_layer_even_changes_the_answers_that_one_iteration_would(layer, head):
     net, even = Colour(scale=2, head=head), Colour(scale=2, head=head)
@@ -157,10 +157,7 @@ def test_a_fault_of_the_primary_capsules_is_named_and_no_other(case):
     [
         other.Em(),
         other.SelfRouting(),
-        *(
-            Colour(RULES[x][0], 0.4, head=nn.Linear(40, 5))
-            for x in ("attention", "k-means", "spherical k-means")
-        ),
+        *(Colour(RULES[x][0], 0.7, head=5) for x in ("attention", "k-means", "spherical k-means")),
     ],
 )
 def test_another_rule_gets_a_report_and_no_repair(net):

@@ -48,7 +48,7 @@ def test_votes_that_are_never_formed_are_found():
 
 
 def test_a_layer_that_feeds_a_linear_head_is_hidden_too():
-    assert lab.capture(Colour(head=nn.Linear(40, 3)), pictures(2), layer=-1).hidden
+    assert lab.capture(Colour(head=3), pictures(2), layer=-1).hidden
 
 
 @pytest.mark.parametrize("scale", [0.3, 1, 3])
@@ -73,7 +73,7 @@ def test_another_rule_is_known_from_its_numbers_alone(rule, tmp_path):
         assert lab.check(each)[0].message == lab.check(trace)[0].message
 
 
-@pytest.mark.parametrize("batch", [1, 5])
+@pytest.mark.parametrize("batch", [1, 2, 5])
 def test_em_is_captured_place_by_place_with_its_activations_as_lengths(batch):
     net = other.Em()
     parts, classes = lab.capture_layers(net, pictures(batch))
@@ -81,7 +81,7 @@ def test_em_is_captured_place_by_place_with_its_activations_as_lengths(batch):
     torch.testing.assert_close(classes.lengths[:, -1], net(pictures(batch)))
     torch.testing.assert_close(classes.c.sum(dim=-1), torch.ones(batch, 3, 24))
     assert (codes(parts), codes(classes)) == (["other_rule"], ["other_rule"])
-    assert "weighted mean" in lab.check(classes)[0].message
+    assert "weighted mean" in lab.check(parts)[0].message
     assert (parts.hidden, classes.hidden) == (True, False)
 
 

@@ -42,7 +42,7 @@ class Step:
     sums: list[WeightedSum]  # several, if a loop runs over the classes or the examples
     weights: Tensor  # (..., I)  by which the votes were multiplied
     b: Tensor | None  # (..., I); None where there was no softmax
-    shares: Tensor | None  # (..., I)  the last stage of the weights that summed to 1 over outputs
+    shares: Tensor | None  # (..., I)  the first stage of the weights that summed to 1 over outputs
     sources: list[Node]  # the calls that made the couplings
     s: Tensor  # (...)
     v: Tensor | None  # (...); s itself if it was not squashed, and None if it cannot be made out
@@ -220,7 +220,7 @@ def _step(nodes: Sequence[Node], runs: list[_Run], t: int) -> Step:
     factors = [each.weights for each in sums if each.weights]
     weights, mask = (
         turned([x.value for x in factors]),
-        turned([x.mask and x.mask.value for x in sums]),
+        turned([x.mask.value if x.mask else None for x in sums]),
     )
     if weights is None:
         u_hat = _joined([run.votes.value for run in runs])
@@ -232,17 +232,15 @@ def _step(nodes: Sequence[Node], runs: list[_Run], t: int) -> Step:
 
 
 def _couplings(weights: Factor) -> tuple[Tensor | None, Node]:
-    """Back from the weights to where each voter shared itself out, or else to their softmax."""
-    last = stage = unarranged(weights.node)
-    while True:
-        if stage in way_to([weights.node]):
-            values = weights.lined_up(carried(weights.node, {stage: stage.value}))
-            if sums_to_one(values):
-                return values, stage
-        parent = main_parent(stage) if stage.call in ADJUSTING else None
-        if parent is None:
-            return None, stage if weights.logits is not None else last
-        stage = unarranged(parent)
+    """Back from the weights to where each voter first shared itself out, or else to a softmax."""
+    stages, way = [unarranged(weights.node)], way_to([weights.node])
+    while stages[-1].call in ADJUSTING and (parent := main_parent(stages[-1])):
+        stages.append(unarranged(parent))
+    for stage in (each for each in reversed(stages) if each in way):
+        values = weights.lined_up(carried(weights.node, {stage: stage.value}))
+        if sums_to_one(values):
+            return values, stage
+    return None, stages[0 if weights.logits is None else -1]
 
 
 def sums_to_one(values: Tensor) -> list[int]:

@@ -28,7 +28,7 @@ def read(
     layer: Layer, nodes: Sequence[Node], batch: int, other_votes: Callable[[], Tensor]
 ) -> Reading:
     probed = probe(layer)
-    axes = find_axes(layer, batch, probed and probed.votes, other_votes)
+    axes = find_axes(layer, batch, probed.votes if probed else None, other_votes)
     steps = layer.steps
 
     def stacked(
@@ -57,7 +57,7 @@ def read(
     if (presence := stacked(activations, lambda each: each[..., None])) is not None:
         v = presence * normalize(s, dim=-1)  # as our own EM gives its outputs
 
-    u_hat, voters = axes.votes(layer.u_hat), probed and probed.voters(axes.votes)
+    u_hat, voters = axes.votes(layer.u_hat), probed.voters(axes.votes) if probed else None
     trace = Trace.from_arrays(u_hat, b=b, c=c, s=s, v=v)
     count = len(u_hat) // batch
     trace = replace(

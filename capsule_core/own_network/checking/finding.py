@@ -87,6 +87,7 @@ DIFFERENCES = {
     "sum": "Its s is more than the weighted sum of the votes.",
     "exponential": "Its squash gives the length 1 − exp(−‖s‖), as in Efficient-CapsNet.",
     "squash": "Its outputs do not get their lengths from the paper's squash.",
+    "late_squash": "It squashes only in its last iteration.",
     "unsquashed": "Its outputs are not squashed.",
     "direction": "It measures agreement with each output's direction alone, as k-means does.",
     "distance": "It measures agreement by the distance from a vote to the output.",

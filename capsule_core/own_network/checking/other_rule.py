@@ -9,6 +9,7 @@ from capsule_core.errors import InputError
 from capsule_core.own_network.checking.finding import Finding
 from capsule_core.own_network.checking.numbers import Numbers, agreements, weighted
 from capsule_core.routing.rule import Iteration, Rule
+from capsule_core.routing.squash import squash
 
 UNEXPLAINED = ("wrong_update", "cannot_confirm")  # line 7 is wrong, and by no known mistake
 # Each of these is another rule by itself. Another squash or a bias may go with any rule.
@@ -52,7 +53,7 @@ def differences(x: Numbers, faults: Sequence[Finding]) -> Iterator[str]:
     elif 5 in wrong:
         yield "sum"
     if 6 in wrong:
-        yield known.get(6, "unsquashed" if x.v[:, -1].equal(x.s[:, -1]) else "squash")
+        yield known.get(6) or _squash(x.s[:, -1], x.v[:, -1])
     # A named mistake stays one, unless the loop does without the squash as well, as k-means does.
     if 7 in wrong and (wrong[7].code in UNEXPLAINED or (6 in wrong and not wrong[6].iteration)):
         yield _update(x)
@@ -66,6 +67,13 @@ def _is_mean(x: Numbers) -> bool:
     weights = x.c if x.weight is None else x.weight
     mean = weighted(normalize(weights, p=1, dim=2, eps=1e-30), x.u_hat)
     return "s" in x.given and bool((mean - x.s).norm() < 0.01 * x.s.norm())
+
+
+def _squash(s: Tensor, v: Tensor) -> str:
+    """By the last iteration."""
+    if v.equal(s):
+        return "unsquashed"
+    return "late_squash" if (v - squash(s)).norm() < 0.01 * v.norm() else "squash"
 
 
 def _update(x: Numbers) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -61,7 +62,7 @@ class Observation:
         lead = scores.gather(1, labels.to(scores.device)[:, None]).mean() - scores.mean()
         try:
             if lead.requires_grad:
-                lead.backward()
+                torch.autograd.backward(lead)
         except RuntimeError:  # as cuDNN's recurrent layers raise, in evaluation mode
             return [None for _ in layers]
         return [_root_mean_square(each) if each else None for each in weights]
@@ -76,7 +77,7 @@ class _OfOurs(Observation):
     def __init__(self, module: CapsNet, inputs: Inputs) -> None:
         self._module, self._images = module, inputs.main.to(module.W.device)
         trace = module.trace(self._images)
-        on_cpu = {name: each.cpu() for name, each in vars(trace).items() if torch.is_tensor(each)}
+        on_cpu: dict[str, Any] = {n: x.cpu() for n, x in vars(trace).items() if torch.is_tensor(x)}
         self.readings = [Reading(replace(trace, **on_cpu, layer="DigitCaps"), None)]
         self.scores = self.readings[0].trace.lengths[:, -1]
 

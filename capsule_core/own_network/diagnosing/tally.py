@@ -54,7 +54,8 @@ class LayerTally:
         self.count("first_s", first_s)
         # Some rules squash only at the end, and their first lengths are those of s.
         self.count("saturated_at_first", first_s**2 / (1 + first_s**2) > SATURATED)
-        self.count("routing_changes_winner", lengths[:, 0].argmax(1) != lengths[:, -1].argmax(1))
+        first = first_s if trace.weight is None else lengths[:, 0]
+        self.count("routing_changes_winner", first.argmax(1) != lengths[:, -1].argmax(1))
 
     def _add_couplings(self, c: Tensor, loudness: Tensor, is_real: Tensor) -> None:
         shares, outputs, places = normalize(c, p=1, dim=-1, eps=1e-30), c.shape[-1], self._places
