@@ -95,7 +95,7 @@ def test_a_turn_changes_the_chosen_parts_pose_and_vote_but_not_its_w():
     W, angles, misses = map(np.array, zip(*read(sheets, each, part=part, turns=turns), strict=True))
     assert (np.abs(W - vote["W"]) < [0.8, 0.8, 0.06, 0.06]).all()
     assert off_by(angles - angles[0], turns) < 4
-    assert misses.max() < 40  # of a digit that is 280 tall
+    assert misses.max() < 40  # of a digit that is 250 tall
 
 
 def test_a_heart_that_is_drawn_once_is_found_on_its_side_among_digits():

@@ -22,7 +22,7 @@ export const CASES = {
   opening: () =>
     sheetOf([...written("275", [335, 245], 25, 155), ...written("4", [795, 250], -115, 190)]),
   turned: () => sheetOf(written("275", MIDDLE, 140, 150)),
-  one_digit: () => sheetOf(written("2", MIDDLE, 0, 280)),
+  one_digit: () => sheetOf(written("2", MIDDLE, 0, 250)),
   upside_down: () => sheetOf(written("4796", MIDDLE, 180, 170), { focus: [735, 250] }),
   six_or_nine: () =>
     sheetOf([...written("6", [170, 250], 0, 150), ...sixAmong([640, 250])], { focus: [640, 250] }),
@@ -47,8 +47,8 @@ export const SYMBOL_CASE = {
   symbol: (name) => ({ name, examples: [rounded(strokesOf(STAR))] }),
   sheet: () =>
     sheetOf([
-      ...written("7", [160, 250], 30, 200),
-      ...rounded(moved(strokesOf(OTHER_STAR), poseAt([470, 270], 35, 2.2))),
+      ...written("7", [190, 260], 30, 190),
+      ...rounded(moved(strokesOf(OTHER_STAR), poseAt([500, 260], 35, 2))),
     ]),
 };
 

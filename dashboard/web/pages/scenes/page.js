@@ -32,7 +32,7 @@ const tab = (kind, ...children) => h("div", { class: `scene-tab ${kind}-tab` }, 
 
 /** @type {Record<string, (props: Props) => import("../../ui/h.js").Children>} */
 const TABS = {
-  votes: (props) => tab("votes", h(CloseUps, props), h(Rivals, props)),
+  votes: (props) => tab("votes", h(CloseUps, props), h(Rivals, { ...props, hasSheet: true })),
   part: (props) =>
     tab(
       "part",

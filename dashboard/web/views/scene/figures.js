@@ -34,11 +34,7 @@ export function RivalVotes() {
 export function PartEquation() {
   const subject = useSheet("part", () => CASES.one_digit(), "move");
   const sheet = h(Sheet, { subject, shows: "part", onPart() {} });
-  return figure(
-    "stacked",
-    figure("beside", sheet, h(TurnSlider, { subject })),
-    h(Equation, { subject }),
-  );
+  return figure("stacked", stack(sheet, h(TurnSlider, { subject })), h(Equation, { subject }));
 }
 
 /** The same 6 twice: alone, and among digits that make it a 9. */

@@ -46,8 +46,9 @@ export function CloseUps({ subject: { scene } }) {
   return h("div", { class: "close-ups" }, closeUp(whole, "own"), closeUp(rival, "rival"));
 }
 
-/** How well the parts agree on each class. A press makes that class the rival. @param {Props} props */
-export function Rivals({ subject: { scene, sheet, show } }) {
+/** How well the parts agree on each class. A press makes that class the rival.
+ * @param {Props & {hasSheet?: boolean}} props */
+export function Rivals({ subject: { scene, sheet, show }, hasSheet }) {
   const { t, theme } = useLab();
   const whole = scene?.chosen;
   if (!whole) return note(t("scenes.votes.none"));
@@ -73,6 +74,9 @@ export function Rivals({ subject: { scene, sheet, show } }) {
   return stack(
     h("h3", {}, t("scenes.votes.title", { name: whole.name })),
     h("div", { class: "rivals", style }, bars),
-    note(t("scenes.votes.hint"), twin && ` ${t("scenes.votes.twin")}`),
+    note(
+      t(hasSheet ? "scenes.votes.hint" : "scenes.votes.choose"),
+      twin && ` ${t("scenes.votes.twin")}`,
+    ),
   );
 }
