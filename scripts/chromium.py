@@ -17,6 +17,7 @@ SEVEN = ((0.28, 0.26), (0.72, 0.24), (0.44, 0.8))
 # The headless shell is Chromium without its own toolbars, and so opens a page with much less work.
 _SHELL = "chromium-headless-shell"
 _NAMES = (_SHELL, "chromium", "chromium-browser", "google-chrome")
+_PATIENCE = 90_000  # milliseconds; on a busy machine a new server is slow to load PyTorch
 
 
 def _installed() -> str | None:
@@ -34,7 +35,7 @@ def chromium() -> Iterator[Browser]:
 
 def at_rest(page: Page) -> None:
     """Wait until the page has shown the answer to everything that it asked."""
-    page.wait_for_selector('.lab[data-ready]:not([aria-busy="true"])')
+    page.wait_for_selector('.lab[data-ready]:not([aria-busy="true"])', timeout=_PATIENCE)
 
 
 def draw(page: Page, corners: Sequence[tuple[float, float]], *, lift: bool = True) -> None:

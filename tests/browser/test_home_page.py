@@ -231,10 +231,10 @@ def test_the_drawing_outlives_a_restart_of_the_server_under_a_base_path(visit):
         expect(page.get_by_test_id("connection")).to_contain_text("Reconnecting")
         draw(page, SEVEN[:2])  # with no server; the top bar makes a 7 only if the stem is kept
         server.start()
+        at_rest(page)
         expect(page.get_by_test_id("connection")).to_be_hidden()
         expect(page.get_by_test_id("prediction")).to_have_text("7")
 
-        at_rest(page)
         before = text(page, "sentence")
         page.reload()
         expect(page.get_by_test_id("sentence")).to_have_text(before)

@@ -77,7 +77,7 @@ def test_undo_and_redo_take_a_drag_of_a_slider_as_one_step_and_leave_the_strokes
 
 def test_slant_and_thickness_do_not_carry_over_to_a_new_drawing(visit):
     page = visit("agreement")
-    click(page, "agreement.pose")
+    click(page, "agreement.experiments")
     for replace in (lambda: draw(page, SEVEN), lambda: click(page, "clear")):
         slide(page, "agreement.slant", 0.2)
         slide(page, "agreement.thickness", 0.5)
