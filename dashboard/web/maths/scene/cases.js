@@ -10,11 +10,11 @@ import { moved, resampled, rounded } from "./strokes.js";
 
 /** Where each piece of a scrambled digit goes: its x, its y and its angle. */
 const SCATTERED = [
-  [640, 180, 0],
-  [720, 200, 70],
-  [660, 260, 200],
-  [740, 290, 120],
-  [650, 330, 40],
+  [738, 293, 330],
+  [640, 339, 90],
+  [734, 206, 180],
+  [659, 261, 300],
+  [628, 160, 210],
 ];
 const PIECE = 105; // about how long each is
 
@@ -25,7 +25,7 @@ export const CASES = {
   one_digit: () => sheetOf(written("2", MIDDLE, 0, 250)),
   upside_down: () => sheetOf(written("4796", MIDDLE, 180, 170), { focus: [735, 250] }),
   six_or_nine: () =>
-    sheetOf([...written("6", [170, 250], 0, 150), ...sixAmong([640, 250])], { focus: [640, 250] }),
+    sheetOf([...written("6", [140, 250], 0, 160), ...sixAmong([710, 250])], { focus: [710, 250] }),
   scrambled() {
     const five = written("5", [300, 250], 0, 220);
     return sheetOf([...scrambled(five, SCATTERED), ...five]);
@@ -34,7 +34,7 @@ export const CASES = {
     sheetOf([...written("3", [400, 250], 0, 200), ...written("3", [600, 250], 0, 200)], {
       held: [1],
       focus: [600, 250],
-      move: { ...STILL, x: -180 },
+      move: { ...STILL, x: -170 },
     }),
 };
 
@@ -70,7 +70,7 @@ export function scrambled(strokes, places) {
 
 /** The very same 6, between two digits that are upside down. @param {number[]} middle */
 const sixAmong = ([x, y]) => [
-  ...written("4", [x + 140, y], 180, 150),
-  ...written("6", [x, y], 0, 150),
-  ...written("7", [x - 140, y], 180, 150),
+  ...written("4", [x + 150, y], 180, 160),
+  ...written("6", [x, y], 0, 160),
+  ...written("7", [x - 150, y], 180, 160),
 ];

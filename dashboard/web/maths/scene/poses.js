@@ -41,9 +41,9 @@ export function poseAt([x, y], angle, scale) {
 export const gap = (one, other) => Math.sqrt((one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2);
 
 /** 1 where a vote is the pose, and nearly 0 far from it. @param {Pose} vote @param {Pose} pose */
-export function closeness(vote, pose) {
+export function closeness(vote, pose, tolerance = 1) {
   const squares = UNITS.reduce((all, unit, d) => all + ((vote[d] - pose[d]) / unit) ** 2, 0);
-  return 1 / (1 + squares / scaleOf(pose) ** 2 / 4) ** 2;
+  return 1 / (1 + squares / (tolerance * scaleOf(pose)) ** 2 / 4) ** 2;
 }
 
 /** The 3×3 matrix as the lecture writes it, with y up. @param {Pose} pose */

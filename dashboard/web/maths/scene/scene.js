@@ -31,7 +31,9 @@ import { angleOf, apply, closeness, compose, HALF_TURN, IDENTITY, inverse } from
 
 /** @type {Record<string, string | undefined>} */
 export const UPSIDE_DOWN = Object.assign(Object.create(null), { 6: "9", 9: "6" });
+const SYMMETRIC = ["0", "1", "8"]; // the same digit upside down
 const DIGITS = 10;
+const TOLERANCE = 2; // of a taught symbol's votes, as in memory.py
 
 /** @param {Vector} values */
 const largestAt = (values) => Array.from(values).indexOf(Math.max(...values));
@@ -78,12 +80,13 @@ export class Scene {
       `${this.names[kind]}`,
       this.placed(tensors["wholes.routed.pose"][last][row]),
     ];
-    const twin = kind < DIGITS && UPSIDE_DOWN[name];
-    const alone = [
+    const twin = kind < DIGITS && (SYMMETRIC.includes(name) ? name : UPSIDE_DOWN[name]);
+    const ways = [
       { name, pose },
       ...(twin ? [{ name: twin, pose: compose(pose, HALF_TURN) }] : []),
     ];
-    alone.sort((a, b) => Math.abs(angleOf(a.pose)) - Math.abs(angleOf(b.pose)));
+    ways.sort((a, b) => Math.abs(angleOf(a.pose)) - Math.abs(angleOf(b.pose)));
+    const alone = twin === name ? ways.slice(0, 1) : ways;
 
     const column = tensors["numbers.number"][row];
     const settled = tensors["numbers.found"][column] && {
@@ -130,7 +133,14 @@ export class Scene {
     const guesses = this.tensors["parts.W"][i][kind].map(
       (/** @type {Pose} */ W, /** @type {number} */ guess) => {
         const [pose, strength] = [compose(part, W), this.tensors["parts.strength"][i][kind][guess]];
-        return { part, W, guess, pose, strength, fit: strength * closeness(pose, reading.pose) };
+        return {
+          part,
+          W,
+          guess,
+          pose,
+          strength,
+          fit: strength * closeness(pose, reading.pose, kind < DIGITS ? 1 : TOLERANCE),
+        };
       },
     );
     return guesses[highestFirst(range(guesses.length), (guess) => guesses[guess].fit)[0]];

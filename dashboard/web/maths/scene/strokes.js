@@ -54,8 +54,9 @@ export function widthsOf(points) {
 }
 
 /**
- * Strokes that touch make a mark. Its size is that of its largest stroke, or else its narrowest
- * width, so digits that run into each other still count as one digit tall.
+ * Strokes that touch make a mark, and its size is a guess at that of the digits in it. They are at
+ * least as large as its largest stroke and as its narrowest width. A mark that is longer than that
+ * may be one digit, such as an 8 of two rings, or several that touch, so the guess lies between.
  * @param {Stroke[]} strokes @returns {{indices: number[], size: number}[]}
  */
 export function marksOf(strokes) {
@@ -74,8 +75,9 @@ export function marksOf(strokes) {
     marks = [...marks.filter((mark) => !joined.includes(mark)), [...joined.flat(), n]];
   }
   return marks.map((indices) => {
-    const { narrowest } = widthsOf(indices.flatMap((n) => samples[n]));
-    return { indices, size: Math.max(narrowest, ...indices.map((n) => sizes[n])) };
+    const { narrowest, widest } = widthsOf(indices.flatMap((n) => samples[n]));
+    const least = Math.max(narrowest, ...indices.map((n) => sizes[n]));
+    return { indices, size: least ** 0.7 * Math.min(widest, 2 * least) ** 0.3 };
   });
 }
 

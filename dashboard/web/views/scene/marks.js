@@ -20,6 +20,7 @@ import { colourOf } from "./subject.js";
 export const [HALF_WIDTH, HALF_HEIGHT] = [8.4, 12];
 const VOTE_LENGTH = 5.5;
 const STRONG = 0.25; // a weaker vote is drawn faintly
+export const FAINT = 0.4; // of presence. A clean digit has about 0.6
 const LONGEST = 12; // letters of a name on the sheet
 const LABEL = 21; // how far a name stands from its frame, in the sheet's units
 
@@ -101,7 +102,11 @@ export function wholeMarks(scene, step, isQuiet) {
   );
   const groups = scene.written.map((whole, n) => {
     const [reading, twin] = step > k && whole.column >= 0 ? [whole] : whole.alone;
-    const look = classes("found", whole === scene.chosen && "chosen");
+    const look = classes(
+      "found",
+      whole === scene.chosen && "chosen",
+      whole.presence < FAINT && "faint",
+    );
     return h(
       "g",
       { class: look, color: colourOf(scene, whole) },

@@ -3,7 +3,7 @@
 
 import { angleOf } from "../../maths/scene/poses.js";
 import { sentence, useLab } from "../../ui/h.js";
-import { degrees } from "./marks.js";
+import { degrees, FAINT } from "./marks.js";
 import { ITERATIONS } from "./subject.js";
 
 const MUCH = 0.15; // of the parts. A few strays are not worth a sentence
@@ -16,11 +16,12 @@ const MUCH = 0.15; // of the parts. A few strays are not worth a sentence
 export function findings(scene, step) {
   if (!scene) return [["empty"]];
   const { chosen, parts, unexplained, wholes, sheet } = scene;
+  if (sheet.example === "crowding" && step === ITERATIONS)
+    return [[wholes.length < 2 ? "crowded" : "apart", { n: wholes.length }]];
   if (!chosen) return [["nothing"]];
   const n = unexplained.length;
   if (step === 0) return [["even", { n: parts.length }]];
   if (step < ITERATIONS) return [["handed"]];
-  if (sheet.example === "crowding") return [[wholes.length < 2 ? "crowded" : "apart"]];
 
   const { name, pose, alone, column } = chosen;
   const number = scene.numbers.find((each) => each.column === column) ?? scene.numbers.at(0);
@@ -29,6 +30,7 @@ export function findings(scene, step) {
   /** @type {([string, Record<string, string | number>?] | false | undefined)[]} */
   const said = [
     ["whole", { name, n: chosen.parts.length, angle: degrees(pose) }],
+    chosen.presence < FAINT && ["faint"],
     column < 0 && alone.length > 1 && ["both", { name: alone[1].name }],
     number && [isUpsideDown ? "upside_down" : "number", { text: number.text }],
     settled && ["settled", { name: settled.name, alone: settled.alone[0].name }],
