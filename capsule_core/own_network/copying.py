@@ -4,7 +4,7 @@ import copy
 import random
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from types import CellType, FunctionType, MethodType
@@ -29,13 +29,14 @@ def unwrapped(module: object) -> nn.Module:
     return module if compiled is None else unwrapped(compiled)
 
 
-def working_copy(module: nn.Module) -> nn.Module:
+def working_copy(module: nn.Module, instead: Iterable[tuple[Tensor, Tensor]] = ()) -> nn.Module:
     """In evaluation mode, with weights, buffers and lists of its own.
 
     ``copy.deepcopy`` would refuse a module that keeps its last result or an open log file, and
-    would leave a lambda that calls ``self`` pointing at the original.
+    would leave a lambda that calls ``self`` pointing at the original. ``instead`` pairs some of
+    its tensors with what the copy has in their place.
     """
-    made: nn.Module = _copied(unwrapped(module), {})
+    made: nn.Module = _copied(unwrapped(module), {id(old): new for old, new in instead})
     made.eval()
     return made
 

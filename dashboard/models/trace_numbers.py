@@ -85,10 +85,11 @@ def _voters_that_matter(trace: Trace, ranked: Tensor) -> Tensor:
 
 def strongest(trace: Trace) -> Tensor:
     """The voters, by how much each adds to or takes from the outputs that end up long."""
-    direction = functional.normalize(trace.s[0, -1], dim=-1, eps=1e-30)
+    # Someone's own arrays may each have another precision.
+    direction = functional.normalize(trace.s[0, -1].float(), dim=-1, eps=1e-30)
     weights = trace.c if trace.weight is None else trace.weight
-    contributions = weights[0, -1] * torch.einsum("ijd,jd->ij", trace.u_hat[0], direction)
-    influence = contributions.abs() @ trace.lengths[0, -1]
+    contributions = weights[0, -1] * torch.einsum("ijd,jd->ij", trace.u_hat[0].float(), direction)
+    influence = contributions.abs().float() @ trace.lengths[0, -1].float()
     return influence.nan_to_num(0).argsort(descending=True, stable=True)
 
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from capsule_core import CapsNet, CapsNetConfig, load_model
 from capsule_core.data.labelled import Labelled
-from capsule_core.formats.checkpoint import read_notes, save_model
-from capsule_core.formats.survey import save_survey
+from capsule_core.formats.checkpoint import find_model, read_notes, save_model, weights_hash
+from capsule_core.formats.survey import load_survey, save_survey
 from capsule_core.training.evaluation import make_survey
 from dashboard.models.library import open_model
 from scripts.chromium import at_rest
@@ -97,3 +97,11 @@ def test_a_class_name_stays_text_in_a_saved_chart_whatever_it_holds(visit, model
     words = [*ElementTree.parse(saved(page, "mistakes", "svg")).getroot().itertext()]
     assert {"ring\ufffd", "<img>"} <= {*words}
     assert Image.open(saved(page, "mistakes", "png")).format == "PNG"
+
+
+def test_the_card_counts_and_marks_the_silent_capsules(visit, shipped):
+    page = visit("model")
+    longest = load_survey(find_model("mnist"), weights_hash(shipped)).longest_voters
+    count = int((longest < 0.1).sum())
+    expect(page.get_by_test_id("silent")).to_contain_text(f"{count} of the 1,152")
+    expect(page.locator(".silent-capsules rect:not([opacity])")).to_have_count(count)

@@ -9,6 +9,7 @@ from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
 import capsule_lab as lab
+from capsule_core.analysis.silence import silent
 from capsule_core.own_network.checking.finding import ASIDES, DIFFERENCES, OTHER_RULE
 from capsule_core.own_network.diagnosing.remarks import REMARKS
 from capsule_core.training.voting import VoteTally
@@ -30,8 +31,10 @@ def once(votes):
     return other.dynamic(votes, 1)
 
 
-def test_a_sound_network_gets_no_finding():
-    report = lab.diagnose(Colour(), BATCHES)
+@pytest.mark.parametrize("mode", [torch.enable_grad, torch.inference_mode])
+def test_a_sound_network_gets_no_finding(mode):
+    with mode():
+        report = lab.diagnose(Colour(), BATCHES)
     assert (report.findings, report.count) == ([], 40)
     assert "Nothing wrong" in str(report)
 
@@ -186,6 +189,7 @@ def test_our_own_network_gets_the_measures_of_evaluate(shipped):
     votes.add(images, LABELS[:5], u, *shipped.outputs(u))
     for net in (shipped, nn.Sequential(shipped)):
         (layer,) = lab.diagnose(net, [(images, LABELS[:5])]).layers
+        assert layer.silent == silent(votes.longest)
         for name in ("winner_cosine", "runner_up_cosine", "half_support_voters"):
             assert getattr(layer, name) == pytest.approx(getattr(votes.scores, name), abs=1e-3)
 

@@ -6,6 +6,7 @@ import pytest
 import capsule_lab as lab
 from capsule_core.own_network.checking.finding import CAUSES
 from capsule_core.own_network.diagnosing.remarks import REMARKS
+from dashboard.hosts.html_file import html_bytes
 from tests.docs.manual import ROOT, blocks
 
 PAGE = ROOT / "docs/own-network.md"
@@ -66,6 +67,7 @@ def test_the_starter_is_not_told_of_a_softmax_that_it_lacks(monkeypatch):
     monkeypatch.setattr(lab, "show", (shown := []).append)
     exec(exercise_code(), {})
     assert lab.check(shown[-1])[0].code == "couplings_do_not_sum"
+    assert html_bytes(shown[-1])  # its votes are float32, and the rest is float64
 
 
 def test_a_sum_over_the_wrong_axis_is_not_blamed_on_a_right_softmax(monkeypatch):

@@ -25,6 +25,7 @@ from capsule_core.own_network.nested import leaves
 class Pass:
     """Every pass runs on a fresh copy of the module, so none can affect it or another pass."""
 
+    @torch.inference_mode(False)  # u is found by a gradient
     def __init__(
         self, module: nn.Module, inputs: Inputs, replaced: Mapping[int, Tensor] | None = None
     ) -> None:
@@ -98,6 +99,7 @@ class Pass:
         hidden = is_hidden or trace.places is not None
         return replace(reading, trace=replace(trace, layer=name, hidden=hidden, class_names=()))
 
+    @torch.inference_mode(False)
     def _reading(self, name: str) -> Reading:
         def other_votes() -> Tensor:
             again = self._with_another_first.layers.get(name)

@@ -59,6 +59,13 @@ class Probe:
 
 def probe(layer: Layer) -> Probe | None:
     """None if the votes did not come straight from a product with weights."""
+    try:
+        return _probe(layer)
+    except RuntimeError:  # a call refused other numbers. The routing can be read without u
+        return None
+
+
+def _probe(layer: Layer) -> Probe | None:
     makers = origins(layer.votes_nodes)
     products = [_product(each) for each in makers]
     dtype = exact_type(layer.u_hat, layer.u_hat.numel() // 8)
@@ -75,7 +82,8 @@ def probe(layer: Layer) -> Probe | None:
                 numbers = torch.randint(256, operand.value.shape, generator=generator)
                 operands[operand] = numbers.to(operand.value.device, dtype).requires_grad_()
             made[maker] = _with_ones(maker, product, operand, operands[operand])
-        return Probe(operands, layer.like_votes(lambda x: carried(x, made))) if made else None
+        votes = layer.like_votes(lambda x: carried(x, made)) if made else None
+        return Probe(operands, votes) if votes is not None and votes.requires_grad else None
 
 
 def weights_of(layer: Layer) -> set[Node]:

@@ -42,7 +42,7 @@ def diagnose(
     Each batch is inputs, or (inputs, labels), as a DataLoader gives them. The report keeps the
     traces of the first few ``examples``, to show their trees. The module is left as it was.
     """
-    with same_random_state(batches), torch.no_grad():
+    with same_random_state(batches), torch.inference_mode(False), torch.no_grad():
         own = working_copy(module)
         names = None if class_names is None else tuple(class_names)
         diagnosis = _Diagnosis(names, vocabulary, examples)
