@@ -68,10 +68,7 @@ PROGRAMS = {
     "benchmarks.training": ({"GOAL": 0.5, "ROOMS": (1,), "SECONDS": 1, "_READING": 0}, "beside"),
     "scripts.fine_tune": ({"RECIPE": Recipe(steps=1, batch_size=8)}, "dropout-0.2-averaged"),
     "scripts.playground_digits": ({"digits_path": lambda: Path("digits.npz")}, "digits.npz"),
-    "scripts.readme_pictures": (
-        {"FOLDER": Path("readme"), "STROKE": SEVEN, "SLANTS": (0,)},
-        "agreement.gif",
-    ),
+    "scripts.readme_pictures": ({"FOLDER": Path("readme"), "TURNS": (0,)}, "scenes.gif"),
 }
 
 
