@@ -94,6 +94,14 @@ def test_following_the_advice_on_w_cures_the_lengths(scale, code):
     assert {name for _, name in found(net)} <= {"routing_is_even"}
 
 
+def test_a_w_of_zeros_is_blamed_and_the_layer_after_it_is_not():
+    net = Colour()
+    net.parts.W.data.zero_()
+    first, second = (x for x in lab.diagnose(net, BATCHES).findings if x.code == "vanishing")
+    assert "parts.W starts at zero" in first.message
+    assert "classes.W" not in second.message
+
+
 def test_a_detach_kills_the_gradient_of_the_layer_below():
     net = Colour()
     net.parts.route = lambda votes: other.dynamic(votes).detach()

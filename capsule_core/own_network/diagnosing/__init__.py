@@ -111,7 +111,7 @@ class _Diagnosis:
             layer, tally, weights = layers[n], self._tallies[n], self._weights[n]
             yield from self._faults[n].values()
             first_s, at_first = tally.mean("first_s") or 0, tally.mean("saturated_at_first") or 0
-            unhealthy = [*remarks.of_lengths(layer, first_s, at_first, weights)]
+            unhealthy = [*remarks.of_lengths(layer, first_s, at_first, weights, is_first=not n)]
             if self._is_squashed[n] and unhealthy:
                 yield from unhealthy
             elif accuracy is not None:

@@ -27,6 +27,8 @@ REMARKS = {
     "and little gradient passes. Start {weights} about {factor} times larger.",
     "vanishing.inherited": "The lengths vanish: the longest output is about {got}. Its voters are "
     "short already, so mend what comes before this layer first.",
+    "vanishing.zero": "Every output is zero, and so is its gradient. See whether {weights} starts "
+    "at zero: it needs random values.",
     "vanishing.gradient": "The gradient dies on its way down: it is {got} at {weights}. Look for "
     "saturated or vanishing lengths from here on, and for a detach() on the way to the answer.",
     "routing_is_even": "Routing does next to nothing: c is {got} from even, on a scale of 0 to 1. "
@@ -69,7 +71,7 @@ def is_squashed(trace: Trace) -> bool:
 
 
 def of_lengths(
-    layer: LayerReport, first_s: float, at_first: float, weights: str
+    layer: LayerReport, first_s: float, at_first: float, weights: str, is_first: bool
 ) -> Iterator[Finding]:
     """``first_s`` is the mean ‖s‖ of the first iteration, which grows in proportion to W.
 
@@ -85,8 +87,10 @@ def of_lengths(
         factor = _rounded(first_s / _HEALTHY_S)
         yield remark(name, share, share=f"{share:.0%}", weights=weights, factor=factor)
     elif layer.winner_length < _VANISHED:
-        if not first_s or len(layer.silent) == layer.voters:
+        if not is_first and len(layer.silent) == layer.voters:
             yield remark("vanishing.inherited", layer.winner_length)
+        elif not first_s:
+            yield remark("vanishing.zero", 0, weights=weights)
         else:
             factor = _rounded(_HEALTHY_S / first_s)
             yield remark("vanishing", layer.winner_length, weights=weights, factor=factor)

@@ -48,6 +48,7 @@ export default function DiagnosisPage({ diagnosis: { reports, steps } }) {
     lab.act({ knobs: { ...lab.view.knobs, ...chosen } });
   }
   const slider = steps && h(Moment, { moment, steps, hasKeys: opened === null });
+  const findings = h(Panel, { name: "findings", needs: slider }, h(Verdict, { report }));
   const [input] = chosenInputs(lab, latest.length);
   const silences = report.layers.flatMap(({ name, longest, silent }, n) => {
     const known = { layer: name, count: report.count, windows: latest[0][n].windows };
@@ -61,13 +62,14 @@ export default function DiagnosisPage({ diagnosis: { reports, steps } }) {
     "div",
     { class: "stack diagnosis" },
     slider && !lab.alone.value && h("div", { class: "card moment" }, slider),
-    h(Panel, { name: "findings", needs: slider }, h(Verdict, { report })),
+    !steps && findings,
     h(
       Panel,
       { name: "tree", needs: slider },
       h(Trees, { examples, inputs: latest, layers: report.layers, open, opened }),
       steps && note(lab.t("diagnosis.only_last")),
     ),
+    steps && findings, // they come and go with the slider, and above the tree would make it jump
     opened !== null &&
       h(
         Panel,
