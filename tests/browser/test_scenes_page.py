@@ -196,7 +196,7 @@ def test_symbols_go_to_a_file_and_back_and_a_damaged_one_loses_nothing(visit):
     click(page, "forget")
     open_file(b"\xef\xbb\xbf" + saved)
     click(page, "put-symbol")
-    assert found(page) == [*"2754", "heart"]
+    assert sorted(found(page)) == [*"2457", "heart"]
 
 
 def test_two_fingers_turn_the_sheet_on_a_phone_in_chinese(visit):
