@@ -121,5 +121,5 @@ function Mistake({ pixels, label, labels, read }) {
     note(`${missed.truth} → ${missed.read}`),
     partner && note(`+ ${partner}`),
   ];
-  return button(content, open, { class: "thumb", title, "aria-label": title });
+  return button(content, open, { class: "thumb", title });
 }
