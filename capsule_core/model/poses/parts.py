@@ -10,7 +10,7 @@ import math
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import avg_pool2d, grid_sample, pad
+from torch.nn.functional import avg_pool2d, grid_sample, pad, softplus
 
 from capsule_core.model.poses.geometry import SIZE, scale, squared_gaps
 
@@ -108,8 +108,9 @@ class Gauge(nn.Module):
         # Parts that lie close together pool their estimates, and the surer ones count for more.
         reach = POOLING * SIZE * log_scale.detach().exp().clamp(*SCALES)
         gaps = squared_gaps(places, places) / reach[..., None].square()
-        weight = torch.exp(-gaps.clamp(max=60) / 2) * sureness.sigmoid()[..., None, :]
-        pooled = (weight @ log_scale[..., None])[..., 0] / weight.sum(-1)
+        # -softplus(-x) is log sigmoid(x). A browser would round a tiny sigmoid itself to 0.
+        weight = (-gaps.clamp(max=60) / 2 - softplus(-sureness)[..., None, :]).softmax(-1)
+        pooled = (weight @ log_scale[..., None])[..., 0]
         scales: Tensor = pooled.exp()
         return scales
 
