@@ -1,5 +1,6 @@
 """What the network of poses trains on: upright digits of many sizes, some with neighbours."""
 
+import math
 from dataclasses import dataclass
 
 import torch
@@ -15,6 +16,7 @@ SCALES = (0.62, 2.2)
 PEN_WIDTHS = (0.9, 3.6)  # pixels at scale 1. A large digit from the same pen has thinner strokes
 SHEAR, STRETCH, WOBBLE = 0.12, 0.1, 0.5  # standard deviations; the last is in pixels
 IN_COMPANY, NEIGHBOUR = 0.55, 0.75  # the chance that a digit may have neighbours, then of each
+FAR_NEIGHBOUR = 0.4  # the chance of each of two more, in any direction
 TANGLES = 0.06  # the share of digits that have two others written over them, and are then no digit
 NO_DIGIT = 10  # the label of such a tangle
 _CENTRE = 14.5  # of an MNIST digit
@@ -46,30 +48,39 @@ def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
     scales = uniform(*torch.tensor(SCALES).log().tolist()).exp()
     centres = CANVAS / 2 + torch.stack([uniform(-0.5, 0.5), uniform(-0.5, 0.5)], -1)
     canvases = _drawn(images, centres, scales, random)
+
+    def add(others: Tensor, has: Tensor, offsets: Tensor, sizes: Tensor) -> None:
+        if has.any():
+            there = centres + offsets * scales[:, None]
+            drawn = _drawn(images[others[has]], there[has], (scales * sizes)[has], random)
+            canvases[has] = torch.maximum(canvases[has], drawn)
+
+    def polar(distance: Tensor, radians: Tensor) -> Tensor:
+        return torch.view_as_real(torch.polar(distance, radians))
+
+    def shuffled() -> Tensor:
+        return torch.randperm(len(digits), generator=random)
+
     tangled = uniform(0, 1) < TANGLES
-    for _ in range(2 if tangled.any() else 0):
-        others = torch.randperm(len(digits), generator=random)[tangled]
-        shifted = centres + torch.stack([uniform(-6, 6), uniform(-6, 6)], -1) * scales[:, None]
-        drawn = _drawn(images[others], shifted[tangled], scales[tangled], random)
-        canvases[tangled] = torch.maximum(canvases[tangled], drawn)
+    for _ in range(2):
+        add(shuffled(), tangled, torch.stack([uniform(-6, 6), uniform(-6, 6)], -1), uniform(1, 1))
     places = _on_ink(canvases, parts, random)
 
-    # Most neighbours stand beside the digit, as in a number, and many touch it.
+    # Most close neighbours stand beside the digit, as in a number, and many touch it.
     columns = (images.amax(2)[:, 0] > 0.3) * (torch.arange(28) + 0.5 - _CENTRE)
     in_company = uniform(0, 1) < IN_COMPANY
     for side in (-1, 1):
-        others = torch.randperm(len(digits), generator=random)
+        others = shuffled()
         touching = (side * columns).amax(1) + (-side * columns[others]).amax(1)
-        beside = torch.stack(
-            [side * (touching + uniform(0, 1).square() * 10 - 0.5), uniform(-3, 3)], -1
-        )
-        around = torch.view_as_real(torch.polar(uniform(18, 28), side * uniform(0.6, 2.5)))
-        offsets = torch.where(uniform(0, 1)[:, None] < 0.8, beside, around) * scales[:, None]
-        has = in_company & (uniform(0, 1) < NEIGHBOUR)
-        if has.any():
-            sizes = scales * uniform(0.85, 1.15)
-            drawn = _drawn(images[others[has]], (centres + offsets)[has], sizes[has], random)
-            canvases[has] = torch.maximum(canvases[has], drawn)
+        gap = uniform(0, 1).square() * 10 - 0.5
+        beside = torch.stack([side * (touching + gap), uniform(-3, 3)], -1)
+        around = polar(uniform(18, 28), side * uniform(0.6, 2.5))
+        offsets = torch.where(uniform(0, 1)[:, None] < 0.8, beside, around)
+        add(others, in_company & (uniform(0, 1) < NEIGHBOUR), offsets, uniform(0.85, 1.15))
+    # Without ink further off, the gauge would take any such ink for part of a large digit.
+    for _ in range(2):
+        offsets = polar(uniform(22, 40), uniform(-math.pi, math.pi))
+        add(shuffled(), uniform(0, 1) < FAR_NEIGHBOUR, offsets, uniform(0.8, 1.25))
     poses = torch.cat([centres, scales[:, None], torch.zeros(len(digits), 1)], -1)
     return Batch(canvases, places, poses, torch.where(tangled, NO_DIGIT, digits.labels))
 

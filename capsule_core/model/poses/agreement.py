@@ -55,13 +55,13 @@ def route_poses(guesses: Tensor, strength: Tensor, wholes: Candidates, iteration
         return (torch.cat([for_wholes, 0 * fit[:, :1] + for_none], 1) + _TINY).log()
 
     # fmt: off
-    steps = []
+    steps, by_whole = [], votes.transpose(0, 1)
     b = logits(found.expand_as(fit), 1)                             # (I, J + 1)  line 1
     for _ in range(iterations):                                     #             line 2
         c = b.softmax(-1)                                           # (I, J + 1)  line 3
         weight = c[:, :-1] * fit + _TINY
         weight = weight / weight.sum(0)                             # (I, J)
-        pose = mean_pose(weight.T[:, None], votes.transpose(0, 1))[:, 0]  # (J, 4)      line 4
+        pose = mean_pose(weight.T[:, None], by_whole)[:, 0]         # (J, 4)      line 4
         fit = strength * near(votes, pose, tolerance)               # (I, J)
         free = c[:, :-1] + c[:, -1:]                                # what no other whole took
         heard = (free * torch.maximum(nearby, fit)).sum(0)          # far voters count if they fit

@@ -22,9 +22,9 @@ PLACES = 30  # on each example
 # The gauge learned from digits, and is unsure of a symbol's scale. So each place is remembered at
 # several, given here as shares of the symbol's own.
 SCALES = (0.62, 0.78, 0.95, 1.15)
-TOLERANCE = 2.0  # one example says nothing of how drawings vary, so its votes may lie further apart
-ALIKE = 0.9  # the cosine that gives full strength. It sets a symbol's presence against a digit's
-POWER = 2
+# One example says nothing of how drawings vary, so less is asked of a symbol than of a digit.
+SYMBOL_TOLERANCE, LEAST_SYMBOL_PRESENCE = 2.0, 0.24
+STRENGTH = 0.95  # of a perfect likeness. More finds more symbols, and takes more digits for them
 
 
 class Memory(NamedTuple):
@@ -58,7 +58,7 @@ def recall(memory: Memory, features: Tensor) -> tuple[Tensor, Tensor]:
     """W (P, S, G, 4) and the strengths (P, S, G) for parts with these features (P, K)."""
     cosine, nearest = (memory.keys @ _keys(features).T).max(2)  # (S, G, P)
     W = memory.W.gather(2, nearest[..., None].expand(-1, -1, -1, 4))
-    strength = (cosine / ALIKE).clamp(0, 1) ** POWER
+    strength = STRENGTH * cosine.relu()
     return W.permute(2, 0, 1, 3), strength.permute(2, 0, 1)
 
 

@@ -14,12 +14,18 @@ from torch import Tensor, nn
 from capsule_core.errors import InputError
 from capsule_core.model.poses.agreement import ITERATIONS
 from capsule_core.model.poses.geometry import compose
-from capsule_core.model.poses.memory import TOLERANCE, Memory, recall, remember
+from capsule_core.model.poses.memory import (
+    LEAST_SYMBOL_PRESENCE,
+    SYMBOL_TOLERANCE,
+    Memory,
+    recall,
+    remember,
+)
 from capsule_core.model.poses.numbers import find_numbers
 from capsule_core.model.poses.parts import Gauge, find_parts
 from capsule_core.model.poses.scene import Parse, Parts, Scene
 from capsule_core.model.poses.voting import DIGITS, FEATURES, GUESSES, Voter
-from capsule_core.model.poses.wholes import find_wholes
+from capsule_core.model.poses.wholes import LEAST_PRESENCE, Standards, find_wholes
 
 LONGEST_SIDE = 256  # pixels, of an image
 MOST_SYMBOLS, MOST_EXAMPLES, LONGEST_NAME = 20, 10, 24
@@ -47,9 +53,7 @@ class PoseNet(nn.Module):
         W, strength = self.relations(looks, memory, digits)         # (P, C, G, 4), (P, C, G)
         strength = strength * (image.max() > 0)                     # a blank has one silent part
         votes = compose(pose[:, None, None], W)                     # (P, C, G, 4)  û = u · W
-        is_taught = torch.arange(W.shape[1]) >= len(DIGITS)
-        tolerance = torch.where(is_taught, TOLERANCE, 1.0)          # (C,)
-        wholes = find_wholes(pose, votes, strength, tolerance, iterations)
+        wholes = find_wholes(pose, votes, strength, _standards(W), iterations)
         numbers = find_numbers(wholes, iterations)
         # fmt: on
         return Parse(Parts(pose, W, votes, strength), wholes, numbers)
@@ -131,6 +135,14 @@ class PoseNet(nn.Module):
         rows = [zip(*(each * most)[:most], strict=True) for each in symbols]
         joined = [[torch.cat(pieces, 2) for pieces in row] for row in rows]
         return Memory._make(torch.cat(each) for each in zip(*joined, strict=True))
+
+
+def _standards(W: Tensor) -> Standards:
+    is_digit = torch.arange(W.shape[1]) < len(DIGITS)
+    return Standards(
+        torch.where(is_digit, 1.0, SYMBOL_TOLERANCE),
+        torch.where(is_digit, LEAST_PRESENCE, LEAST_SYMBOL_PRESENCE),
+    )
 
 
 def _checked(image: Tensor) -> Tensor:

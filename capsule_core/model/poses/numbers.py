@@ -25,17 +25,18 @@ from capsule_core.model.poses.wholes import MOST_WHOLES, Wholes
 
 MOST_NUMBERS = MOST_WHOLES // 2
 HALF_TURNS = {0: 0, 1: 1, 6: 9, 8: 8, 9: 6}  # what these digits are when upside down
-TURNED = 0.7  # the strength of that reading, however little the parts made of it
-SHARPNESS = 3  # another reading's strength is its share of the best one's presence, to this power
+TURNED = 0.6  # the strength of that reading, however little the parts made of it
+SHARPNESS = 4  # another reading's strength is its share of the best one's presence, to this power
 TOLERANCE = 1.5  # digits agree less closely than parts do
 WIDEST_GAP = 1.8  # between the centres of neighbours, as a share of their height
 OFF_LINE = 0.4  # how far from the line a centre may lie, likewise
 UNLIKE_SIZES = 0.6  # how much the heights of neighbours may differ, likewise
-UNEXPLAINED = 0.02  # a digit that fits a line less than this is not on it
+LEAST_FIT = 0.02  # a digit that fits a line less than this is not on it
+UNEXPLAINED = LEAST_FIT / 4  # see Candidates. So low that routing seldom drops a digit on the line
 # Two digits often agree by chance, and four seldom do. So the summed fit that makes a number has
 # a part for each digit and a fixed part.
-FIT_PER_DIGIT, FIT_PER_NUMBER = 0.3, 0.8
-UPRIGHT = 0.35  # added to that sum, so that a number that reads both ways, as 10 does, is upright
+FIT_PER_DIGIT, FIT_PER_NUMBER = 0.3, 0.95
+UPRIGHT = 0.45  # added to the sum of an upright line, so that 10 is not read as 01 upside down
 
 
 class Readings(NamedTuple):
@@ -67,13 +68,13 @@ def find_numbers(wholes: Wholes, iterations: int) -> Numbers:
     place = (centre[:, None] + slide)[:, :, None].expand(-1, -1, facing.shape[1], -1)
     guesses = torch.cat([place, facing[:, None] * mean_size[..., None]], -1)  # (J, K, R, 4)
     found, start = member.amax(0), torch.cat([middle, along * mean_size], -1)
-    numbers = Candidates(found, start, torch.full_like(found, TOLERANCE), member, UNEXPLAINED / 4)
+    numbers = Candidates(found, start, torch.full_like(found, TOLERANCE), member, UNEXPLAINED)
     strength = read.strength[:, None] * member[..., None]
     routed = route_poses(guesses, strength, numbers, iterations)
 
     claim = routed.presence[-1] * routed.fit[-1]
     most, number = claim.max(-1, keepdim=True)
-    chosen, joins = routed.guess.gather(1, number), most > UNEXPLAINED / 4
+    chosen, joins = routed.guess.gather(1, number), most > UNEXPLAINED
     pose = read.pose.gather(1, chosen[..., None].expand(-1, -1, 4))[:, 0]
     return Numbers(
         found,
@@ -118,7 +119,7 @@ def lines(
     off_line = offset[..., 0] * along[:, 1:] - offset[..., 1] * along[:, :1]
     d2 = (2 - 2 * facing @ along.T) / (TURN_UNIT * TOLERANCE) ** 2  # (J, R, L)
     fit = (strength[..., None] * closeness(d2)).amax(1).T
-    on_line = ((off_line.abs() < OFF_LINE * height) & (fit > UNEXPLAINED)).float()
+    on_line = ((off_line.abs() < OFF_LINE * height) & (fit > LEAST_FIT)).float()
 
     # A line's digits are those that can be reached from its first, from neighbour to neighbour.
     mean = (height[:, None] + height) / 2
@@ -136,11 +137,12 @@ def strongest_lines(fit: Tensor, along: Tensor) -> tuple[Tensor, Tensor]:
     Gives 1 for each digit of each number (J, K), and the numbers' directions (K, 2).
     """
     on_line, free = (fit > 0).float(), torch.ones_like(fit[0])
+    bonus = UPRIGHT * along[:, 0].relu() ** 4  # half of it is left at about 30°
     chosen, members = [], []
     for _ in range(MOST_NUMBERS):
-        count, support = on_line @ free, fit @ free
+        count, support = on_line @ free, fit @ free + bonus
         enough = (count > 1) & (support > FIT_PER_DIGIT * count + FIT_PER_NUMBER)
-        score, line = (enough * (support + UPRIGHT * along[:, 0].relu())).max(0, keepdim=True)
+        score, line = (enough * support).max(0, keepdim=True)
         chosen.append(line)
         members.append(on_line[line] * free * (score > 0))
         free = free - members[-1][0]

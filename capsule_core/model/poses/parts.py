@@ -18,7 +18,7 @@ BLURS = (0.7, 1.6, 3.6)  # pixels. Samples that lie far apart are taken from a m
 SCALES = (0.55, 2.4)  # the least and the most that a part can have
 SPACING = 1.6  # pixels between parts, at scale 1
 MOST_CELLS, MOST_PARTS = 2048, 512  # enough for 16 digits. Any further ink is passed over
-FAINTEST = 0.3  # a cell is inked if it has this share of the fullest cell's ink
+FAINTEST = 0.4  # a cell is inked if it has this share of the fullest cell's ink
 USUAL_SCALE = 1.25  # the middle of SCALES, for use before the gauge has spoken
 POOLING = 0.3  # parts pool their estimates of the scale over this share of their digit's height
 

@@ -22,11 +22,18 @@ from capsule_core.model.poses.geometry import (
 MOST_WHOLES = 16
 MOST_PILES = 192  # of one class, which bounds the time that a sheet full of ink takes
 LEAST_SUPPORT = 2.0  # the summed fit of a pile's parts. A dot or a speck has too few parts for it
-LEAST_PRESENCE = 0.3  # a whole that is fainter is dropped, and its ink is left unexplained
+LEAST_PRESENCE = 0.3  # of a digit. Nearly all digits have more, and most scribbles have less
 CLAIMED = 0.05  # a pile keeps the parts that fit it this well
 APART = 0.4  # no two wholes lie closer together than this share of their height
 REACH = (10.0, 13.0)  # half the width and the height of a whole, in pixels at scale 1
 UNEXPLAINED, DOUBTERS = 0.02, 6  # see Candidates
+
+
+class Standards(NamedTuple):
+    """What each class asks of its votes."""
+
+    tolerance: Tensor  # (C,)  distances are divided by this
+    least_presence: Tensor  # (C,)  a whole that is fainter is dropped, and its ink is unexplained
 
 
 class Piles(NamedTuple):
@@ -44,9 +51,10 @@ class Wholes(NamedTuple):
 
 
 def find_wholes(
-    parts: Tensor, votes: Tensor, strength: Tensor, tolerance: Tensor, iterations: int
+    parts: Tensor, votes: Tensor, strength: Tensor, standards: Standards, iterations: int
 ) -> Wholes:
-    """From poses (P, 4), votes (P, C, G, 4), strengths (P, C, G) and tolerances (C,)."""
+    """From poses (P, 4), votes (P, C, G, 4) and strengths (P, C, G)."""
+    tolerance, least_presence = standards
     piles = pile_up(votes, strength, tolerance)
     chosen = strongest(piles)
     kind, pose = chosen // piles.pose.shape[1], piles.pose.flatten(0, 1)[chosen]
@@ -61,7 +69,7 @@ def find_wholes(
     found = torch.ones_like(pose[:, 0])
     routed = route(found)
     for _ in range(2):
-        found = found * (routed.presence[-1] > LEAST_PRESENCE)
+        found = found * (routed.presence[-1] > least_presence[kind])
         routed = route(found)
     return Wholes(found, kind, routed, *readings(piles, routed))
 
