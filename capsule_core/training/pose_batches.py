@@ -2,18 +2,23 @@
 
 import math
 from dataclasses import dataclass
+from itertools import cycle
 
+import numpy as np
 import torch
+from scipy import ndimage
 from torch import Generator, Tensor
 from torch.nn.functional import grid_sample, interpolate
 
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.pen import PenDigit
-from capsule_core.ink.strokes import render_strokes
+from capsule_core.ink.strokes import render_sheet
+from capsule_core.model.poses.geometry import SIZE
 
 CANVAS = 72  # pixels
-SCALES = (0.62, 2.2)
-PEN_WIDTHS = (0.9, 3.6)  # pixels at scale 1. A large digit from the same pen has thinner strokes
+SCALES = (0.62, 2.3)
+PEN_WIDTHS = (0.55, 3.6)  # pixels at scale 1. A large digit from the same pen has thinner strokes
+FINER = 2  # pen digits have this many times MNIST's resolution, so that large ones can be crisp
 SHEAR, STRETCH, WOBBLE = 0.12, 0.1, 0.5  # standard deviations; the last is in pixels
 IN_COMPANY, NEIGHBOUR = 0.55, 0.75  # the chance that a digit may have neighbours, then of each
 FAR_NEIGHBOUR = 0.4  # the chance of each of two more, in any direction
@@ -31,11 +36,24 @@ class Batch:
 
 
 def in_many_pens(digits: list[PenDigit]) -> Labelled:
-    """The digits as images, with seven widths of pen taking turns."""
-    widths = torch.linspace(*PEN_WIDTHS, 7).tolist()
-    images = [render_strokes(d.strokes, width=widths[n % 7]) for n, d in enumerate(digits)]
-    pixels = (torch.stack(images) * 255).round().byte()
+    """Framed as MNIST's digits are, but FINER, and with seven widths of pen taking turns."""
+    widths, side = FINER * np.geomspace(*PEN_WIDTHS, 7), FINER * 28
+    images = []
+    for digit, pen in zip(digits, cycle(widths)):
+        strokes = [np.array(stroke, float) for stroke in digit.strokes if stroke]
+        points = np.concatenate(strokes)
+        zoom = (FINER * SIZE - pen) / max(np.ptp(points, axis=0).max(), 1)
+        middle = (points.min(0) + points.max(0)) / 2
+        image = render_sheet([(s - middle) * zoom + side / 2 for s in strokes], side, side, pen=pen)
+        off_centre = FINER * _CENTRE - 0.5 - np.array(ndimage.center_of_mass(image[0].numpy()))
+        images.append(ndimage.shift(image[0].numpy(), off_centre.round(), order=0))
+    pixels = (torch.from_numpy(np.stack(images))[:, None] * 255).round().byte()
     return Labelled(pixels, torch.tensor([digit.label for digit in digits]))
+
+
+def with_pen_digits(digits: Labelled, pen: Labelled) -> Labelled:
+    enlarged = interpolate(digits.pixels, scale_factor=FINER, mode="bicubic", antialias=True)
+    return Labelled.joined([Labelled(enlarged, digits.labels), pen])
 
 
 def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
@@ -67,7 +85,8 @@ def make_batch(digits: Labelled, parts: int, random: Generator) -> Batch:
     places = _on_ink(canvases, parts, random)
 
     # Most close neighbours stand beside the digit, as in a number, and many touch it.
-    columns = (images.amax(2)[:, 0] > 0.3) * (torch.arange(28) + 0.5 - _CENTRE)
+    across = (torch.arange(images.shape[-1]) + 0.5) * 28 / images.shape[-1] - _CENTRE
+    columns = (images.amax(2)[:, 0] > 0.3) * across
     in_company = uniform(0, 1) < IN_COMPANY
     for side in (-1, 1):
         others = shuffled()

@@ -27,12 +27,12 @@ from capsule_core.model.poses.network import PoseNet
 from capsule_core.model.poses.parts import SCALES, blurred, directed, look
 from capsule_core.model.poses.voting import DIGITS
 from capsule_core.training.muon import muon_step
-from capsule_core.training.pose_batches import NO_DIGIT, Batch, make_batch
+from capsule_core.training.pose_batches import NO_DIGIT, Batch, make_batch, with_pen_digits
 
 STATE_FILE = "state.safetensors"
 PARTS = 12  # of each digit. A step on many digits with few parts teaches more than the reverse
 RATE, WARM_UP, COOL_DOWN = 3e-3, 50, 0.7  # the last is a share of the steps
-PEN_SHARE = 0.25  # of a batch, where there are pen digits
+PEN_SHARE = 0.35  # of a batch, where there are pen digits
 SHARPNESS = 30  # turns presences into logits
 NOTHING = 0.3  # the presence that a digit must beat, and that a tangle must stay below
 POSE_WEIGHT, SCALE_WEIGHT = 0.35, 2.0  # of those losses, beside that of the class
@@ -106,7 +106,7 @@ def _presence(votes: Tensor, strength: Tensor, starts: Tensor, size: Tensor) -> 
 class PoseRun:
     def __init__(self, recipe: PoseRecipe, digits: Labelled, pen: Labelled | None = None) -> None:
         self.recipe, self.step = recipe, 0
-        self.data = Labelled.joined([digits, pen]) if pen else digits
+        self.data = with_pen_digits(digits, pen) if pen else digits
         self.chance = torch.full((len(self.data),), (1 - PEN_SHARE) / len(digits))
         if pen:
             self.chance[len(digits) :] = PEN_SHARE / len(pen)
