@@ -108,7 +108,7 @@ export class Refusal extends Error {
 export function sceneMessage({ image, symbols = [], probe }) {
   const asText = (/** @type {Image} */ { width, data }) => ({ width, pixels: base64Of(data) });
   const taught = symbols.map(({ name, examples }) => ({ name, examples: examples.map(asText) }));
-  return { image: asText(image), symbols: taught, probe };
+  return { image: asText(image), symbols: taught, ...(probe && { probe }) };
 }
 
 /** @param {Transport} transport @param {string | null} model @returns {Promise<Model>} */
