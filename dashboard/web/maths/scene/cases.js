@@ -8,13 +8,14 @@ import { compose, gap, inverse, poseAt } from "./poses.js";
 import { MIDDLE, STILL, sheetOf } from "./sheet.js";
 import { moved, resampled, rounded } from "./strokes.js";
 
-/** Where each piece of a scrambled digit goes: its x, its y and its angle. */
+/** Where each piece of a scrambled digit goes: its x, its y and its angle. This layout was chosen:
+ * in most others the straight piece stands clear of the rest, and is read as a small 1. */
 const SCATTERED = [
-  [738, 293, 330],
-  [640, 339, 90],
-  [734, 206, 180],
-  [659, 261, 300],
-  [628, 160, 210],
+  [742, 294, 0],
+  [644, 333, 90],
+  [737, 213, 210],
+  [656, 260, 330],
+  [640, 168, 210],
 ];
 const PIECE = 105; // about how long each is
 
