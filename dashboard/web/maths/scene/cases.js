@@ -24,7 +24,7 @@ export const CASES = {
     sheetOf([...written("275", [335, 245], 25, 155), ...written("4", [795, 250], -115, 190)]),
   turned: () => sheetOf(written("275", MIDDLE, 140, 150)),
   one_digit: () => sheetOf(written("2", MIDDLE, 0, 250)),
-  upside_down: () => sheetOf(written("4796", MIDDLE, 180, 170), { focus: [735, 250] }),
+  upside_down: () => sheetOf(written("4796", MIDDLE, 180, 170), { focus: [578, 250] }),
   six_or_nine: () =>
     sheetOf([...written("6", [140, 250], 0, 160), ...sixAmong([710, 250])], { focus: [710, 250] }),
   scrambled() {
