@@ -148,3 +148,9 @@ def test_the_exercise_shows_the_students_routing_unsolved_and_solved(notebook):
     solved = shown_by(page, code)
     expect(solved.get_by_test_id("findings")).to_contain_text("they follow Procedure 1")
     expect(solved.get_by_test_id("prediction")).to_have_text("7")
+
+
+def test_the_network_of_poses_opens_the_scenes_page(notebook):
+    page, _ = notebook
+    widget = shown_by(page, 'lab.show(lab.load_model("poses"))')
+    expect(widget.get_by_test_id("whole").first).to_be_visible()

@@ -1,6 +1,7 @@
 import copy
 import gc
 import random
+import re
 
 import numpy as np
 import pytest
@@ -251,7 +252,8 @@ def test_a_page_has_the_same_words_as_python():
     groups = {"asides": ASIDES, "differences": DIFFERENCES, "remarks": REMARKS}
     for group, sentences in groups.items():
         for name, words in sentences.items():
-            assert catalogue("en")[f"findings.{group}.{name}"] == words
+            on_page = catalogue("en")[f"findings.{group}.{name}"]
+            assert re.sub(r"\{\w+\|\w+\|(\w+)\}", r"\1", on_page) == words  # in the plural
     assert catalogue("en")["findings.other_rule"] == OTHER_RULE
 
 
