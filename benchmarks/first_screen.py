@@ -11,7 +11,10 @@ from scripts.server import SERVE, Server
 
 PAGES = ("home", "agreement", "routing", "pose", "train", "rules", "claims", "model")
 CALMED = ("agreement", "routing", "pose", "claims")  # the goal: a third fewer of both
-_LATE = 1500  # milliseconds; Plotly draws after the page has come to rest
+# Plotly draws after the page has come to rest.
+_CHARTS_ARE_DRAWN = """[...document.querySelectorAll(".lab div.plot")]
+  .filter((plot) => plot.checkVisibility() && plot.getBoundingClientRect().top < innerHeight)
+  .every((plot) => plot.querySelector("svg text"))"""
 
 Counts = tuple[int, int]  # words and controls
 
@@ -22,7 +25,7 @@ def count(browser: Browser, address: str) -> Counts:
         page.add_init_script(path=Path(__file__).with_name("first-screen.js"))
         page.goto(address)
         at_rest(page)
-        page.wait_for_timeout(_LATE)
+        page.wait_for_function(_CHARTS_ARE_DRAWN, timeout=120_000)
         at_rest(page)
         words, controls = page.evaluate("firstScreen()")
     return words, controls
