@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from capsule_core.data.data_set import DataFolder
+from capsule_core.data.files import Split
 from capsule_core.data.labelled import Labelled
 from capsule_core.data.mnist import mnist_folder
 from capsule_core.data.omniglot import Character, read_test_characters
@@ -58,7 +59,7 @@ def run(arguments: Namespace) -> int:
 def _test_digits(arguments: Namespace) -> Labelled:
     warn = partial(print, file=sys.stderr)
     folder = DataFolder(arguments.data or mnist_folder(), warn, arguments.emnist, arguments.label)
-    split = "t10k" if "t10k" in folder.splits else "train"
+    split: Split = "t10k" if "t10k" in folder.splits else "train"
     if split == "train":
         warn(f"{folder.path} has no test split, so all of it counts as test data.")
     return folder.read(split, SIZE, True, DIGITS)

@@ -21,6 +21,7 @@ def test_links_lead_to_files(page):
         ("parts", "pretrained/parts.md"),
         ("parts-attention", "pretrained/parts-rules.md"),
         ("parts-em", "pretrained/parts-rules.md"),
+        ("poses", "pretrained/poses.md"),
     ],
 )
 def test_a_page_of_results_describes_the_shipped_weights(model, page):

@@ -39,7 +39,7 @@ def matrix(pose: Tensor) -> Tensor:
     """(..., 4) as (..., 3, 3)."""
     x, y, a, b = pose.unbind(-1)
     zero = torch.zeros_like(x)
-    return torch.stack([a, -b, x, b, a, y, zero, zero, zero + 1], -1).unflatten(-1, (3, 3))
+    return torch.stack([a, -b, x, b, a, y, zero, zero, zero + 1], -1).reshape(*x.shape, 3, 3)
 
 
 def scale(pose: Tensor) -> Tensor:

@@ -33,9 +33,9 @@ SMALLEST_SYMBOL = 8  # pixels
 
 
 class PoseNet(nn.Module):
-    def __init__(self, gauge_width: int = 192) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.gauge, self.voter = Gauge(gauge_width), Voter()
+        self.gauge, self.voter = Gauge(192), Voter()
         self.keeps_digits = True
         self.examples: dict[str, tuple[Tensor, ...]] = {}  # of each taught symbol
         self.memory = self._recollected()
@@ -115,7 +115,7 @@ class PoseNet(nn.Module):
     @classmethod
     def from_state(cls, tensors: Mapping[str, Tensor], taught: Mapping[str, Any]) -> Self:
         with torch.device("meta"):  # which leaves the random generator as it is
-            net = cls(tensors["gauge.out.weight"].shape[1])
+            net = cls()
         net.load_state_dict({name: tensors[name].float() for name in net.state_dict()}, assign=True)
         net.eval()
         images = (tensors[f"example.{n}"] for n in itertools.count())

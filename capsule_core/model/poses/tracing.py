@@ -48,7 +48,12 @@ def as_trace(
     u_hat, s = (pad(in_units(x - middle), (0, 0, 0, 1)) for x in (routed.votes, routed.pose))
     v = pad(routed.presence, (0, 1))[..., None] * normalize(s, dim=-1)
     return Trace(
-        *(each[None] for each in (u_hat, routed.b, routed.c, s, v, pad(routed.fit, (0, 1)))),
+        u_hat=u_hat[None],
+        b=routed.b[None],
+        c=routed.c[None],
+        s=s[None],
+        v=v[None],
+        agreement=pad(routed.fit, (0, 1))[None],
         u=in_units(voters - middle)[None],
         rule=RULE,
         weight=pad(routed.weight, (0, 1))[None],
