@@ -1,5 +1,7 @@
 """Digits and symbols as smooth strokes, and sheets of them."""
 
+import zipfile
+
 import numpy as np
 from scipy.interpolate import make_interp_spline
 
@@ -46,3 +48,12 @@ def number(text, angle=0, size=24, middle=(64, 64)):
 
 def off_by(angle, wanted):
     return abs((angle - wanted + 180) % 360 - 180)
+
+
+def write_omniglot(path):
+    with zipfile.ZipFile(path, "w") as archive:
+        for alphabet, name, writer in np.ndindex(2, 5, 4):
+            lines = ["START"]
+            for stroke in strokes(("heart", "star", "2", "4", "5")[name], 0, 0, 3 * writer, 60):
+                lines += [*(f"{x},{-y},0" for x, y in stroke), "BREAK"]
+            archive.writestr(f"strokes/a{alphabet}/c{name}/{writer}.txt", "\n".join(lines))

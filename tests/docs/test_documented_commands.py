@@ -25,11 +25,12 @@ from capsule_core.experiments.plan import quick_plan
 from capsule_core.formats.trace_upload import read_upload
 from capsule_core.model.recipe import Recipe
 from capsule_core.routing import rule
-from dashboard.cli import experiment, main
+from dashboard.cli import evaluate_poses, experiment, main
 from dashboard.hosts.site import recorded_run
 from scripts.chromium import SEVEN
 from scripts.server import Server
 from tests.app.frames import from_frame
+from tests.core.drawn_sheets import write_omniglot
 from tests.docs.manual import PAGES, ROOT, blocks, commands
 from tests.training.sample_data import unipen, write_class_folders, write_idx_set
 
@@ -88,6 +89,8 @@ def a_users_folder(tmp_path, monkeypatch, request):
     for seed, name in enumerate(("leaves", "new-leaves")):
         write_class_folders(Path(name), ("birch", "maple", "oak"), each=3, seed=seed)
     Path("pendigits-orig.tra.gz").write_bytes(gzip.compress(unipen(range(5)).encode()))
+    write_omniglot(Path("strokes_background_small1.zip"))
+    monkeypatch.setattr(evaluate_poses, "_TRIALS", 1)
     Path("FOLDER").mkdir()
     Path("FOLDER/labels.csv").write_text("file,label\nseven.png,7\n")
     Path("cosine.py").write_text(blocks(ROOT / "docs/rules.md", "python")[0])
@@ -140,6 +143,8 @@ def test_a_pages_commands_work_in_order(page, monkeypatch):
                 assert name == "STREAMLIT_SERVER_BASE_URL_PATH"
             case ["capsule-lab", "serve", *flags]:
                 serve(" ".join(flags), base_path)
+            case ["capsule-lab", "train", *flags] if "poses" in flags:
+                assert main(["train", *flags, "--steps", "2", "--batch-size", "8"]) == 0, command
             case ["capsule-lab", "train", *flags]:
                 assert main(["train", *flags, *TINY.split()]) == 0, command
             case ["capsule-lab", *words]:
@@ -190,6 +195,7 @@ OUTCOMES = {
     "notebooks.md": lambda _: Path("seven.html").is_file(),
     "own-network.md": lambda names: len(names["scores"].accuracy) == 3,
     "pictures.md": lambda names: names["digit"] == 7,
+    "poses.md": lambda names: [whole.name for whole in names["scene"].wholes] == ["7"],
     "rules.md": lambda names: names["network"].rule.name == "cosine",
     "overlap.md": lambda names: names["first"].shape == (2, 1, 36, 36),
 }

@@ -1,7 +1,6 @@
 """train, evaluate and predict, for the network of poses."""
 
 import json
-import zipfile
 from itertools import islice
 
 import numpy as np
@@ -18,7 +17,7 @@ from capsule_core.model.poses.geometry import angle
 from capsule_core.training.pose_batches import make_batch
 from capsule_core.training.pose_training import PoseRecipe, PoseRun
 from dashboard.cli import evaluate_poses, main
-from tests.core.drawn_sheets import number, off_by, sheet, strokes
+from tests.core.drawn_sheets import number, off_by, sheet, strokes, write_omniglot
 
 TEN = torch.stack([sheet((d, 14, 14, 0, 18), height=28, width=28) for d in "0123456789"])
 DIGITS = Labelled((TEN * 255).byte(), torch.arange(10))
@@ -60,15 +59,6 @@ def test_train_writes_a_model_that_loads_and_keeps_it_from_a_second_run(data, fa
     assert "--resume" in fails(command)
     assert "other data or flags" in fails(f"{command} --resume --seed 1")
     assert "--rule does not apply" in fails(f"{command} --rule em")
-
-
-def write_omniglot(path):
-    with zipfile.ZipFile(path, "w") as archive:
-        for alphabet, name, writer in np.ndindex(2, 5, 4):
-            lines = ["START"]
-            for stroke in strokes(("heart", "star", "2", "4", "5")[name], 0, 0, 3 * writer, 60):
-                lines += [*(f"{x},{-y},0" for x, y in stroke), "BREAK"]
-            archive.writestr(f"strokes/a{alphabet}/c{name}/{writer}.txt", "\n".join(lines))
 
 
 def test_omniglots_y_points_up(tmp_path):
