@@ -54,7 +54,7 @@ class AnyAnglePlan:
     """
 
     seeds: tuple[int, ...] = (0,)
-    pose_steps: tuple[int, ...] = (300, 600, 600)  # at each amount of data but the largest
+    pose_steps: tuple[int, ...] = (300, 400, 400)  # at each amount of data but the largest
     pose_images: int = 500  # test images for each figure of the network of poses
     pairs: int = 200  # at each distance, in the test of crowding
     angle_images: int = 300  # at each angle of the full circle
