@@ -7,6 +7,7 @@ import { h, note, useLab } from "../../ui/h.js";
 import { Panel } from "../../ui/panel.js";
 import { useEvidence } from "../../views/claims/networks.js";
 import { Pad } from "../../views/pad/pad.js";
+import { useDigitTrace } from "../../views/reading.js";
 import { Crowding } from "./crowding.js";
 import { DataSize } from "./data-size.js";
 import { badge } from "./evidence.js";
@@ -51,7 +52,7 @@ export default function Claims() {
     "div",
     { class: "workbench claims" },
     h("nav", list, note(lab.t("claims.judged")), choices),
-    h(Panel, { name: "digit" }, pad),
+    h(Panel, { name: "digit" }, lab.alone.value ? h(PadWithReading) : pad),
     h(
       Panel,
       { name: "claim", testid: `claim-${name}`, needs: pad },
@@ -59,4 +60,9 @@ export default function Claims() {
       all && h(Claim, { name, evidence: all.claims[name], all }),
     ),
   );
+}
+
+/** Shown alone, the canvas has no claim beside it to answer, so it brings a reading of its own. */
+function PadWithReading() {
+  return h(Pad, { trace: useDigitTrace(), kind: "upright" });
 }
