@@ -152,7 +152,7 @@ def read_turns(
     known, asked = (functional.pad(each, (0, 1), value=1).double() for each in (known, asked))
     radians = known_turns.deg2rad().double()
     targets, read = torch.stack([radians.cos(), radians.sin()], dim=1), torch.zeros(len(asked))
-    for label in labels.unique():
+    for label in set(labels.tolist()):
         x, y = known[known_labels == label], targets[known_labels == label]
         weights = torch.linalg.solve(x.T @ x + _RIDGE * torch.eye(x.shape[1]), x.T @ y)
         cos, sin = (asked[labels == label] @ weights).T

@@ -98,11 +98,11 @@ export function SideBySide({ names, now, before, testid }) {
   function column(name) {
     const [answer, earlier] = [now?.answers[name], now ? before?.answers[name] : undefined];
     const [is, was] = [best(answer), best(earlier)];
-    const [id, hasChanged] = [`${testid}-${kindOf(name)}`, was && was.digit !== is?.digit];
+    const id = `${testid}-${kindOf(name)}`;
     const detail = [
       is ? fixed(is.length) : lab.t(now ? "claims.finds_nothing" : "draw.nothing"),
       answer?.angle !== undefined && lab.t("claims.angle", { angle: signed(answer.angle, 0) }),
-      hasChanged && h("b", {}, lab.t("claims.was", { digit: was.digit })),
+      was && was.digit !== is?.digit && h("b", {}, lab.t("claims.was", { digit: was.digit })),
     ];
     const marked = is ? { [is.digit]: colourOf(lab, name) } : {};
     return h(
