@@ -137,7 +137,7 @@ class Trace(Routing):
         """All that the network's input ``n`` caused here: one example, or one for each place."""
         if self.places is None:
             return self[n]
-        inputs, counts = self.places[:, 0].unique_consecutive(return_counts=True)
+        inputs, counts = torch.unique_consecutive(self.places[:, 0], return_counts=True)
         n = range(len(inputs))[n]
         return self[int(counts[:n].sum()) : int(counts[: n + 1].sum())]
 

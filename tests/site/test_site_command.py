@@ -123,6 +123,7 @@ def test_the_site_has_the_licence_of_all_that_it_ships(built):
         "capsule-lab": "Capsule Lab",
         "plotly": "Plotly",
         "onnxruntime": "Microsoft",
+        "preact": "Jason Miller",
         "fflate": "Arjun Barrett",
     }.items():
         assert holder in texts[name]

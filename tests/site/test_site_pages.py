@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from capsule_core import load_model, render_strokes
 from capsule_core.formats.trace_file import save_trace
 from dashboard.cli import main
-from dashboard.hosts.sitemap import PAGES
+from dashboard.hosts.sitemap import IN_BAR, IN_MENU
 from dashboard.models.library import named, open_file
 from dashboard.text import say
 from scripts.chromium import SEVEN, at_rest
@@ -60,7 +60,7 @@ def test_you_can_draw_a_seven_step_it_see_its_parts_agree_and_move_its_pose(visi
     expect(page.get_by_test_id("pose-slider-3")).to_have_value("0.2")
 
 
-@pytest.mark.parametrize(("language", "pages"), [("en", PAGES), ("zh", ["model"])])
+@pytest.mark.parametrize(("language", "pages"), [("en", IN_BAR + IN_MENU), ("zh", ["model"])])
 def test_every_page_opens_with_nothing_to_complain_of(visit, host, language, pages):
     page = visit(f"{host.site}glossary/?lang={language}")
     for name in pages:
@@ -123,7 +123,7 @@ def test_links_go_from_the_site_to_the_app_and_back(visit, host, server):
     page = visit(f"{host.site}agreement/?lang=zh")
     draw_seven(page)
     click(page, "routing-previous")
-    view = stored_view(page) | {"model": "parts"}
+    view = stored_view(page) | {"model": "mnist"}  # the user's model, not the page's
     in_app = visit(copied_link(page).replace(host.site, server.url))
     back = visit(copied_link(in_app).replace(server.url, host.site))
     for other in (in_app, back):

@@ -82,8 +82,8 @@ def _licences() -> dict[str, bytes]:
     for name in ("capsule-lab", "plotly"):
         installed = metadata.distribution(name)
         (file,) = installed.metadata.get_all("License-File", [])
-        text = installed.read_text(f"licenses/{file}") or installed.read_text(file) or ""
-        texts[f"{name}.txt"] = text.encode()
+        (path,) = (path for path in installed.files or () if path.name == file)
+        texts[f"{name}.txt"] = path.read_binary()
     return {f"licences/{name}": text for name, text in texts.items()}
 
 

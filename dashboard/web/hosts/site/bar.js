@@ -48,10 +48,7 @@ export function createBar(element, { addressOf, go, setTheme, keepAll }, bytes) 
         t(`shell.pages.${to}`),
       );
     }
-    const more = [
-      h("summary", {}, t("shell.more")),
-      h("div", { class: "menu" }, inMenu.map(link)),
-    ];
+    const more = [h("summary", {}, t("shell.more")), h("div", { class: "menu" }, inMenu.map(link))];
     return h("nav", {}, inBar.map(link), h("details", { ref: menu, onkeydown }, more));
   }
 
