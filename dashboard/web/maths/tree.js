@@ -31,6 +31,7 @@ export function treeOf(traces, iteration, look) {
     });
     if (columns.at(-1)?.length !== trace.inputs) columns.push(voterLengths(trace).map(voter));
     const named = (/** @type {number} */ j) => (trace.hidden ? undefined : trace.names[j]);
+    /** @type {Capsule[]} */
     const outputs = trace.lengths[k].map((length, j) => ({
       ...{ length, name: named(j) },
       ...look?.(n, "output", j),
