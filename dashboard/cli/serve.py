@@ -12,13 +12,15 @@ from dashboard.models import FACTORY_VARIABLE, MODEL_VARIABLE
 def run(arguments: Namespace) -> int:
     """For a model of the user's choice. A bad one is reported in one line, and no server starts."""
     from capsule_core.own_network.importing import names_code
-    from dashboard.models.library import open_model
+    from dashboard.models.library import named, open_file
     from dashboard.models.own_model import own_model
 
-    variable = FACTORY_VARIABLE if names_code(arguments.model) else MODEL_VARIABLE
-    os.environ[variable] = arguments.model
-    own_model(None)
-    open_model(None)
+    if names_code(arguments.model):
+        os.environ[FACTORY_VARIABLE] = arguments.model
+        own_model(None)
+    else:
+        open_file(*named(arguments.model))
+        os.environ[MODEL_VARIABLE] = arguments.model
     return _listen(arguments)
 
 

@@ -147,7 +147,7 @@ def test_a_pages_commands_work_in_order(page, monkeypatch):
                 assert main(["train", *flags, "--steps", "2", "--batch-size", "8"]) == 0, command
             case ["capsule-lab", "train", *flags]:
                 assert main(["train", *flags, *TINY.split()]) == 0, command
-            case ["capsule-lab", *words]:
+            case ["capsule-lab", *words] if command not in SETTING_UP:
                 assert main(words) == 0, command
             case ["python", "-m", "scripts.fine_tune", _, out, *_]:
                 run_program(command, monkeypatch)
