@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from numbers import Integral
 from typing import Self
 
+import torch
 from torch import Tensor
 
 from capsule_core.errors import InputError
