@@ -7,9 +7,30 @@ import capsule_lab as lab
 from scripts.chromium import at_rest
 from scripts.server import SERVE, Server
 from tests.browser.actions import click, downloaded, draw_seven, go_to, numbers, text
-from tests.docs.manual import ROOT, blocks
 
 FACTORY = "mine:Net"
+SOURCE = """
+import torch
+
+import capsule_lab as lab
+
+
+class Net(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.conv = torch.nn.Conv2d(1, 8, 9, stride=4)
+        self.W = torch.nn.Parameter(torch.randn(25, 10, 16, 8))
+
+    def forward(self, images):
+        u = lab.squash(self.conv(images).flatten(2).mT)
+        u_hat = torch.einsum("ijdk,bik->bijd", self.W, u)
+        b = torch.zeros(u_hat.shape[:3])
+        for _ in range(3):
+            c = b.softmax(dim=1)
+            v = lab.squash((c[..., None] * u_hat).sum(dim=1))
+            b = b + (u_hat * v[:, None]).sum(dim=-1)
+        return v.norm(dim=-1)
+"""
 # Runs the rest of its command line, and keeps what that prints.
 KEEPING = "import os, sys; os.dup2(os.open('printed', os.O_WRONLY | os.O_CREAT), 1); "
 KEEPING += "os.execv(sys.argv[1], sys.argv[1:])"
@@ -22,9 +43,8 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(folder):
-    """Serves the manual's network, whose softmax runs over the wrong axis."""
-    source = blocks(ROOT / "docs/own-network.md", "python")[0].split("net, images =")[0]
-    (folder / "mine.py").write_text(source, encoding="utf-8")
+    """Serves a network whose softmax runs over the wrong axis."""
+    (folder / "mine.py").write_text(SOURCE, encoding="utf-8")
     command = (sys.executable, "-c", KEEPING, *SERVE)
     with Server("--model", FACTORY, command=command, folder=folder) as running:
         yield running
