@@ -82,6 +82,7 @@ def a_users_folder(tmp_path, monkeypatch, request):
     monkeypatch.setattr(experiment, "Plan", quick_plan)
     # The site saves no results, and is made of the shipped ones.
     if not request.node.name.endswith(("[site.md]", "benchmarks.site]")):
+        shutil.copytree(shipped.networks_folder() / "claims", "saved/claims")
         for name in ("results_folder", "networks_folder"):
             monkeypatch.setattr(shipped, name, lambda: tmp_path / "saved")
     for name in ("capsule-lab/mnist", "fashion-mnist", "MNIST_FOLDER"):
