@@ -16,4 +16,4 @@ def commands(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
     pattern = r"`(python -m [\w.]+|capsule-lab \w+(?: --[\w-]+ [a-z][\w/-]+)+)`"
     inline = re.findall(pattern, page.read_text(encoding="utf-8"))
-    return [line.split(" #")[0].strip(" &") for line in lines] + inline
+    return [line.split(" #")[0].strip(" &") for line in lines if line.strip()] + inline
