@@ -52,7 +52,8 @@ def peak_megabytes(is_taped: bool, count: int) -> float:
 def main() -> None:
     names = {False: "mnist", True: "mnist as someone's own module"}
     for is_taped, name in names.items():  # first, since a child starts from its parent's peak
-        for count in (IMAGES, GROWTH * IMAGES):
+        fewer = min(IMAGES, _BATCH) if is_taped else IMAGES  # capturing takes several times as long
+        for count in (fewer, GROWTH * fewer):
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
                 peak = fresh.submit(peak_megabytes, is_taped, count).result()
             print(f"{name}, {count:,} images: {peak:.0f} MB at the peak")

@@ -83,7 +83,8 @@ class CsvFile:
         for number, text in lines:
             cells = self._cells(text)
             if not max(types) < len(cells) <= len(self.names):
-                return f"line {number} has {len(cells)} values, not {len(self.names)}"
+                values = "value" if len(cells) == 1 else "values"
+                return f"line {number} has {len(cells)} {values}, not {len(self.names)}"
             for column, kind in types.items():
                 cell, is_word = cells[column], kind == pa.string()
                 if not (cell if is_word else is_number(cell)):
