@@ -15,7 +15,7 @@ const FURTHEST = 16; // pixels apart, at which both still lie on the canvas
 export function Twins({ isBrief = false }) {
   const lab = useLab();
   const { t, rich } = lab;
-  const knobs = offsetKnobs(lab, "twin", isBrief ? [14, 4] : [6, 4], FURTHEST);
+  const knobs = offsetKnobs(lab, "twin", isBrief ? [FURTHEST, 4] : [6, 4], FURTHEST);
   const two = useFollow(
     () => ({ digit: inked(lab) ?? opening(lab), offset: knobs.map(({ get }) => get()) }),
     async ({ digit, offset }) => {
